@@ -1,0 +1,39 @@
+# The whole toolchain. tools/bazel installs it on first use, outside the checkout.
+name: tictactoe
+channels:
+  - conda-forge
+dependencies:
+  # Build
+  - bazel=7.7.1
+  - clangxx=22.1.0
+  - compiler-rt=22.1.0
+  - gxx_linux-64=14
+  - lld=22.1.0
+  - pkg-config=0.29
+  - patchelf=0.19
+  # Libraries (libgrpc fixes the versions of Protobuf and Abseil)
+  - libgrpc=1.78.1
+  - openssl=3.6
+  - libsqlite=3.54
+  - libpq=18
+  - prometheus-cpp=1.3
+  - mimalloc=3.4
+  - cli11=2.7
+  # Tests
+  - gtest=1.17
+  - gmock=1.17
+  - grpcurl=1.9
+  - postgresql=18
+  - nodejs=26
+  - python=3.14
+  - grpcio=1.78.1
+  - grpcio-status=1.78.1
+  - googleapis-common-protos=1.75
+  # Formatters and linters
+  - clang-tools=22.1.0
+  - buf=1.66
+  - buildifier=8.5
+  - shellcheck=0.11
+  - ruff=0.16
+  - mypy=1.20
+  - types-protobuf=7.34

@@ -1,0 +1,48 @@
+"""Precompiled library headers. Parsing them is most of a file's compile time.
+
+They are on only in this workspace (see .bazelrc), and never a substitute for an
+#include. --define=precompiled=off builds without them.
+"""
+
+load(":compiler.bzl", "COMPILER_ATTRS", "compiler_command")
+
+def precompiled(name):
+    """The copts for one of the sets in //tools/build, which must be among the transitive deps."""
+    return select({
+        Label("//tools/build:use_precompiled"): ["-include-pch", "$(BINDIR)/tools/build/%s.pch" % name],
+        "//conditions:default": [],
+    })
+
+def _precompiled_headers_impl(ctx):
+    if not ctx.attr.headers:
+        return [CcInfo()]
+    out = ctx.actions.declare_file(ctx.label.name + ".pch")
+    compiler, flags = compiler_command(ctx)
+    ctx.actions.run(
+        executable = compiler,
+        arguments = flags + ["-include" + header for header in ctx.attr.headers] + [
+            "-fpch-instantiate-templates",
+            "-Xclang=-fno-pch-timestamp",
+            "-xc++-header",
+            "-c",
+            "/dev/null",
+            "-o",
+            out.path,
+        ],
+        outputs = [out],
+        mnemonic = "Precompile",
+    )
+    return [CcInfo(compilation_context = cc_common.create_compilation_context(headers = depset([out])))]
+
+_precompiled_headers = rule(
+    _precompiled_headers_impl,
+    attrs = {"headers": attr.string_list()} | COMPILER_ATTRS,
+    fragments = ["cpp"],
+)
+
+def precompiled_headers(name, headers):
+    _precompiled_headers(
+        name = name,
+        headers = select({":use_precompiled": headers, "//conditions:default": []}),
+        visibility = ["//:__subpackages__"],
+    )
