@@ -1,0 +1,68 @@
+#ifndef ENGINE_BOT_BOT_H_
+#define ENGINE_BOT_BOT_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "engine/bot/budget.h"
+#include "engine/bot/prover.h"
+#include "engine/bot/table.h"
+#include "engine/game.h"
+
+namespace tictactoe::bot {
+
+enum class Level : uint8_t { kRandom, kEasy, kMedium, kBest };
+
+enum class Outcome : uint8_t { kUnknown, kWin, kDraw, kLoss };
+
+// A move, and what it brings the player who makes it.
+struct Evaluation {
+  engine::Cell cell;
+  Outcome outcome = Outcome::kUnknown;  // Any other value is proven.
+  // Moves to the end under best play, this one included. 0 if not proven.
+  int plies = 0;
+};
+
+struct Analysis {
+  Evaluation best;  // Its cell is a guess if the outcome is unknown.
+  std::vector<Evaluation> moves;  // Row by row, if asked for.
+};
+
+// Chooses and judges moves, under the built-in rule of winning. It holds one
+// transposition table, so keep one Bot for each thread. Every `game` must be in
+// progress, and for two players unless the level is kRandom.
+class Bot {
+ public:
+  explicit Bot(int table_bits = Table::kMinBits) : table_(table_bits) {}
+
+  // kBest thinks until `progress` runs out or the position is solved. The other
+  // levels do a fixed amount of work, so a seed and a position decide the move.
+  engine::Cell ChooseMove(const engine::Game& game, Level level, uint64_t seed,
+                          Progress progress);
+
+  Analysis Analyze(const engine::Game& game, bool each_move, Progress progress);
+
+  // The exact score, unless `progress` runs out first. Uses no opening book.
+  Proof Solve(const engine::Game& game, Progress progress);
+
+  // Empties the table. Never needed for a right answer.
+  void Forget();
+
+ private:
+  void UseTableFor(const engine::Rules& rules);
+  void Prove(const engine::Game& game, Budget& budget, Proof& proof);
+  Evaluation Think(const engine::Game& game, uint64_t seed, Budget& budget,
+                   double share);
+  engine::Cell Guess(const engine::Game& game, uint64_t seed, Budget& budget,
+                     double share);
+  std::vector<Evaluation> JudgeEachMove(engine::Game game, Budget& budget,
+                                        double from_share);
+
+  Table table_;
+  std::optional<engine::Rules> table_rules_;
+};
+
+}  // namespace tictactoe::bot
+
+#endif  // ENGINE_BOT_BOT_H_
