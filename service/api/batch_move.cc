@@ -1,0 +1,91 @@
+#include "service/api/batch_move.h"
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "service/api/parse.h"
+#include "service/api/render.h"
+#include "service/games/refusal.h"
+
+namespace tictactoe {
+namespace {
+
+constexpr int kMaxMoves = 1000;
+constexpr int kLast = -1;
+
+struct Batch {
+  Games& games;
+  const Caller& caller;
+  const v1::BatchMoveRequest& request;
+  std::vector<v1::BatchMoveResult*> results;
+  std::vector<int> next_in_game;  // For each move; kLast if there is none.
+};
+
+absl::StatusOr<Command> ParseBatched(const v1::MoveRequest& move) {
+  if (!move.wait_for_bots()) return ParseCommand(move);
+  return InvalidField("wait_for_bots", "is not allowed in a batch");
+}
+
+void Render(const absl::Status& status, v1::Refusal& refusal) {
+  refusal.set_code(static_cast<int>(status.code()));
+  refusal.set_reason(ReasonOf(status));
+  refusal.set_message(status.message());
+}
+
+Task<> PlayOneGame(const Batch& batch, int first) {
+  for (int index = first; index != kLast; index = batch.next_in_game[index]) {
+    const v1::MoveRequest& move = batch.request.moves(index);
+    v1::BatchMoveResult& result = *batch.results[index];
+    const absl::StatusOr<Command> command = ParseBatched(move);
+    if (!command.ok()) {
+      Render(command.status(), *result.mutable_refusal());
+      continue;
+    }
+    const auto written =
+        co_await batch.games.Write(move.game_id(), *command, batch.caller);
+    if (!written.ok()) {
+      Render(written.status(), *result.mutable_refusal());
+      continue;
+    }
+    v1::MoveResponse& response = *result.mutable_move();
+    RenderBrief(written->game.state(), *response.mutable_game());
+    response.set_repeated(written->repeated);
+    response.set_result(
+        ResultOf(written->game.log().StatusAt(written->version)));
+  }
+}
+
+}  // namespace
+
+Task<absl::Status> BatchMove(Games& games, const Caller& caller,
+                             const v1::BatchMoveRequest& request,
+                             v1::BatchMoveResponse& response) {
+  const int count = request.moves_size();
+  if (count < 1 || count > kMaxMoves) {
+    co_return InvalidField(
+        "moves", absl::StrCat("must be 1 to ", kMaxMoves, ", not ", count));
+  }
+  Batch batch = {games, caller, request,
+                 std::vector<v1::BatchMoveResult*>(count),
+                 std::vector<int>(count, kLast)};
+  absl::flat_hash_map<std::string_view, int> last_of_game(count);
+  std::vector<Task<>> plays;
+  plays.reserve(count);
+  response.mutable_results()->Reserve(count);
+  for (int index = 0; index < count; ++index) {
+    batch.results[index] = response.add_results();
+    const auto [last, is_first] =
+        last_of_game.emplace(request.moves(index).game_id(), index);
+    if (is_first) {
+      plays.push_back(PlayOneGame(batch, index));
+    } else {
+      batch.next_in_game[std::exchange(last->second, index)] = index;
+    }
+  }
+  co_await WhenAll(std::move(plays));
+  co_return absl::OkStatus();
+}
+
+}  // namespace tictactoe

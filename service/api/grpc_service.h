@@ -1,0 +1,22 @@
+#ifndef SERVICE_API_GRPC_SERVICE_H_
+#define SERVICE_API_GRPC_SERVICE_H_
+
+#include <memory>
+
+#include "service/api/handlers.h"
+#include "service/api/metrics.h"
+
+namespace grpc {
+class Service;
+}
+
+namespace tictactoe {
+
+// GameService on gRPC's callback API: carries each call to the handlers, and
+// their answer back. `metrics` may be null.
+std::unique_ptr<grpc::Service> NewGrpcService(Handlers& handlers,
+                                              Metrics* metrics);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_API_GRPC_SERVICE_H_

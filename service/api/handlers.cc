@@ -1,0 +1,288 @@
+#include "service/api/handlers.h"
+
+#include <string>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+#include "service/api/batch_move.h"
+#include "service/api/digest.h"
+#include "service/api/list_games.h"
+#include "service/api/parse.h"
+#include "service/api/render.h"
+#include "service/games/match.h"
+#include "service/games/referee.h"
+#include "service/games/refusal.h"
+#include "service/games/watch.h"
+
+namespace tictactoe {
+namespace {
+
+using Answer = Task<absl::Status>;
+
+constexpr absl::Duration kDefaultAnalysisTime = absl::Seconds(1);
+
+// An id that was left out derives from the request, so that a retry finds the
+// same game on any server and in any release.
+absl::StatusOr<std::string> NewId(std::string_view field,
+                                  const std::string& given,
+                                  std::string_view backend,
+                                  std::string_view request_id) {
+  if (!given.empty()) {
+    RETURN_IF_ERROR(CheckNewId(field, given));
+    return given;
+  }
+  constexpr size_t kBytes = 12;
+  return absl::BytesToHexString(
+      request_id.empty()
+          ? RandomBytes(kBytes)
+          : Sha256(absl::StrCat(backend, "\n", request_id)).substr(0, kBytes));
+}
+
+template <typename Request, typename Response>
+Answer HandleWrite(Games& games, const Caller& caller, const Request& request,
+                   Response& response) {
+  CO_ASSIGN_OR_RETURN(const Command command, ParseCommand(request));
+  CO_ASSIGN_OR_RETURN(const Games::Written written,
+                      co_await games.Write(request.game_id(), command, caller));
+  Render(written.game.state(), *response.mutable_game());
+  response.set_repeated(written.repeated);
+  co_return absl::OkStatus();
+}
+
+Task<absl::StatusOr<engine::Game>> PositionOf(
+    Games& games, const Caller& caller, const v1::AnalyzeRequest& request) {
+  if (request.game_id().empty()) {
+    absl::StatusOr<engine::Game> game = ParsePosition(request);
+    if (!game.ok() || !game->over()) co_return game;
+    co_return Refuse(reason::kGameOver, "those moves end the game");
+  }
+  CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
+  if (request.has_rules() || !request.moves().empty()) {
+    co_return InvalidField("game_id", "cannot be combined with rules or moves");
+  }
+  CO_ASSIGN_OR_RETURN(const LockedGame game,
+                      co_await games.Read(request.game_id(), caller));
+  const GameState& state = game.state();
+  if (state.seats() == 2 && !state.over()) co_return state.game;
+  co_return WithVersion(
+      state.seats() != 2
+          ? InvalidField("game_id", "must name a game of two players")
+          : Refuse(reason::kGameOver, "there is no move left to find"),
+      state.version);
+}
+
+}  // namespace
+
+Answer Handlers::Handle(Context context, const v1::CreateGameRequest& request,
+                        v1::CreateGameResponse& response) {
+  Origin origin = {.uid = NewUid()};
+  CO_ASSIGN_OR_RETURN(origin.game_id,
+                      NewId("game_id", request.game_id(), context.pass.backend,
+                            request.request_id()));
+  CO_ASSIGN_OR_RETURN(origin.settings, ParseSettings(request));
+  CO_ASSIGN_OR_RETURN(
+      const Games::Written written,
+      co_await host_.games.Create(std::move(origin), request.request_id(),
+                                  context.caller));
+  Render(written.game.state(), *response.mutable_game());
+  response.set_repeated(written.repeated);
+  co_return absl::OkStatus();
+}
+
+Answer Handlers::Handle(Context context, const v1::MoveRequest& request,
+                        v1::MoveResponse& response) {
+  CO_ASSIGN_OR_RETURN(const Command command, ParseCommand(request));
+  Uid uid;
+  {
+    CO_ASSIGN_OR_RETURN(
+        const Games::Written written,
+        co_await host_.games.Write(request.game_id(), command, context.caller));
+    const GameState& state = written.game.state();
+    response.set_repeated(written.repeated);
+    response.set_result(ResultOf(written.game.log().StatusAt(written.version)));
+    if (!request.wait_for_bots() || !state.BotToMove()) {
+      Render(state, *response.mutable_game());
+      co_return absl::OkStatus();
+    }
+    uid = state.origin->uid;
+  }
+  CO_ASSIGN_OR_RETURN(
+      const LockedGame game,
+      co_await AwaitPerson(host_.games, host_.followers, request.game_id(), uid,
+                           context.caller));
+  Render(game.state(), *response.mutable_game());
+  co_return absl::OkStatus();
+}
+
+Answer Handlers::Handle(Context context, const v1::GetStateRequest& request,
+                        v1::GetStateResponse& response) {
+  CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
+  CO_RETURN_IF_ERROR(CheckNotNegative("at_version", request.at_version()));
+  CO_ASSIGN_OR_RETURN(
+      const LockedGame game,
+      co_await host_.games.Read(request.game_id(), context.caller));
+  CO_RETURN_IF_ERROR(CheckVersionReached(game.state(), request.at_version()));
+  std::optional<GameState> past;
+  if (request.at_version() != 0)
+    past = game.log().StateAt(request.at_version());
+  const GameState& state = past ? *past : game.state();
+  Render(state, *response.mutable_game());
+  if (request.include_moves()) RenderMoves(state, response);
+  if (request.include_legal_moves()) RenderLegalMoves(state, response);
+  co_return absl::OkStatus();
+}
+
+Answer Handlers::Handle(Context context, const v1::UndoRequest& request,
+                        v1::UndoResponse& response) {
+  return HandleWrite(host_.games, context.caller, request, response);
+}
+
+Answer Handlers::Handle(Context context, const v1::JoinGameRequest& request,
+                        v1::JoinGameResponse& response) {
+  return HandleWrite(host_.games, context.caller, request, response);
+}
+
+Answer Handlers::Handle(Context context, const v1::ResignRequest& request,
+                        v1::ResignResponse& response) {
+  return HandleWrite(host_.games, context.caller, request, response);
+}
+
+Answer Handlers::Handle(Context context, const v1::OfferDrawRequest& request,
+                        v1::OfferDrawResponse& response) {
+  return HandleWrite(host_.games, context.caller, request, response);
+}
+
+Answer Handlers::Handle(Context context, const v1::AnswerOfferRequest& request,
+                        v1::AnswerOfferResponse& response) {
+  return HandleWrite(host_.games, context.caller, request, response);
+}
+
+Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
+                        WatchStream& stream) {
+  CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
+  CO_RETURN_IF_ERROR(
+      CheckNotNegative("after_version", request.after_version()));
+  Watch watch(host_.games, host_.followers, request.game_id(), context.caller);
+  CO_RETURN_IF_ERROR(co_await watch.Start(
+      request.has_after_version() ? std::optional(request.after_version())
+                                  : std::nullopt));
+  stream.Open();
+  while (true) {
+    CO_ASSIGN_OR_RETURN(const std::optional<Watch::Update> update,
+                        co_await watch.Next());
+    if (!update) co_return absl::OkStatus();
+    v1::WatchGameResponse message;
+    Render(*update->state, *message.mutable_game());
+    if (update->event)
+      Render(*update->event, *update->state, *message.mutable_event());
+    if (!co_await stream.Send(message)) co_return CallerGone();
+  }
+}
+
+Answer Handlers::Handle(Context /*context*/,
+                        const v1::ListGamesRequest& request,
+                        v1::ListGamesResponse& response) {
+  return ListGames(host_.games.store(), request, response);
+}
+
+Answer Handlers::Handle(Context /*context*/,
+                        const v1::DeleteGameRequest& request,
+                        v1::DeleteGameResponse& /*response*/) {
+  CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
+  if (IsRoundId(request.game_id())) {
+    co_return InvalidField("game_id",
+                           "names a round, which only DeleteMatch deletes");
+  }
+  CO_ASSIGN_OR_RETURN(const bool deleted,
+                      co_await host_.games.Delete(FamilyOf(request.game_id())));
+  co_return deleted ? absl::OkStatus() : GameNotFound(request.game_id());
+}
+
+Answer Handlers::Handle(Context context, const v1::CreateMatchRequest& request,
+                        v1::CreateMatchResponse& response) {
+  CO_ASSIGN_OR_RETURN(const std::string match_id,
+                      NewId("match_id", request.match_id(),
+                            context.pass.backend, request.request_id()));
+  CO_ASSIGN_OR_RETURN(Settings settings, ParseSettings(request));
+  {
+    CO_ASSIGN_OR_RETURN(
+        const Games::Written first,
+        co_await host_.games.Create(
+            FirstRound(match_id, request.rounds(), std::move(settings)),
+            request.request_id(), context.caller));
+    response.set_repeated(first.repeated);
+    if (!HasNextRound(first.game.state())) {
+      RenderMatch(first.game.state(), *response.mutable_match());
+      co_return absl::OkStatus();
+    }
+  }
+  CO_ASSIGN_OR_RETURN(const LockedGame last,
+                      co_await host_.games.ReadMatch(match_id, context.caller));
+  RenderMatch(last.state(), *response.mutable_match());
+  co_return absl::OkStatus();
+}
+
+Answer Handlers::Handle(Context context, const v1::GetMatchRequest& request,
+                        v1::GetMatchResponse& response) {
+  CO_RETURN_IF_ERROR(CheckNewId("match_id", request.match_id()));
+  CO_ASSIGN_OR_RETURN(
+      const LockedGame last,
+      co_await host_.games.ReadMatch(request.match_id(), context.caller));
+  RenderMatch(last.state(), *response.mutable_match());
+  co_return absl::OkStatus();
+}
+
+Answer Handlers::Handle(Context /*context*/,
+                        const v1::DeleteMatchRequest& request,
+                        v1::DeleteMatchResponse& /*response*/) {
+  CO_RETURN_IF_ERROR(CheckNewId("match_id", request.match_id()));
+  CO_ASSIGN_OR_RETURN(const bool deleted, co_await host_.games.Delete(
+                                              RoundsOf(request.match_id())));
+  co_return deleted ? absl::OkStatus() : MatchNotFound(request.match_id());
+}
+
+Answer Handlers::Handle(Context context, const v1::GetSeatTokenRequest& request,
+                        v1::GetSeatTokenResponse& response) {
+  const bool for_match = !request.match_id().empty();
+  if (for_match != request.game_id().empty()) {
+    co_return InvalidField("game_id", "or match_id is required, but not both");
+  }
+  const std::string& id = for_match ? request.match_id() : request.game_id();
+  CO_RETURN_IF_ERROR(for_match ? CheckNewId("match_id", id) : CheckGameId(id));
+  CO_RETURN_IF_ERROR(CheckPlayerId("player_id", request.player_id()));
+  auto read = for_match ? host_.games.ReadMatch(id, context.caller)
+                        : host_.games.Read(id, context.caller);
+  CO_ASSIGN_OR_RETURN(const LockedGame game, co_await read);
+  const GameState& state = game.state();
+  CO_RETURN_IF_ERROR(WithVersion(
+      OwnSeat(state, request.player_id(), /*from_bot=*/false).status(),
+      state.version));
+  const Uid uid =
+      for_match ? state.origin->round->match_uid : state.origin->uid;
+  response.set_seat_token(SignSeatToken(
+      {for_match, uid, id, request.player_id()}, host_.games.store().secret()));
+  co_return absl::OkStatus();
+}
+
+Answer Handlers::Handle(Context context, const v1::AnalyzeRequest& request,
+                        v1::AnalyzeResponse& response) {
+  CO_ASSIGN_OR_RETURN(absl::Duration limit,
+                      ParseDuration("time_limit", request.time_limit()));
+  if (limit == absl::ZeroDuration()) limit = kDefaultAnalysisTime;
+  CO_ASSIGN_OR_RETURN(
+      engine::Game game,
+      co_await PositionOf(host_.games, context.caller, request));
+  CO_ASSIGN_OR_RETURN(
+      const bot::Analysis analysis,
+      co_await host_.searches.Analyze(std::move(game), request.each_move(),
+                                      limit, context.caller));
+  Render(analysis, response);
+  co_return absl::OkStatus();
+}
+
+Answer Handlers::Handle(Context context, const v1::BatchMoveRequest& request,
+                        v1::BatchMoveResponse& response) {
+  return BatchMove(host_.games, context.caller, request, response);
+}
+
+}  // namespace tictactoe

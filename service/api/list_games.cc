@@ -1,0 +1,100 @@
+#include "service/api/list_games.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "absl/log/log.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "service/api/digest.h"
+#include "service/api/parse.h"
+#include "service/api/render.h"
+#include "service/games/game_log.h"
+#include "service/games/refusal.h"
+
+namespace tictactoe {
+namespace {
+
+constexpr int kDefaultPageSize = 50;
+constexpr int kMaxPageSize = 200;
+
+// A position, with a digest that binds it to the filters.
+std::string PageToken(const v1::ListGamesRequest& request,
+                      const Position& after) {
+  const std::string position =
+      absl::StrCat(absl::ToUnixMicros(after.time), " ", after.game_id);
+  const std::string digest = Sha256(
+      absl::StrCat(position, "\n", request.player_id(), "\n", request.label(),
+                   "\n", request.status(), "\n", request.has_result_is_final(),
+                   request.result_is_final()));
+  return absl::WebSafeBase64Escape(
+      absl::StrCat(position, " ", digest.substr(0, 9)));
+}
+
+absl::StatusOr<Position> ParsePageToken(const v1::ListGamesRequest& request) {
+  if (request.page_token().empty()) return Position();
+  std::string text;
+  if (absl::WebSafeBase64Unescape(request.page_token(), &text)) {
+    const std::pair<std::string_view, std::string_view> words =
+        absl::StrSplit(text, ' ');
+    int64_t micros = 0;
+    if (absl::SimpleAtoi(words.first, &micros) &&
+        CheckGameId(words.second).ok()) {
+      Position after = {absl::FromUnixMicros(micros),
+                        std::string(words.second)};
+      if (PageToken(request, after) == request.page_token()) return after;
+    }
+  }
+  return InvalidField("page_token",
+                      "must be a next_page_token for the same filters");
+}
+
+absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
+  RETURN_IF_ERROR(CheckText("player_id", request.player_id()));
+  RETURN_IF_ERROR(CheckText("label", request.label()));
+  RETURN_IF_ERROR(CheckNotNegative("page_size", request.page_size()));
+  if (!v1::GameStatus_IsValid(request.status())) {
+    return InvalidField("status", "must be IN_PROGRESS, WIN, DRAW or WAITING");
+  }
+  ListQuery query = {request.player_id(), request.label()};
+  std::erase_if(query.phases, [&](Phase phase) {
+    const bool final = phase >= Phase::kFinalWin;
+    return (request.status() != v1::GAME_STATUS_UNSPECIFIED &&
+            request.status() != StatusOf(phase)) ||
+           (request.has_result_is_final() &&
+            request.result_is_final() != final);
+  });
+  ASSIGN_OR_RETURN(query.after, ParsePageToken(request));
+  query.limit = request.page_size() == 0
+                    ? kDefaultPageSize
+                    : std::min(request.page_size(), kMaxPageSize);
+  return query;
+}
+
+}  // namespace
+
+Task<absl::Status> ListGames(Store& store, const v1::ListGamesRequest& request,
+                             v1::ListGamesResponse& response) {
+  CO_ASSIGN_OR_RETURN(ListQuery query, ParseQuery(request));
+  // One more than the page tells whether there is another.
+  ++query.limit;
+  absl::StatusOr<std::vector<StoredGame>> page = co_await store.List(query);
+  if (!page.ok()) co_return StoreFailure(page.status());
+  if (std::ssize(*page) == query.limit) {
+    page->pop_back();
+    response.set_next_page_token(PageToken(request, page->back().position));
+  }
+  for (const StoredGame& stored : *page) {
+    const absl::StatusOr<GameLog> log = GameLog::Replay(stored);
+    if (log.ok()) {
+      Render(log->state(), *response.add_games());
+    } else {
+      LOG_EVERY_N_SEC(ERROR, 10) << log.status().message();
+    }
+  }
+  co_return absl::OkStatus();
+}
+
+}  // namespace tictactoe

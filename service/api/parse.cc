@@ -1,0 +1,277 @@
+#include "service/api/parse.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "service/games/referee.h"
+#include "service/games/refusal.h"
+
+namespace tictactoe {
+namespace {
+
+constexpr size_t kMaxIdBytes = 128;
+constexpr absl::Duration kDefaultUndoWindow = absl::Seconds(60);
+constexpr int64_t kMaxSeconds = int64_t{10} * 366 * 24 * 60 * 60;
+
+bool IsNewId(std::string_view id) {
+  return !id.empty() && id.size() <= kMaxIdBytes &&
+         std::ranges::all_of(id, [](char c) {
+           return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.';
+         });
+}
+
+// Protobuf has checked that it is UTF-8, in which U+0080 to U+009F are C2 80 to
+// C2 9F.
+bool HasControlCharacter(std::string_view text) {
+  uint8_t before = 0;
+  for (const uint8_t byte : text) {
+    if (byte < 0x20 || byte == 0x7f || (before == 0xc2 && byte < 0xa0))
+      return true;
+    before = byte;
+  }
+  return false;
+}
+
+absl::Status CheckRange(std::string_view field, int value, int low, int high) {
+  if (value >= low && value <= high) return absl::OkStatus();
+  return InvalidField(
+      field, absl::StrCat("must be ", low, " to ", high, ", not ", value));
+}
+
+absl::StatusOr<engine::Rules> ParseRules(const v1::Rules& given) {
+  if (!v1::Preset_IsValid(given.preset())) {
+    return InvalidField("rules.preset", "must be a known preset");
+  }
+  constexpr std::array<std::optional<engine::Rules>, v1::Preset_ARRAYSIZE>
+      kPresets = {std::nullopt, engine::Rules::TicTacToe(),
+                  engine::Rules::ConnectFour(), engine::Rules::Gomoku()};
+  engine::Rules rules = engine::Rules::Resolve(
+      kPresets[given.preset()], given.rows(), given.cols(), given.win_length());
+  if (given.rows() != 0)
+    RETURN_IF_ERROR(CheckRange("rules.rows", rules.rows, 1, kMaxBoardSide));
+  RETURN_IF_ERROR(CheckRange("rules.cols", rules.cols, 1, kMaxBoardSide));
+  RETURN_IF_ERROR(CheckRange("rules.win_length", rules.win_length, 1,
+                             std::max(rules.rows, rules.cols)));
+  if (given.has_gravity()) rules.gravity = given.gravity();
+  rules.exact_length = given.exact_length();
+  return rules;
+}
+
+absl::StatusOr<Player> ParsePlayer(const v1::Player& given, int seat,
+                                   int seats) {
+  const std::string field = absl::StrCat("players[", seat, "]");
+  Player player = {given.player_id()};
+  if (given.open()) {
+    if (player.id.empty() && !given.has_bot()) return player;
+    return InvalidField(field + ".open",
+                        "allows neither a player_id nor a bot");
+  }
+  if (given.has_bot()) {
+    const v1::BotLevel level = given.bot().level();
+    if (level < v1::BOT_LEVEL_RANDOM || level > v1::BOT_LEVEL_BEST) {
+      return InvalidField(field + ".bot.level",
+                          "must be RANDOM, EASY, MEDIUM or BEST");
+    }
+    if (level != v1::BOT_LEVEL_RANDOM && seats > 2) {
+      return InvalidField(field + ".bot.level",
+                          "must be RANDOM with more than two players");
+    }
+    player.bot = {static_cast<bot::Level>(level - v1::BOT_LEVEL_RANDOM)};
+    if (given.bot().has_seed()) player.bot->seed = given.bot().seed();
+    if (player.id.empty()) player.id = absl::StrCat("bot", seat + 1);
+  }
+  RETURN_IF_ERROR(CheckPlayerId(field + ".player_id", player.id));
+  return player;
+}
+
+absl::StatusOr<std::vector<Player>> ParsePlayers(
+    const google::protobuf::RepeatedPtrField<v1::Player>& given) {
+  if (given.empty()) return std::vector<Player>{{"X"}, {"O"}};
+  if (given.size() < 2 || given.size() > engine::kMaxPlayers) {
+    return InvalidField(
+        "players", absl::StrCat("must be 2 to ", engine::kMaxPlayers, ", not ",
+                                given.size()));
+  }
+  std::vector<Player> players;
+  for (int seat = 0; seat < given.size(); ++seat) {
+    ASSIGN_OR_RETURN(Player player,
+                     ParsePlayer(given[seat], seat, given.size()));
+    if (!player.id.empty() &&
+        std::ranges::count(players, player.id, &Player::id) > 0) {
+      return InvalidField(absl::StrCat("players[", seat, "].player_id"),
+                          "must differ from the other players' ids");
+    }
+    players.push_back(std::move(player));
+  }
+  return players;
+}
+
+absl::StatusOr<TimeControl> ParseClock(const v1::Clock& given) {
+  TimeControl clock;
+  ASSIGN_OR_RETURN(clock.per_move,
+                   ParseDuration("clock.per_move", given.per_move()));
+  ASSIGN_OR_RETURN(clock.total, ParseDuration("clock.total", given.total()));
+  ASSIGN_OR_RETURN(clock.increment,
+                   ParseDuration("clock.increment", given.increment()));
+  return clock;
+}
+
+absl::StatusOr<UndoPolicy> ParseUndoPolicy(v1::UndoPolicy given,
+                                           bool has_clock) {
+  switch (given) {
+    case v1::UNDO_POLICY_UNSPECIFIED:
+      return has_clock ? UndoPolicy::kDisabled : UndoPolicy::kLastMover;
+    case v1::UNDO_POLICY_LAST_MOVER:
+      if (!has_clock) return UndoPolicy::kLastMover;
+      return InvalidField("undo_policy",
+                          "must be CONSENT or DISABLED with a clock");
+    case v1::UNDO_POLICY_CONSENT:
+      return UndoPolicy::kConsent;
+    case v1::UNDO_POLICY_DISABLED:
+      return UndoPolicy::kDisabled;
+    default:
+      return InvalidField("undo_policy",
+                          "must be LAST_MOVER, CONSENT or DISABLED");
+  }
+}
+
+template <typename Request>
+absl::StatusOr<Settings> ParseAnySettings(const Request& request) {
+  RETURN_IF_ERROR(CheckText("request_id", request.request_id()));
+  RETURN_IF_ERROR(CheckText("label", request.label()));
+  Settings settings = {.undo_window = kDefaultUndoWindow,
+                       .label = request.label()};
+  ASSIGN_OR_RETURN(settings.rules, ParseRules(request.rules()));
+  settings.preset = static_cast<Preset>(request.rules().preset());
+  ASSIGN_OR_RETURN(settings.players, ParsePlayers(request.players()));
+  settings.rules.players = static_cast<int>(settings.players.size());
+  ASSIGN_OR_RETURN(settings.clock, ParseClock(request.clock()));
+  ASSIGN_OR_RETURN(
+      settings.undo_policy,
+      ParseUndoPolicy(request.undo_policy(), settings.clock != TimeControl()));
+  if (request.has_undo_window()) {
+    ASSIGN_OR_RETURN(settings.undo_window,
+                     ParseDuration("undo_window", request.undo_window()));
+  }
+  return settings;
+}
+
+// For a MoveRequest or a Cell that has a column.
+template <typename Coordinates>
+action::Move MoveAt(const Coordinates& given) {
+  return {given.has_row() ? std::optional(given.row()) : std::nullopt,
+          given.col()};
+}
+
+}  // namespace
+
+absl::Status CheckNewId(std::string_view field, std::string_view id) {
+  if (IsNewId(id)) return absl::OkStatus();
+  return InvalidField(field, "must be 1 to 128 characters from A-Za-z0-9._-");
+}
+
+absl::Status CheckGameId(std::string_view id) {
+  const size_t colon = id.find(':');
+  if (colon != std::string_view::npos) {
+    const std::string_view round = id.substr(colon + 1);
+    const bool is_number = !round.empty() && round.size() <= 4 &&
+                           std::ranges::all_of(round, absl::ascii_isdigit);
+    if (is_number) id = id.substr(0, colon);
+  }
+  return CheckNewId("game_id", id);
+}
+
+absl::Status CheckText(std::string_view field, std::string_view text) {
+  if (text.size() <= kMaxIdBytes && !HasControlCharacter(text))
+    return absl::OkStatus();
+  return InvalidField(field,
+                      "must be at most 128 bytes, without control characters");
+}
+
+absl::Status CheckPlayerId(std::string_view field, std::string_view id) {
+  return id.empty() ? InvalidField(field, "is required") : CheckText(field, id);
+}
+
+absl::Status CheckNotNegative(std::string_view field, int64_t number) {
+  return number >= 0 ? absl::OkStatus()
+                     : InvalidField(field, "must be 0 or more");
+}
+
+absl::StatusOr<absl::Duration> ParseDuration(
+    std::string_view field, const google::protobuf::Duration& duration) {
+  if (duration.seconds() < 0 || duration.seconds() > kMaxSeconds ||
+      duration.nanos() < 0 || duration.nanos() > 999'999'999) {
+    return InvalidField(field, "must be between 0 and ten years");
+  }
+  // Up to whole microseconds, as it is stored.
+  return absl::Seconds(duration.seconds()) +
+         absl::Microseconds((duration.nanos() + 999) / 1000);
+}
+
+absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request) {
+  return ParseAnySettings(request);
+}
+
+absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request) {
+  RETURN_IF_ERROR(CheckRange("rounds", request.rounds(), 1, kMaxRounds));
+  for (int seat = 0; seat < request.players_size(); ++seat) {
+    if (request.players(seat).open()) {
+      return InvalidField(absl::StrCat("players[", seat, "].open"),
+                          "is not allowed in a match");
+    }
+  }
+  return ParseAnySettings(request);
+}
+
+absl::StatusOr<engine::Game> ParsePosition(const v1::AnalyzeRequest& request) {
+  ASSIGN_OR_RETURN(const engine::Rules rules, ParseRules(request.rules()));
+  ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(rules));
+  for (const v1::Cell& given : request.moves()) {
+    const std::string field = absl::StrCat("moves[", game.move_count(), "]");
+    if (!given.has_col()) return InvalidField(field + ".col", "is required");
+    if (!given.has_row() && !rules.gravity) {
+      return InvalidField(field + ".row", "is required without gravity");
+    }
+    const absl::StatusOr<engine::Cell> cell = LegalCell(game, MoveAt(given));
+    if (!cell.ok() || game.Play(*cell) != engine::Legality::kLegal) {
+      return absl::Status(
+          cell.status().code(),
+          absl::StrCat(cell.status().message(), ", at ", field));
+    }
+  }
+  return game;
+}
+
+absl::StatusOr<Action> ParseAction(const v1::MoveRequest& request) {
+  if (request.has_col()) return MoveAt(request);
+  return InvalidField("col", "is required, also when it is 0");
+}
+
+absl::StatusOr<Action> ParseAction(const v1::UndoRequest& request) {
+  if (!request.has_to_move_count()) return action::Undo{};
+  RETURN_IF_ERROR(CheckNotNegative("to_move_count", request.to_move_count()));
+  return action::Undo{request.to_move_count()};
+}
+
+absl::StatusOr<Action> ParseAction(const v1::AnswerOfferRequest& request) {
+  if (request.offer_version() <= 0) {
+    return InvalidField("offer_version", "must be the version of the offer");
+  }
+  return action::Answer{request.offer_version(), request.accept()};
+}
+
+absl::StatusOr<Action> ParseAction(const v1::JoinGameRequest& /*request*/) {
+  return action::Join{};
+}
+
+absl::StatusOr<Action> ParseAction(const v1::ResignRequest& /*request*/) {
+  return action::Resign{};
+}
+
+absl::StatusOr<Action> ParseAction(const v1::OfferDrawRequest& /*request*/) {
+  return action::OfferDraw{};
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,58 @@
+#ifndef SERVICE_API_PARSE_H_
+#define SERVICE_API_PARSE_H_
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "base/status_macros.h"
+#include "engine/game.h"
+#include "service/games/command.h"
+#include "service/games/settings.h"
+#include "tictactoe/v1/game_service.pb.h"
+
+// From requests to the domain. This is the door: what passes is valid, and what
+// does not is INVALID_FIELD.
+namespace tictactoe {
+
+// An id that a game or a match can be created with.
+absl::Status CheckNewId(std::string_view field, std::string_view id);
+// Such an id, or that of a match's round.
+absl::Status CheckGameId(std::string_view id);
+// A label, a request id or a player id that may be empty.
+absl::Status CheckText(std::string_view field, std::string_view text);
+absl::Status CheckPlayerId(std::string_view field, std::string_view id);
+absl::Status CheckNotNegative(std::string_view field, int64_t number);
+
+absl::StatusOr<absl::Duration> ParseDuration(
+    std::string_view field, const google::protobuf::Duration& duration);
+
+absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request);
+absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request);
+
+// The position that `rules` and `moves` describe. An illegal move has the
+// reason that Move would give.
+absl::StatusOr<engine::Game> ParsePosition(const v1::AnalyzeRequest& request);
+
+absl::StatusOr<Action> ParseAction(const v1::MoveRequest& request);
+absl::StatusOr<Action> ParseAction(const v1::UndoRequest& request);
+absl::StatusOr<Action> ParseAction(const v1::AnswerOfferRequest& request);
+absl::StatusOr<Action> ParseAction(const v1::JoinGameRequest& request);
+absl::StatusOr<Action> ParseAction(const v1::ResignRequest& request);
+absl::StatusOr<Action> ParseAction(const v1::OfferDrawRequest& request);
+
+// For any write. The command refers to the request.
+template <typename Request>
+absl::StatusOr<Command> ParseCommand(const Request& request) {
+  RETURN_IF_ERROR(CheckGameId(request.game_id()));
+  RETURN_IF_ERROR(CheckPlayerId("player_id", request.player_id()));
+  RETURN_IF_ERROR(CheckText("request_id", request.request_id()));
+  RETURN_IF_ERROR(
+      CheckNotNegative("expected_version", request.expected_version()));
+  ASSIGN_OR_RETURN(const Action action, ParseAction(request));
+  return Command{request.player_id(), action, request.request_id(),
+                 request.expected_version()};
+}
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_API_PARSE_H_

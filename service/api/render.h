@@ -1,0 +1,31 @@
+#ifndef SERVICE_API_RENDER_H_
+#define SERVICE_API_RENDER_H_
+
+#include "engine/bot/bot.h"
+#include "service/games/game_state.h"
+#include "tictactoe/v1/game_service.pb.h"
+
+// From the domain to replies. Each fills in a message that is still empty.
+namespace tictactoe {
+
+void Render(const GameState& state, v1::Game& game);
+
+// Without `board`, `rules` and `players`.
+void RenderBrief(const GameState& state, v1::Game& game);
+
+void RenderMoves(const GameState& state, v1::GetStateResponse& response);
+void RenderLegalMoves(const GameState& state, v1::GetStateResponse& response);
+
+// `after` is the state that the event led to.
+void Render(const Event& event, const GameState& after, v1::Event& out);
+
+void RenderMatch(const GameState& last_round, v1::Match& match);
+
+void Render(const bot::Analysis& analysis, v1::AnalyzeResponse& response);
+
+v1::GameStatus StatusOf(Phase phase);
+v1::MoveResult ResultOf(engine::GameStatus after_the_move);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_API_RENDER_H_

@@ -1,0 +1,266 @@
+#include "service/store/memory_store.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "absl/container/btree_set.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/hash/hash.h"
+#include "absl/strings/str_cat.h"
+
+namespace tictactoe {
+namespace {
+
+constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
+
+int64_t Key(std::optional<absl::Time> time) {
+  return Micros(time).value_or(kNever);
+}
+
+struct Row {
+  std::string game_id;
+  Head head;
+  int64_t create_time = 0;
+  int64_t touched = kNever;
+  int64_t due = kNever;
+  Listing listing;
+  std::vector<char> records;
+
+  StoredGame Copy() const {
+    return {.position = {absl::FromUnixMicros(create_time), game_id},
+            .head = head,
+            .records = {records.begin(), records.end()}};
+  }
+};
+
+// An entry of an index. Within a scope they are in order of time, then id.
+struct Entry {
+  uint64_t scope;
+  int64_t time;
+  const Row* row;
+
+  friend bool operator<(const Entry& a, const Entry& b) {
+    if (a.scope != b.scope) return a.scope < b.scope;
+    if (a.time != b.time) return a.time < b.time;
+    return a.row != b.row && a.row->game_id < b.row->game_id;
+  }
+};
+using Index = absl::btree_set<Entry>;
+
+uint64_t Scope(std::string_view player_id, std::string_view label,
+               Phase phase) {
+  return absl::HashOf(player_id, label, phase);
+}
+
+// Scopes are hashes, so an entry in the right one may yet be a stranger's.
+bool Matches(const Listing& listing, const ListQuery& query, Phase phase) {
+  return listing.phase == phase &&
+         (query.label.empty() || query.label == listing.label) &&
+         (query.player_id.empty() ||
+          std::ranges::count(listing.player_ids, query.player_id) > 0);
+}
+
+Index::const_iterator After(const Index& index, uint64_t scope,
+                            const Position& position) {
+  const Row probe = {position.game_id};
+  return index.upper_bound({scope, Key(position.time), &probe});
+}
+
+class MemoryStore final : public Store {
+ public:
+  explicit MemoryStore(int max_games) : max_games_(max_games) {}
+
+  Task<absl::Status> Append(const Write& write, const Write* sequel) override {
+    MutexLock lock(mu_);
+    Row* row = Find(write.game_id);
+    const bool follows = row == nullptr
+                             ? write.version == 1
+                             : row->head == Head{write.uid, write.version - 1};
+    if (!follows) co_return absl::AbortedError("the log has moved on");
+    if (row == nullptr && std::ssize(rows_) >= max_games_) {
+      co_return absl::ResourceExhaustedError(absl::StrCat(
+          "the server holds ", max_games_, " games (--max_games)"));
+    }
+    Put(row, write);
+    if (sequel != nullptr && Find(sequel->game_id) == nullptr) {
+      Put(nullptr, *sequel);
+    }
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::StatusOr<StoredGame>> Load(std::string_view game_id,
+                                        Head /*known*/) override {
+    MutexLock lock(mu_);
+    const Row* row = Find(game_id);
+    if (row == nullptr) co_return absl::NotFoundError("no such game");
+    co_return row->Copy();
+  }
+
+  Task<absl::StatusOr<std::vector<Head>>> Heads(
+      std::span<const std::string> game_ids) override {
+    MutexLock lock(mu_);
+    std::vector<Head> heads;
+    for (const std::string& game_id : game_ids) {
+      const Row* row = Find(game_id);
+      heads.push_back(row == nullptr ? Head() : row->head);
+    }
+    co_return heads;
+  }
+
+  Task<absl::StatusOr<std::vector<StoredGame>>> List(
+      const ListQuery& query) override {
+    MutexLock lock(mu_);
+    Index merged;
+    for (const Phase phase : query.phases) {
+      const uint64_t scope = Scope(query.player_id, query.label, phase);
+      int room = query.limit;
+      for (auto entry = After(listed_, scope, query.after);
+           room > 0 && entry != listed_.end() && entry->scope == scope;
+           ++entry) {
+        if (!Matches(entry->row->listing, query, phase)) continue;
+        merged.insert({0, entry->time, entry->row});
+        --room;
+      }
+    }
+    std::vector<StoredGame> games;
+    for (const Entry& entry : merged) {
+      if (std::ssize(games) == query.limit) break;
+      games.push_back(entry.row->Copy());
+    }
+    co_return games;
+  }
+
+  Task<absl::StatusOr<std::vector<Position>>> Due(const Position& after,
+                                                  int limit) override {
+    MutexLock lock(mu_);
+    std::vector<Position> due;
+    for (auto entry = After(by_due_, 0, after);
+         entry != by_due_.end() && std::ssize(due) < limit; ++entry) {
+      due.push_back({absl::FromUnixMicros(entry->time), entry->row->game_id});
+    }
+    co_return due;
+  }
+
+  Task<absl::StatusOr<std::vector<std::string>>> Untouched(absl::Time cutoff,
+                                                           int limit) override {
+    MutexLock lock(mu_);
+    std::vector<std::string> game_ids;
+    for (const auto& [touched, row] : by_touched_) {
+      if (touched >= Key(cutoff) || std::ssize(game_ids) == limit) break;
+      game_ids.push_back(row->game_id);
+    }
+    co_return game_ids;
+  }
+
+  Task<absl::StatusOr<int>> Count(const IdRange& range) override {
+    MutexLock lock(mu_);
+    co_return static_cast<int>(InRange(range).size());
+  }
+
+  Task<absl::StatusOr<std::vector<std::string>>> Delete(
+      const IdRange& range, absl::Time cutoff) override {
+    MutexLock lock(mu_);
+    const std::vector<Row*> rows = InRange(range);
+    std::vector<std::string> game_ids;
+    if (std::ranges::any_of(rows, [&](const Row* row) {
+          return row->touched != kNever && row->touched >= Key(cutoff);
+        })) {
+      co_return game_ids;
+    }
+    for (Row* row : rows) {
+      game_ids.push_back(row->game_id);
+      SetTimes(*row, kNever, kNever);
+      Unlist(*row);
+      ids_.erase(game_ids.back());
+      rows_.erase(game_ids.back());
+    }
+    co_return game_ids;
+  }
+
+  std::string_view secret() const override { return secret_; }
+
+ private:
+  Row* Find(std::string_view game_id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    const auto found = rows_.find(game_id);
+    return found == rows_.end() ? nullptr : found->second.get();
+  }
+
+  std::vector<Row*> InRange(const IdRange& range)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    std::vector<Row*> rows;
+    for (auto id = ids_.lower_bound(range.first);
+         id != ids_.end() && *id <= range.last; ++id) {
+      rows.push_back(Find(*id));
+    }
+    return rows;
+  }
+
+  void Put(Row* row, const Write& write) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    if (row == nullptr) {
+      auto created = std::make_unique<Row>(
+          Row{.game_id = write.game_id, .create_time = Key(write.create_time)});
+      row = created.get();
+      ids_.insert(row->game_id);
+      rows_.emplace(row->game_id, std::move(created));
+    } else if (write.listing) {
+      Unlist(*row);
+    }
+    row->head = {write.uid, write.version};
+    // Growing by an eighth, not twofold, keeps a million games small.
+    const size_t size = row->records.size() + write.record.size();
+    if (size > row->records.capacity()) row->records.reserve(size + size / 8);
+    row->records.insert(row->records.end(), write.record.begin(),
+                        write.record.end());
+    SetTimes(*row, Key(write.touched), Key(write.due));
+    if (!write.listing) return;
+    row->listing = *write.listing;
+    for (const Entry& entry : EntriesOf(*row)) listed_.insert(entry);
+  }
+
+  void Unlist(const Row& row) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    for (const Entry& entry : EntriesOf(row)) listed_.erase(entry);
+  }
+
+  static std::vector<Entry> EntriesOf(const Row& row) {
+    std::vector<Entry> entries;
+    entries.reserve(2 * row.listing.player_ids.size() + 2);
+    row.listing.ForEachFilter([&](auto player_id, auto label) {
+      entries.push_back(
+          {Scope(player_id, label, row.listing.phase), row.create_time, &row});
+    });
+    return entries;
+  }
+
+  void SetTimes(Row& row, int64_t touched, int64_t due)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    if (touched != row.touched) {
+      by_touched_.erase({std::exchange(row.touched, touched), &row});
+      if (touched != kNever) by_touched_.insert({touched, &row});
+    }
+    if (due != row.due) {
+      by_due_.erase({0, std::exchange(row.due, due), &row});
+      if (due != kNever) by_due_.insert({0, due, &row});
+    }
+  }
+
+  const int max_games_;
+  const std::string secret_ = RandomBytes(kSecretBytes);
+  Mutex mu_;
+  // The keys of these two are views of the rows' own ids.
+  absl::flat_hash_map<std::string_view, std::unique_ptr<Row>> rows_
+      ABSL_GUARDED_BY(mu_);
+  absl::btree_set<std::string_view> ids_ ABSL_GUARDED_BY(mu_);
+  Index listed_ ABSL_GUARDED_BY(mu_);
+  Index by_due_ ABSL_GUARDED_BY(mu_);
+  absl::btree_set<std::pair<int64_t, const Row*>> by_touched_
+      ABSL_GUARDED_BY(mu_);
+};
+
+}  // namespace
+
+std::unique_ptr<Store> NewMemoryStore(int max_games) {
+  return std::make_unique<MemoryStore>(max_games);
+}
+
+}  // namespace tictactoe

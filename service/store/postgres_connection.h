@@ -1,0 +1,90 @@
+#ifndef SERVICE_STORE_POSTGRES_CONNECTION_H_
+#define SERVICE_STORE_POSTGRES_CONNECTION_H_
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+struct pg_conn;
+struct pg_result;
+
+namespace tictactoe {
+
+// What a statement returned. Numbers must be bigints.
+class PostgresRows {
+ public:
+  explicit PostgresRows(pg_result* result) : result_(result) {}
+
+  int size() const;
+  int64_t Int(int row, int column) const;  // 0 for NULL.
+  std::string_view Bytes(int row, int column) const;
+
+ private:
+  struct Clear {
+    void operator()(pg_result* result) const;
+  };
+  std::unique_ptr<pg_result, Clear> result_;
+};
+
+// Builds the text of an array parameter.
+class PostgresArray {
+ public:
+  void Add(std::optional<int64_t> number);
+  void AddText(std::string_view text);
+  void AddBytes(std::string_view bytes) { AddText(ByteaText(bytes)); }
+  std::string Text() const { return "{" + elements_ + "}"; }
+
+  // The text of a bytea parameter.
+  static std::string ByteaText(std::string_view bytes);
+
+ private:
+  std::string& Next();
+  std::string elements_;
+};
+
+// One connection, for one thread at a time. It adds what libpq lacks: it
+// connects on demand, and gives up on a database that does not answer. Its
+// errors are UNAVAILABLE, and never contain the URL.
+class PostgresConnection {
+ public:
+  static constexpr absl::Duration kTimeout = absl::Seconds(4);
+
+  // INVALID_ARGUMENT for a URL that libpq would not read as it was meant.
+  static absl::Status CheckUrl(const std::string& url);
+
+  explicit PostgresConnection(std::string url) : url_(std::move(url)) {}
+
+  // Runs one statement, as a transaction of its own, in one round trip. `sql`
+  // is a literal: it is prepared once, and found again by its address.
+  absl::StatusOr<PostgresRows> Run(
+      const char* sql, std::initializer_list<std::string> values = {});
+
+  // Runs several statements as one transaction.
+  absl::Status RunScript(const std::string& sql);
+
+ private:
+  struct Finish {
+    void operator()(pg_conn* connection) const;
+  };
+
+  absl::Status Connect();
+  // Collects the result of what was sent. Any error closes the connection.
+  absl::StatusOr<PostgresRows> Receive(int sent);
+  absl::Status Await(short events, absl::Time deadline);
+  absl::Status Fail(std::string_view why);
+
+  std::string url_;
+  std::unique_ptr<pg_conn, Finish> connection_;
+  absl::flat_hash_map<const void*, std::string> prepared_;
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_STORE_POSTGRES_CONNECTION_H_

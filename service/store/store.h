@@ -1,0 +1,187 @@
+#ifndef SERVICE_STORE_STORE_H_
+#define SERVICE_STORE_STORE_H_
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "service/async/task.h"
+
+namespace tictactoe {
+
+// Random, and never used twice: tells a game from a later one with its id.
+using Uid = std::array<char, 16>;
+
+inline std::string_view BytesOf(const Uid& uid) {
+  return {uid.data(), uid.size()};
+}
+// Pads or cuts to size.
+inline Uid UidOf(std::string_view bytes) {
+  Uid uid = {};
+  bytes.copy(uid.data(), uid.size());
+  return uid;
+}
+
+// Status and finality in one value, for lists. The numbers are stored.
+enum class Phase : uint8_t {
+  kWaiting,
+  kInProgress,
+  kWin,
+  kDraw,
+  kFinalWin,
+  kFinalDraw
+};
+inline constexpr std::array kAllPhases = {Phase::kWaiting,  Phase::kInProgress,
+                                          Phase::kWin,      Phase::kDraw,
+                                          Phase::kFinalWin, Phase::kFinalDraw};
+
+// What lists find a game by.
+struct Listing {
+  Phase phase = Phase::kInProgress;
+  std::string label;
+  std::vector<std::string> player_ids;
+
+  // Calls `visit(player_id, label)` for each filter that matches the game, with
+  // "" for "any". An index entry for each makes every filter one range scan.
+  template <typename Visit>
+  void ForEachFilter(Visit visit) const {
+    const auto with_labels = [&](std::string_view player_id) {
+      visit(player_id, std::string_view(""));
+      if (!label.empty()) visit(player_id, std::string_view(label));
+    };
+    with_labels("");
+    for (const std::string& player_id : player_ids) with_labels(player_id);
+  }
+};
+
+// One more record for a game's log, and what the indexes say afterwards.
+// Times are whole microseconds.
+struct Write {
+  std::string game_id;
+  Uid uid = {};
+  int64_t version = 0;  // 1 creates the game.
+  std::string record;   // Opaque to the store.
+  absl::Time create_time;
+  std::optional<absl::Time> touched;  // Unset, the game is never Untouched().
+  std::optional<absl::Time> due;      // When the server next has to act.
+  std::optional<Listing> listing;     // Set at creation and when it changes.
+};
+
+// A game's place in a list, or in the order of due times.
+struct Position {
+  absl::Time time = absl::UnixEpoch();
+  std::string game_id;
+
+  friend auto operator<=>(const Position&, const Position&) = default;
+};
+
+// Where a game's log ends. Version 0 stands for no game.
+struct Head {
+  Uid uid = {};
+  int64_t version = 0;
+
+  friend bool operator==(const Head&, const Head&) = default;
+};
+
+struct StoredGame {
+  Position position;  // Its create_time and id.
+  Head head;
+  int64_t first_version = 1;
+  std::string records;  // From first_version to the head, end to end.
+};
+
+struct ListQuery {
+  std::string player_id;  // Empty for any, like label.
+  std::string label;
+  std::vector<Phase> phases = {kAllPhases.begin(), kAllPhases.end()};
+  Position after;
+  int limit = 0;
+};
+
+// The game ids from `first` to `last`, in byte order.
+struct IdRange {
+  std::string first;
+  std::string last;
+};
+
+// Told the size and the duration of each group commit.
+using CommitObserver = std::function<void(int writes, absl::Duration took)>;
+
+// Where the games' logs are kept. Thread-safe; no call blocks its thread. Any
+// may fail as UNAVAILABLE, or as DATA_LOSS where the stored bytes are damaged.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // OK once the write is durable. ABORTED, storing nothing, unless the log ends
+  // just before it under the same uid; RESOURCE_EXHAUSTED, storing nothing, at
+  // a cap on games. After any other error it may or may not have been stored.
+  // `sequel`, if not null, creates another game in the same transaction.
+  virtual Task<absl::Status> Append(const Write& write,
+                                    const Write* sequel) = 0;
+
+  // NOT_FOUND if there is no such game. The records that a holder of `known`
+  // has already may be left out.
+  virtual Task<absl::StatusOr<StoredGame>> Load(std::string_view game_id,
+                                                Head known) = 0;
+
+  // One for each id.
+  virtual Task<absl::StatusOr<std::vector<Head>>> Heads(
+      std::span<const std::string> game_ids) = 0;
+
+  // Whole games, in order of position.
+  virtual Task<absl::StatusOr<std::vector<StoredGame>>> List(
+      const ListQuery& query) = 0;
+
+  // The games that have a due time, in that order.
+  virtual Task<absl::StatusOr<std::vector<Position>>> Due(const Position& after,
+                                                          int limit) = 0;
+
+  // Games last touched before `cutoff`, the oldest first.
+  virtual Task<absl::StatusOr<std::vector<std::string>>> Untouched(
+      absl::Time cutoff, int limit) = 0;
+
+  virtual Task<absl::StatusOr<int>> Count(const IdRange& range) = 0;
+
+  // Deletes all the games in `range` and returns their ids, or deletes none if
+  // one of them was touched at or after `cutoff`.
+  virtual Task<absl::StatusOr<std::vector<std::string>>> Delete(
+      const IdRange& range, absl::Time cutoff) = 0;
+
+  // Random bytes that last as long as the games, for signing seat tokens.
+  virtual std::string_view secret() const = 0;
+
+  // False from a failure until the store works again.
+  virtual bool healthy() const { return true; }
+
+  // Whether other servers may write to it too.
+  virtual bool shared() const { return false; }
+
+  // The clock that all the store's servers go by.
+  virtual absl::Time Now() const { return absl::Now(); }
+};
+
+// A time as it is stored.
+inline std::optional<int64_t> Micros(std::optional<absl::Time> time) {
+  if (!time) return std::nullopt;
+  return absl::ToUnixMicros(*time);
+}
+
+// Bytes from the system's secure random source.
+std::string RandomBytes(size_t count);
+
+inline Uid NewUid() { return UidOf(RandomBytes(sizeof(Uid))); }
+
+inline constexpr size_t kSecretBytes = 32;
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_STORE_STORE_H_
