@@ -1,0 +1,42 @@
+#include "client/cli/output.h"
+
+#include <unistd.h>
+
+#include <iostream>
+#include <string>
+
+#include "base/status_macros.h"
+#include "client/cli/view.h"
+#include "google/protobuf/json/json.h"
+
+namespace tictactoe::cli {
+namespace {
+
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
+}  // namespace
+
+absl::Status PrintJson(const google::protobuf::Message& message) {
+  std::string json;
+  RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(message, &json));
+  std::cout << json << '\n' << std::flush;
+  return absl::OkStatus();
+}
+
+void PrintGame(const v1::Game& game) {
+  std::cout << TitleText(game) << "\n\n"
+            << BoardText(game) << StatusText(game) << '\n'
+            << std::flush;
+}
+
+ProgressLine::~ProgressLine() {
+  if (isatty(STDERR_FILENO) == 1) std::cerr << kClearLine;
+}
+
+void ProgressLine::Show(int64_t done, int64_t total) const {
+  if (isatty(STDERR_FILENO) != 1) return;
+  std::cerr << kClearLine << what_ << "…";
+  if (total > 0) std::cerr << ' ' << done << '/' << total;
+}
+
+}  // namespace tictactoe::cli

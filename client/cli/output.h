@@ -1,0 +1,42 @@
+#ifndef CLIENT_CLI_OUTPUT_H_
+#define CLIENT_CLI_OUTPUT_H_
+
+#include <string_view>
+
+#include "client/client.h"
+
+// What the commands print.
+namespace tictactoe::cli {
+
+// As Protobuf JSON, on one line.
+absl::Status PrintJson(const google::protobuf::Message& message);
+
+// The title, the board and the status.
+void PrintGame(const v1::Game& game);
+
+// For any response that has a game.
+template <typename Response>
+absl::Status Print(const absl::StatusOr<Response>& response, bool json) {
+  if (!response.ok()) return response.status();
+  if (json) return PrintJson(*response);
+  PrintGame(response->game());
+  return absl::OkStatus();
+}
+
+// A line on standard error that rewrites itself, if that is a terminal.
+class ProgressLine {
+ public:
+  explicit ProgressLine(std::string_view what) : what_(what) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  // Without a total, only that the work is under way.
+  void Show(int64_t done = 0, int64_t total = 0) const;
+
+ private:
+  std::string_view what_;
+};
+
+}  // namespace tictactoe::cli
+
+#endif  // CLIENT_CLI_OUTPUT_H_

@@ -1,0 +1,24 @@
+#ifndef CLIENT_CLI_WORDS_H_
+#define CLIENT_CLI_WORDS_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+// A saved file as lines and words, whatever saved it.
+namespace tictactoe::cli {
+
+// UTF-8 lines from UTF-8 or UTF-16, with or without a BOM, and any line ending.
+absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes);
+
+// The words of a line up to a `#`, in groups that show how they were bound:
+// only the tightest kind of separator on the line keeps words together. So
+// "(1, 1) (0, 2)" and "1,1 0,2" are two groups, and "1,1,0,2" is one.
+using WordGroups = std::vector<std::vector<std::string>>;
+WordGroups SplitWords(std::string_view line);
+
+}  // namespace tictactoe::cli
+
+#endif  // CLIENT_CLI_WORDS_H_

@@ -1,0 +1,49 @@
+#include "client/refusal.h"
+
+#include "absl/strings/cord.h"
+#include "absl/strings/str_cat.h"
+#include "google/rpc/error_details.pb.h"
+
+namespace tictactoe::client {
+namespace {
+
+constexpr std::string_view kErrorInfoUrl =
+    "type.googleapis.com/google.rpc.ErrorInfo";
+
+google::rpc::ErrorInfo InfoOf(const absl::Status& status) {
+  google::rpc::ErrorInfo info;
+  const auto payload = status.GetPayload(kErrorInfoUrl);
+  if (!payload || !info.ParseFromString(std::string(*payload)) ||
+      info.domain() != "tictactoe") {
+    info.Clear();
+  }
+  return info;
+}
+
+}  // namespace
+
+v1::Reason ReasonOf(const absl::Status& status) {
+  v1::Reason reason = v1::REASON_UNSPECIFIED;
+  v1::Reason_Parse(absl::StrCat("REASON_", InfoOf(status).reason()), &reason);
+  return reason;
+}
+
+std::optional<std::string> FactOf(const absl::Status& status,
+                                  std::string_view name) {
+  const google::rpc::ErrorInfo info = InfoOf(status);
+  const auto fact = info.metadata().find(name);
+  if (fact == info.metadata().end()) return std::nullopt;
+  return fact->second;
+}
+
+absl::Status ToStatus(const v1::Refusal& refusal) {
+  google::rpc::ErrorInfo info;
+  info.set_domain("tictactoe");
+  info.set_reason(refusal.reason());
+  absl::Status status(static_cast<absl::StatusCode>(refusal.code()),
+                      refusal.message());
+  status.SetPayload(kErrorInfoUrl, absl::Cord(info.SerializeAsString()));
+  return status;
+}
+
+}  // namespace tictactoe::client
