@@ -13,7 +13,9 @@
 #include "absl/flags/reflection.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "base/text_file.h"
 
 constexpr tictactoe::Limits kDefaults;
 
@@ -121,6 +123,34 @@ absl::Status ReadEnvironment() {
   return absl::OkStatus();
 }
 
+// Puts each flag file's lines in its place. Abseil's own reader would keep the
+// CR of a CRLF in the value, and quote a bad line, password and all.
+absl::StatusOr<std::vector<std::string>> WithFlagFiles(int argc, char** argv) {
+  std::vector<std::string> arguments;
+  for (int i = 0; i < argc; ++i) {
+    std::string_view path = argv[i];
+    if (path == "--flagfile" && i + 1 < argc) {
+      path = argv[++i];
+    } else if (!absl::ConsumePrefix(&path, "--flagfile=")) {
+      arguments.emplace_back(argv[i]);
+      continue;
+    }
+    ASSIGN_OR_RETURN(const std::vector<std::string> lines,
+                     ReadLines(std::string(path)));
+    for (size_t number = 1; number <= lines.size(); ++number) {
+      const std::string_view line =
+          absl::StripAsciiWhitespace(lines[number - 1]);
+      if (line.empty() || line.starts_with('#')) continue;
+      if (!line.starts_with("--") || line.find(' ') < line.find('=')) {
+        return InFile(
+            path, ErrorAt(static_cast<int>(number), "expected --flag=value"));
+      }
+      arguments.emplace_back(line);
+    }
+  }
+  return arguments;
+}
+
 absl::StatusOr<Limits> ReadLimits(bool in_memory) {
   absl::Status status;
   const auto positive = [&]<typename T>(const absl::Flag<T>& flag) {
@@ -167,7 +197,12 @@ absl::StatusOr<Limits> ReadLimits(bool in_memory) {
 absl::StatusOr<Options> ParseOptions(int argc, char** argv) {
   std::for_each(argv + 1, argv + argc, AnswerHelp);
   RETURN_IF_ERROR(ReadEnvironment());
-  const std::vector<char*> words = absl::ParseCommandLine(argc, argv);
+  ASSIGN_OR_RETURN(std::vector<std::string> arguments,
+                   WithFlagFiles(argc, argv));
+  std::vector<char*> words(arguments.size());
+  std::ranges::transform(arguments, words.begin(),
+                         [](std::string& word) { return word.data(); });
+  words = absl::ParseCommandLine(static_cast<int>(words.size()), words.data());
   Options options = {
       .command = words.size() > 1 ? words[1] : "",
       .store = absl::GetFlag(FLAGS_store),

@@ -3,12 +3,11 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <fstream>
 #include <iostream>
 #include <optional>
-#include <sstream>
 
 #include "absl/log/log.h"
+#include "base/text_file.h"
 #include "service/api/grpc_server.h"
 #include "service/api/handlers.h"
 #include "service/api/metrics.h"
@@ -20,14 +19,9 @@ namespace tictactoe {
 namespace {
 
 absl::StatusOr<ApiKeys> ReadKeys(const std::string& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) return absl::ErrnoToStatus(errno, "cannot read " + path);
-  std::ostringstream text;
-  text << file.rdbuf();
-  absl::StatusOr<ApiKeys> keys = ApiKeys::Parse(text.str());
-  if (keys.ok()) return keys;
-  return absl::InvalidArgumentError(
-      absl::StrCat(path, ": ", keys.status().message()));
+  ASSIGN_OR_RETURN(const std::vector<std::string> lines, ReadLines(path));
+  absl::StatusOr<ApiKeys> keys = ApiKeys::Parse(lines);
+  return keys.ok() ? keys : InFile(path, keys.status());
 }
 
 void ReloadKeys(const std::string& path, Gate& gate) {

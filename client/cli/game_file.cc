@@ -11,6 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "base/text_file.h"
 #include "client/cli/move_list.h"
 
 namespace tictactoe::cli {
@@ -173,8 +174,8 @@ absl::Status Play(const Setting& step, engine::Game& game, GameFile& file) {
 }  // namespace
 
 absl::StatusOr<GameFile> GameFile::Read(
-    std::string_view bytes, const std::optional<engine::Rules>& given) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> texts, DecodeLines(bytes));
+    std::span<const std::string> texts,
+    const std::optional<engine::Rules>& given) {
   std::vector<Setting> settings;
   std::vector<Line> lines;
   for (int number = 1; const std::string& text : texts) {

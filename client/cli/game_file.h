@@ -2,8 +2,8 @@
 #define CLIENT_CLI_GAME_FILE_H_
 
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -25,7 +25,8 @@ struct GameFile {
   // the user named, if any. The game that comes back is legal; an error names
   // the line and the cause.
   static absl::StatusOr<GameFile> Read(
-      std::string_view bytes, const std::optional<engine::Rules>& given);
+      std::span<const std::string> texts,
+      const std::optional<engine::Rules>& given);
   std::string Write() const;
 
   friend bool operator==(const GameFile&, const GameFile&) = default;

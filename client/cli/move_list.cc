@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "base/text_file.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -187,10 +188,6 @@ absl::StatusOr<std::vector<WrittenMove>> ReadUnderGravity(
 }
 
 }  // namespace
-
-absl::Status ErrorAt(int line, std::string_view why) {
-  return absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", why));
-}
 
 absl::StatusOr<std::vector<WrittenMove>> ReadMoves(std::span<const Line> lines,
                                                    const engine::Rules& rules) {

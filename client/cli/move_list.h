@@ -25,9 +25,6 @@ struct WrittenMove {
   engine::Mark mark = engine::Mark::kNone;  // If the list says whose it is.
 };
 
-// "line <number>: <why>", as INVALID_ARGUMENT.
-absl::Status ErrorAt(int line, std::string_view why);
-
 // Reads the moves without judging them, except to tell whether a list can be
 // taken in two ways.
 absl::StatusOr<std::vector<WrittenMove>> ReadMoves(std::span<const Line> lines,

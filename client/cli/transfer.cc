@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <iostream>
 
 #include "base/status_macros.h"
+#include "base/text_file.h"
 #include "client/cli/commands.h"
 #include "client/cli/game_file.h"
 #include "client/cli/history.h"
@@ -12,21 +11,7 @@
 namespace tictactoe::cli {
 namespace {
 
-constexpr size_t kMaxFileBytes = 4 << 20;
 constexpr int kMovesAtOnce = 200;
-
-absl::StatusOr<GameFile> ReadGameFile(const Arguments& arguments) {
-  std::ifstream file(arguments.file == "-" ? "/dev/stdin" : arguments.file,
-                     std::ios::binary);
-  std::string bytes(kMaxFileBytes + 1, '\0');
-  if (file) file.read(bytes.data(), std::ssize(bytes));
-  if (!file.is_open() || file.bad())
-    return absl::ErrnoToStatus(errno, "cannot read it");
-  bytes.resize(file.gcount());
-  if (bytes.size() > kMaxFileBytes)
-    return absl::InvalidArgumentError("it is larger than any game");
-  return GameFile::Read(bytes, arguments.rules);
-}
 
 absl::Status Send(const client::Client& client, v1::BatchMoveRequest& batch) {
   if (batch.moves().empty()) return absl::OkStatus();
@@ -114,11 +99,11 @@ absl::Status Export(const client::Client& client, const Arguments& arguments) {
 
 absl::Status Import(const client::Client& client, const Arguments& arguments) {
   // The whole file is judged here first, so a bad one creates nothing.
-  const absl::StatusOr<GameFile> file = ReadGameFile(arguments);
-  if (!file.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(arguments.file, ": ", file.status().message()));
-  }
+  const std::string path =
+      arguments.file == "-" ? "/dev/stdin" : arguments.file;
+  ASSIGN_OR_RETURN(const std::vector<std::string> lines, ReadLines(path));
+  const absl::StatusOr<GameFile> file = GameFile::Read(lines, arguments.rules);
+  if (!file.ok()) return InFile(path, file.status());
   auto request = About<v1::CreateGameRequest>(arguments.game_id);
   *request.mutable_rules() = ToProto(file->rules);
   request.set_label(arguments.label.empty() ? file->label : arguments.label);

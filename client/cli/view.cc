@@ -87,7 +87,7 @@ std::string BoardText(const v1::Game& game,
   const int cols = game.rules().cols();
   size_t width = 3;
   for (const auto& [cell, note] : notes)
-    width = std::max(width, (note.size() + 1) | 1);
+    width = std::max(width, (note.size() + 2) | 1);
   std::set<engine::Cell> line;
   for (const v1::Cell& cell : game.winning_line()) line.insert(CellOf(cell));
 

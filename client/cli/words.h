@@ -5,13 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/status/statusor.h"
-
-// A saved file as lines and words, whatever saved it.
 namespace tictactoe::cli {
-
-// UTF-8 lines from UTF-8 or UTF-16, with or without a BOM, and any line ending.
-absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes);
 
 // The words of a line up to a `#`, in groups that show how they were bound:
 // only the tightest kind of separator on the line keeps words together. So

@@ -25,11 +25,11 @@ engine::Cell EasyMove(const engine::Game& game, uint64_t dice) {
 }
 
 engine::Cell MediumMove(const engine::Game& game, uint64_t dice) {
-  if (Mix(dice) % 12 == 0) return EasyMove(game, dice);
+  if (Mix(dice) % 8 == 0) return EasyMove(game, dice);
   LineBoard board(game);
   Budget budget(NodeLimit(200'000));
   Guesser guesser(board, budget, dice);
-  return board.CellAt(guesser.Best(guesser.Promising(8), /*max_depth=*/3));
+  return board.CellAt(guesser.Best(guesser.Promising(8), /*max_depth=*/2));
 }
 
 }  // namespace tictactoe::bot

@@ -16,7 +16,7 @@ engine::Cell RandomMove(const engine::Game& game, uint64_t dice);
 // ahead.
 engine::Cell EasyMove(const engine::Game& game, uint64_t dice);
 
-// Looks three moves ahead, but now and then plays as EasyMove does.
+// Looks at the replies to its moves, but now and then plays as EasyMove does.
 engine::Cell MediumMove(const engine::Game& game, uint64_t dice);
 
 }  // namespace tictactoe::bot

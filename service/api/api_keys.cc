@@ -3,29 +3,17 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "base/text_file.h"
 #include "service/api/digest.h"
 
 namespace tictactoe {
 
-absl::StatusOr<ApiKeys> ApiKeys::Parse(std::string_view text) {
-  if (absl::StrContains(text, '\0')) {
-    return absl::InvalidArgumentError(
-        "it is UTF-16 or binary; save it as UTF-8");
-  }
-  const std::string lines = absl::StrReplaceAll(
-      absl::StripPrefix(text, "\xEF\xBB\xBF"), {{"\r\n", "\n"}, {"\r", "\n"}});
+absl::StatusOr<ApiKeys> ApiKeys::Parse(std::span<const std::string> lines) {
   ApiKeys keys;
   int number = 0;
-  for (const std::string_view line : absl::StrSplit(lines, '\n')) {
-    const auto bad = [line_number = ++number](std::string_view why) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("line ", line_number, ": ", why));
-    };
+  for (const std::string& line : lines) {
+    ++number;
     std::vector<std::string_view> words =
         absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty());
     // Only at the start of a word, so that a key may contain the sign.
@@ -34,11 +22,13 @@ absl::StatusOr<ApiKeys> ApiKeys::Parse(std::string_view text) {
         words.end());
     if (words.empty()) continue;
     if (words.size() != 2)
-      return bad("expected a name and a key, with a space between");
+      return ErrorAt(number, "expected a name and a key, with a space between");
     if (!std::ranges::all_of(words[1], absl::ascii_isgraph)) {
-      return bad("a key must be printable ASCII, to travel in a header");
+      return ErrorAt(number,
+                     "a key must be printable ASCII, to travel in a header");
     }
-    if (keys.NameOf(words[1])) return bad("the key is on an earlier line too");
+    if (keys.NameOf(words[1]))
+      return ErrorAt(number, "the key is on an earlier line too");
     keys.entries_.push_back({std::string(words[0]), Sha256(words[1])});
   }
   if (keys.size() == 0) return absl::InvalidArgumentError("it holds no keys");

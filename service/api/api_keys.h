@@ -2,6 +2,7 @@
 #define SERVICE_API_API_KEYS_H_
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,9 +14,9 @@ namespace tictactoe {
 // The backends' keys, held only as digests. Immutable.
 class ApiKeys {
  public:
-  // One `name key` a line, `#` comments, any line ending. An error names the
+  // One `name key` a line, `#` comments. An error names the
   // line and never quotes it. A name may have several keys; there must be one.
-  static absl::StatusOr<ApiKeys> Parse(std::string_view text);
+  static absl::StatusOr<ApiKeys> Parse(std::span<const std::string> lines);
 
   // The name that `key` belongs to. Its time tells nothing about the keys.
   std::optional<std::string> NameOf(std::string_view key) const;

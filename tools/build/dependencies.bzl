@@ -54,6 +54,7 @@ def _toolchain_impl(ctx):
         linkopts = ["-Wl,--push-state,--no-as-needed,-lgrpc++_reflection,--pop-state"],
     )
     ctx.file("BUILD.bazel", build)
+    ctx.file("prefix.bzl", "PREFIX = %r\n" % prefix)
     for program in ["protoc", "grpc_cpp_plugin", "clang-tidy"]:
         ctx.symlink("%s/bin/%s" % (prefix, program), "bin/" + program)
     for proto in ["status", "error_details"]:

@@ -4,6 +4,7 @@ They are on only in this workspace (see .bazelrc), and never a substitute for an
 #include. --define=precompiled=off builds without them.
 """
 
+load("@toolchain//:prefix.bzl", "PREFIX")
 load(":compiler.bzl", "COMPILER_ATTRS", "compiler_command")
 
 def precompiled(name):
@@ -25,7 +26,9 @@ def _precompiled_headers_impl(ctx):
             "-Xclang=-fno-pch-timestamp",
             "-xc++-header",
             "-c",
-            "/dev/null",
+            # Users of the result list this file among their inputs, so it has
+            # to be one of the toolchain's. Any will do.
+            PREFIX + "/include/absl/base/config.h",
             "-o",
             out.path,
         ],

@@ -1,0 +1,27 @@
+#ifndef BASE_TEXT_FILE_H_
+#define BASE_TEXT_FILE_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+// Files that people save, whatever they saved them with.
+namespace tictactoe {
+
+// UTF-8 lines from UTF-8 or UTF-16, with or without a BOM, and any line ending.
+absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes);
+
+// The same from a file of up to 4 MiB. An error names it.
+absl::StatusOr<std::vector<std::string>> ReadLines(const std::string& path);
+
+// "line <line>: <why>", as INVALID_ARGUMENT.
+absl::Status ErrorAt(int line, std::string_view why);
+
+// "<path>: <message>", with the error's code.
+absl::Status InFile(std::string_view path, const absl::Status& error);
+
+}  // namespace tictactoe
+
+#endif  // BASE_TEXT_FILE_H_

@@ -1,0 +1,47 @@
+"""Runs the benchmarks and prints a Markdown table; docs/performance.md has the method."""
+
+import argparse
+
+from bench import engines, scale, service
+from bench.report import row
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        service.cost,
+        service.sqlite,
+        service.postgres,
+        service.isolation,
+        scale.million,
+        scale.lists,
+        scale.limits,
+        scale.overload,
+        engines.engine,
+        engines.solver,
+    )
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("parts", nargs="*", choices=PARTS, help="by default, all")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each side")
+    parser.add_argument("--plot", metavar="FILE", help="write the plot there, as SVG")
+    parser.add_argument("--pons-sets", metavar="FOLDER", help="holds Test_L3_R1 and the rest")
+    for kind in ("engine", "solver"):
+        parser.add_argument(
+            f"--{kind}-peer",
+            metavar="PROGRAM",
+            action="append",
+            default=[],
+            help=f"is called and answers as bench/{kind}.cc does",
+        )
+    options = parser.parse_args()
+    row("Measure", "Result", "Target")
+    row("---", "---", "---")
+    for name in options.parts or PARTS:
+        PARTS[name](options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+"""Starts the programs under test, on loopback, and takes their measure."""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+SERVER = "bazel-bin/service/server"
+FLOOR = "bazel-bin/bench/floor"
+
+type Figures = dict[str, float]
+
+
+def output(*command: str, stdin: str = "") -> str:
+    return subprocess.run(
+        command, input=stdin, check=True, stdout=subprocess.PIPE, text=True, timeout=900
+    ).stdout
+
+
+def figures(*command: str) -> Figures:
+    """Runs a program that ends with a line of JSON."""
+    return dict(json.loads(output(*command).splitlines()[-1]))
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+@dataclass
+class Running:
+    pid: int
+    address: str
+
+    def cpu(self) -> float:
+        """Seconds, over all threads: the clock of clock_getcpuclockid(3)."""
+        return time.clock_gettime(~self.pid << 3 | 2)
+
+    def memory(self, field: str = "VmRSS") -> int:
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return 1024 * int(status.split(f"{field}:")[1].split()[0])
+
+    def ttt(self, *arguments: str, stdin: str = "") -> str:
+        return output("bazel-bin/client/ttt", "--server", self.address, *arguments, stdin=stdin)
+
+
+@contextlib.contextmanager
+def running(*command: str) -> Iterator[Running]:
+    """A program that prints "listening on HOST:PORT" when it is ready."""
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        env=os.environ | {"NODE_ENV": "production"},
+    ) as process:
+        try:
+            assert process.stdout
+            ready = next(line for line in process.stdout if line.startswith("listening on"))
+            yield Running(process.pid, ready.split()[-1])
+        finally:
+            process.terminate()
+
+
+def server(store: str = "memory", *flags: str) -> contextlib.AbstractContextManager[Running]:
+    return running(
+        SERVER, "--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0", f"--store={store}", *flags
+    )
+
+
+@contextlib.contextmanager
+def sqlite() -> Iterator[str]:
+    # Not /tmp, which may be in memory and make fsync free.
+    with tempfile.TemporaryDirectory(dir=os.environ["TICTACTOE_CACHE"]) as folder:
+        yield f"sqlite:{folder}/games.db"
+
+
+@contextlib.contextmanager
+def postgres() -> Iterator[Running]:
+    """Its address is a URL."""
+    port = free_port()
+    url = f"postgresql://postgres@127.0.0.1:{port}/postgres"
+    with (
+        tempfile.TemporaryDirectory(dir=os.environ["TICTACTOE_CACHE"]) as folder,
+        subprocess.Popen(
+            ["tools/postgres", folder, str(port)], stderr=subprocess.DEVNULL
+        ) as process,
+    ):
+        try:
+            while subprocess.call(["pg_isready", "--quiet", f"--dbname={url}"]):
+                assert process.poll() is None, "PostgreSQL did not start"
+                time.sleep(0.1)
+            yield Running(process.pid, url)
+        finally:
+            process.terminate()
+
+
+def cpu_of_children(parent: Running) -> float:
+    """PostgreSQL does its work in the processes that it has started."""
+    children = output("pgrep", "-P", str(parent.pid)).split()
+    return sum(Running(int(pid), "").cpu() for pid in children)
+
+
+def load(*servers: Running, **flags: object) -> Figures:
+    """One run of //bench:load, with the servers' CPU time during it."""
+    before = sum(one.cpu() for one in servers)
+    result = figures(
+        "bazel-bin/bench/load",
+        "--servers=" + ",".join(one.address for one in servers),
+        *(f"--{name}={value}" for name, value in flags.items()),
+    )
+    return with_rates(result | {"cpu": sum(one.cpu() for one in servers) - before})
+
+
+def with_rates(result: Figures) -> Figures:
+    """Adds "us", the CPU time for each accepted move, and "rate"."""
+    count = max(result["accepted"], 1)
+    return result | {"us": 1e6 * result["cpu"] / count, "rate": count / result["seconds"]}
+
+
+def play(*servers: Running, games: int, prefix: str, **flags: object) -> Figures:
+    """Creates games, and then measures playing them."""
+    if not flags.get("floor"):
+        load(*servers, workload="create", games=games, prefix=prefix, lanes=256)
+    return load(*servers, games=games, prefix=prefix, **flags)

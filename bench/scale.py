@@ -1,0 +1,128 @@
+"""How costs grow: with the number of games, with their size, and under overload."""
+
+import argparse
+import json
+import random
+import time
+from collections.abc import Callable
+
+from bench import programs
+from bench.programs import Figures, Running, load, play, server
+from bench.report import number, of, ratio, row
+
+MILLION = 1_000_000
+
+
+def cpu_ms(ours: Running, work: Callable[[], object], times: int = 1) -> float:
+    before = ours.cpu()
+    for _ in range(times):
+        work()
+    return 1e3 * (ours.cpu() - before) / times
+
+
+def million(options: argparse.Namespace) -> None:
+    def fill(ours: Running, games: int) -> float:
+        before = ours.memory()
+        play(ours, games=games, prefix="g", workload="batch", moves=4, lanes=4)
+        return (ours.memory() - before) / games
+
+    def fifth_move(ours: Running, games: int, move: int) -> Figures:
+        return load(ours, workload="scatter", games=games, moves=move, calls=10_000, lanes=50)
+
+    with server() as few, server() as many:
+        row("Memory a game, four moves in, at 10,000 games", f"{number(fill(few, 10_000))} B")
+        row(
+            "Memory a game, four moves in, at a million",
+            f"{number(fill(many, MILLION))} B",
+            "≤ 1 kB",
+        )
+        moves = range(4, 4 + min(options.rounds, 5))
+        runs = [(fifth_move(many, MILLION, move), fifth_move(few, 10_000, move)) for move in moves]
+    large, small = zip(*runs, strict=True)
+    row("CPU a move among a million games", of(large, "us", " µs"))
+    row("CPU a move among a million ÷ among 10,000", ratio(large, small, "us"), "≤ 1.2×")
+
+
+def lists(_options: argparse.Namespace) -> None:
+    def measure(games: int) -> str:
+        with programs.sqlite() as store:
+            with server(store) as ours:
+                load(ours, workload="create", games=games, lanes=1000)
+            start = time.monotonic()
+            with server(store) as ours:
+                started = 1e3 * (time.monotonic() - start)
+                pages = load(ours, workload="list", calls=500, lanes=1)
+        return f"{number(started)} ms; {number(pages['us'])} µs"
+
+    for games in (1000, MILLION):
+        row(f"SQLite with {games:,} games: start-up; CPU a page of 50", measure(games))
+
+
+def full_game(side: int) -> str:
+    """A file for `ttt import`. At random, nobody fills a whole line."""
+    cells = [f"{row},{col}" for row in range(side) for col in range(side)]
+    random.Random(1).shuffle(cells)
+    return f"rules: rows={side}\n" + "\n".join(cells)
+
+
+def limits(_options: argparse.Namespace) -> None:
+    def of_game(side: int) -> list[float]:
+        with programs.sqlite() as store:
+            with server(store) as ours:
+                ours.ttt("import", "-", "--id=g0", stdin=full_game(side))
+            with server(store, "--max_loaded_games=0") as ours:
+                loading = load(ours, workload="flood", moves=1, calls=200, lanes=1)["us"] / 1e3
+            with server(store) as ours:
+                replaying = (
+                    load(ours, workload="flood", moves=side * side, calls=200, lanes=1)["us"] / 1e3
+                )
+                return [
+                    loading,
+                    replaying,
+                    cpu_ms(ours, lambda: ours.ttt("replay", "g0", "--json")),
+                ]
+
+    def of_match(rounds: int) -> float:
+        def call(method: str, request: object) -> str:
+            target = f"tictactoe.v1.GameService/{method}"
+            return programs.output(
+                "grpcurl", "-plaintext", "-d", json.dumps(request), ours.address, target
+            )
+
+        with server() as ours:
+            bots = [{"bot": {"level": "BOT_LEVEL_BEST"}}] * 2
+            before = ours.cpu()
+            call("CreateMatch", {"match_id": "m", "rounds": rounds, "players": bots})
+            while "current_game_id" in call("GetMatch", {"match_id": "m"}):
+                time.sleep(0.2)
+            return 1e3 * (ours.cpu() - before)
+
+    for side in (32, 100):
+        row(
+            f"A full {side}×{side} game: CPU to load; to replay; to watch from the start",
+            "; ".join(f"{number(ms)} ms" for ms in of_game(side)),
+        )
+    for rounds in (100, 1000):
+        row(f"A match of {rounds:,} rounds between bots: CPU", f"{number(of_match(rounds))} ms")
+
+
+def overload(_options: argparse.Namespace) -> None:
+    """Replaying a full game costs the server far more than asking costs us."""
+    with server() as ours:
+        ours.ttt("import", "-", "--id=g0", stdin=full_game(100))
+
+        def flood(**flags: object) -> Figures:
+            return load(ours, workload="flood", moves=10_000, **flags)
+
+        capacity = flood(calls=2000, lanes=8)["rate"]
+        peaks = []
+        for seconds in (5, 20):
+            calls = int(10 * capacity * seconds)
+            served = flood(calls=calls, lanes=calls, rate=10 * capacity)
+            peaks.append(f"{ours.memory('VmHWM') >> 20} MiB")
+        after = flood(calls=2000, lanes=8)["rate"]
+    row(
+        "Costly reads a second: at capacity; offered; served under that; straight after",
+        "; ".join(map(number, (capacity, calls / served["seconds"], served["rate"], after))),
+    )
+    row("Peak memory after 5 s of that; after 20 s more", "; ".join(peaks))

@@ -1,0 +1,191 @@
+"""What a move costs the server: against the floor, the peers and the stores."""
+
+import argparse
+import contextlib
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from bench import programs
+from bench.programs import Figures, Running, load, play, running, server
+from bench.report import alternate, of, plot, ratio, row
+
+
+def play_on_peer(name: str, peer: Running, _prefix: str) -> Figures:
+    command = ["node", "bench/peers/load.js", name, peer.address, str(peer.pid), "1280"]
+    return programs.with_rates(programs.figures(*command))
+
+
+def cost(options: argparse.Namespace) -> None:
+    with contextlib.ExitStack() as stack:
+        ours = stack.enter_context(server())
+        callback = stack.enter_context(running(programs.FLOOR))
+        queue = stack.enter_context(running(programs.FLOOR, "--completion_queue"))
+        bgio, colyseus = (
+            stack.enter_context(
+                running("node", "bench/peers/server.js", name, str(programs.free_port()))
+            )
+            for name in ("boardgame.io", "colyseus")
+        )
+        costs = alternate(
+            options.rounds,
+            {
+                "bare gRPC, completion queue": lambda p: play(
+                    queue, games=3200, prefix=p, floor=True
+                ),
+                "bare gRPC, callback": lambda p: play(callback, games=3200, prefix=p, floor=True),
+                "tictactoe Move": lambda p: play(ours, games=3200, prefix=p),
+                "boardgame.io": partial(play_on_peer, "boardgame.io", bgio),
+                "tictactoe BatchMove": lambda p: play(
+                    ours, games=12800, prefix=p, workload="batch", lanes=4
+                ),
+                "Colyseus, no state sync": partial(play_on_peer, "colyseus", colyseus),
+            },
+        )
+        paced = alternate(
+            options.rounds,
+            {
+                "bare gRPC, callback": lambda p: play(
+                    callback, games=640, prefix="p" + p, rate=4000, floor=True
+                ),
+                "tictactoe Move": lambda p: play(ours, games=640, prefix="p" + p, rate=4000),
+            },
+        )
+    for name, runs in costs.items():
+        row(f"{name}: CPU a move; moves a second", f"{of(runs, 'us', ' µs')}; {of(runs, 'rate')}")
+    bare_queue, bare, move, boardgame, batch, stripped = costs.values()
+    row("`Move` ÷ bare callback server", ratio(move, bare, "us"), "≤ 1.2×")
+    row("`Move` ÷ bare completion-queue server", ratio(move, bare_queue, "us"))
+    row("boardgame.io ÷ `Move`", ratio(boardgame, move, "us"), "≥ 4×")
+    row("Bare callback call ÷ `BatchMove` move", ratio(bare, batch, "us"), "≥ 15×")
+    row("Bare completion-queue call ÷ `BatchMove` move", ratio(bare_queue, batch, "us"), "≥ 15×")
+    row("Colyseus ÷ `BatchMove`", ratio(stripped, batch, "us"), "≥ 8×")
+    for name, runs in paced.items():
+        row(
+            f"{name} at 4,000 a second: p50; p99",
+            f"{of(runs, 'p50', ' µs')}; {of(runs, 'p99', ' µs')}",
+        )
+    if options.plot:
+        Path(options.plot).write_text(plot(costs))
+
+
+def sqlite(options: argparse.Namespace) -> None:
+    with programs.sqlite() as store, server(store) as durable, server() as memory:
+        on_disk, in_memory = alternate(
+            options.rounds,
+            {
+                "sqlite": lambda p: play(durable, games=3072, prefix=p, lanes=256),
+                "memory": lambda p: play(memory, games=3072, prefix=p, lanes=256),
+            },
+        ).values()
+    row(
+        "SQLite, 256 games: CPU a move; moves a second",
+        f"{of(on_disk, 'us', ' µs')}; {of(on_disk, 'rate')}",
+    )
+    row("SQLite ÷ memory store, throughput", ratio(on_disk, in_memory, "rate"), "≥ 0.6×")
+
+
+def pgbench(url: str, _prefix: str) -> Figures:
+    """The better rate of two numbers of connections."""
+    script = """\\set game random(1, 100000)
+        BEGIN;
+        INSERT INTO log (game, record) VALUES (:game, repeat('x', 56));
+        UPDATE heads SET version = version + 1 WHERE game = :game;
+        COMMIT;"""
+    reports = (
+        programs.output(
+            "pgbench", "-n", "-Mprepared", f"-c{clients}", "-j2", "-T2", "-f-", url, stdin=script
+        )
+        for clients in (16, 64)
+    )
+    return {"rate": max(float(re.findall(r"tps = ([\d.]+)", report)[0]) for report in reports)}
+
+
+def postgres(options: argparse.Namespace) -> None:
+    with (
+        programs.postgres() as database,
+        server(database.address) as a,
+        server(database.address) as b,
+    ):
+        programs.output(
+            "psql", "-Xq", database.address,
+            stdin="CREATE TABLE log (id bigserial PRIMARY KEY, game int, record text);"
+            "CREATE TABLE heads (game int PRIMARY KEY, version int);"
+            "INSERT INTO heads SELECT generate_series(1, 100000), 1; ANALYZE heads;",
+        )  # fmt: skip
+
+        def play_on_both(prefix: str, *, hop: bool) -> Figures:
+            load(a, b, workload="create", games=2048, prefix=prefix, lanes=256)
+            before = programs.cpu_of_children(database)
+            result = load(a, b, games=2048, prefix=prefix, lanes=256, hop=hop)
+            spent = programs.cpu_of_children(database) - before
+            return result | {"database": 1e6 * spent / result["accepted"]}
+
+        runs = alternate(
+            options.rounds,
+            {
+                "each game on one server": partial(play_on_both, hop=False),
+                "each move on the other server": partial(play_on_both, hop=True),
+                "pgbench": partial(pgbench, database.address),
+            },
+        )
+    bare = runs.pop("pgbench")
+    row("pgbench: transactions a second", of(bare, "rate"))
+    for name, ours in runs.items():
+        row(
+            f"PostgreSQL, {name}: CPU a move in servers; in database; moves a second",
+            f"{of(ours, 'us', ' µs')}; {of(ours, 'database', ' µs')}; {of(ours, 'rate')}",
+        )
+        row(f"PostgreSQL, {name} ÷ pgbench", ratio(ours, bare, "rate"), "≥ 1×")
+
+
+def isolation(options: argparse.Namespace) -> None:
+    with programs.sqlite() as store, server(store) as ours, ThreadPoolExecutor() as background:
+
+        def beside_hammer(prefix: str, *, games: int) -> Figures:
+            load(ours, workload="create", games=games, prefix="h" + prefix)
+            load(ours, workload="create", games=1000, prefix=prefix)
+            hammer = background.submit(
+                load,
+                ours,
+                workload="hammer",
+                games=games,
+                prefix="h" + prefix,
+                calls=7500,
+                rate=2500,
+            )
+            others = load(ours, games=1000, lanes=1000, moves=6, prefix=prefix, rate=2000)
+            hammer.result()
+            return others
+
+        hot, even = alternate(
+            options.rounds,
+            {"hot": partial(beside_hammer, games=1), "even": partial(beside_hammer, games=64)},
+        ).values()
+    row("Others' p99 beside one hammered game ÷ beside 64", ratio(hot, even, "p99"), "≤ 2×")
+
+    with server() as ours:
+
+        def beside_bots(prefix: str, *, games: int) -> Figures:
+            ids = [f"{prefix}bots{game}" for game in range(games)]
+            for game_id in ids:
+                ours.ttt("new", game_id, "--preset=gomoku", "-pbot:best", "-pbot:best")
+            result = play(ours, games=640, prefix=prefix, rate=2000)
+            for game_id in ids:
+                request = f'{{"game_id": "{game_id}"}}'
+                programs.output(
+                    "grpcurl",
+                    "-plaintext",
+                    "-d",
+                    request,
+                    ours.address,
+                    "tictactoe.v1.GameService/DeleteGame",
+                )
+            return result
+
+        busy, idle = alternate(
+            options.rounds,
+            {"busy": partial(beside_bots, games=4), "idle": partial(beside_bots, games=0)},
+        ).values()
+    row("Moves' p99 with the search pool saturated ÷ idle", ratio(busy, idle, "p99"), "≤ 2×")

@@ -1,0 +1,208 @@
+#include <sys/resource.h>
+
+#include <filesystem>
+
+#include "absl/strings/match.h"
+#include "tests/support/api.h"
+#include "tests/support/expect.h"
+#include "tests/support/programs.h"
+
+namespace tictactoe::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+bool IsServing(const Server& server) {
+  return absl::StrContains(RunToEnd({"grpcurl", "-plaintext", server.address(),
+                                     "grpc.health.v1.Health/Check"})
+                               .out,
+                           "\"SERVING\"");
+}
+
+TEST(FlagsTest, HelpAndVersion) {
+  const Finished help = RunToEnd({kServerBinary, "--help"});
+  EXPECT_EQ(help.code, 0);
+  EXPECT_THAT(help.out, AllOf(HasSubstr("--listen=localhost:50051"),
+                              Not(HasSubstr("grpc_"))));
+  EXPECT_THAT(RunToEnd({kServerBinary, "--version"}).out,
+              testing::MatchesRegex("tictactoe [0-9.]+\n"));
+}
+
+TEST(FlagsTest, AMistakeIsOneLineThatNamesItAndHoldsNoPassword) {
+  const Server other;
+  const std::string nobody = absl::StrCat("127.0.0.1:", FreePort());
+  for (const auto& [flag, cause] :
+       std::vector<std::pair<std::string, std::string>>{
+           {"--listen=" + other.address(), "already in use"},
+           {"--metrics_listen=" + other.address(), "already in use"},
+           {"--listen=50051", "HOST:PORT"},
+           {"--lisen=x", "lisen"},
+           {"--max_watchers=0", "max_watchers"},
+           {"--retention=soon", "retention"},
+           {"--api_keys_file=none", "cannot read none"},
+           {"--store=mysql://u:hunter2@db", "--store must be"},
+           {"--store=postgresql://u:hunter2@" + nobody + "/db", "refused"},
+           {"--store=postgresql://u:x@hunter2@" + nobody + "/db",
+            "percent-encoded"},
+           {"postgresql://u:hunter2@db", "commands"}}) {
+    const Finished server = RunToEnd(
+        {kServerBinary, "--store=memory", "--listen=127.0.0.1:0", flag});
+    EXPECT_EQ(server.code, 1) << flag;
+    EXPECT_THAT(server.err, AllOf(HasSubstr(cause), Not(HasSubstr("hunter2"))));
+    EXPECT_EQ(std::ranges::count(server.err, '\n'), 1) << server.err;
+  }
+}
+
+TEST(FlagsTest, ListeningBeyondLoopbackNeedsCredentialsOrConsent) {
+  EXPECT_THAT(
+      RunToEnd({kServerBinary, "--store=memory", "--listen=0.0.0.0:0"}).err,
+      HasSubstr("--allow_unauthenticated"));
+}
+
+TEST(FlagsTest, ComeFromTheEnvironmentAndAFileAndTheStoreIsInTheStateFolder) {
+  const std::string state = TempPath("state");
+  const std::string flags = TempPath("flags");
+  WriteFile(flags, "# Ours.\r\n--log_format=json\r\n");
+  Process server({"env", "XDG_STATE_HOME=" + state,
+                  "TICTACTOE_LISTEN=127.0.0.1:0", kServerBinary,
+                  "--flagfile=" + flags});
+  ASSERT_TRUE(Eventually([&] {
+    return server.out().starts_with("listening on 127.0.0.1:");
+  })) << server.err();
+  EXPECT_THAT(server.err(), HasSubstr(R"("message":"games are kept in )" +
+                                      state + "/tictactoe/games.db\""));
+  EXPECT_EQ(server.Stop(SIGINT), 0);
+}
+
+TEST(LogTest, CallersTextIsEscaped) {
+  Server server({"--store=memory", "--log_format=json", "--log_calls"});
+  const client::Client client = Connect(server.address());
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  EXPECT_EQ(Verdict(Play(client, "g", R"("}\)", 0, 0)), "NOT_A_PLAYER");
+  EXPECT_THAT(server.process().err(),
+              HasSubstr(R"(NOT_A_PLAYER: \"}\\ has no seat)"));
+}
+
+TEST(MetricsTest, CountCallsByMethodAndReason) {
+  const std::string address = absl::StrCat("127.0.0.1:", FreePort());
+  const Server server(
+      {"--store=" + NewStore("sqlite"), "--metrics_listen=" + address});
+  const client::Client client = Connect(server.address());
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  ASSERT_OK(Play(client, "g", "X", 0, 0));
+  ASSERT_FALSE(Play(client, "g", "X", 0, 1).ok());
+  const Finished scrape = RunToEnd(
+      {"python", "-c",
+       "import http.client as h, sys; c = h.HTTPConnection(sys.argv[1]);"
+       "c.request('GET', '/metrics'); print(c.getresponse().read().decode())",
+       address});
+  for (const char* line :
+       {R"(calls_total{method="Move",reason="OK"} 1)",
+        R"(calls_total{method="Move",reason="NOT_YOUR_TURN"} 1)",
+        R"(call_seconds_count{method="Move"} 2)", "commit_writes_sum 2",
+        "commit_seconds_count 2", "live_games 1", "watchers 0",
+        "queued_writes 0", "searches 0"}) {
+    EXPECT_THAT(scrape.out, HasSubstr(absl::StrCat("tictactoe_", line, "\n")));
+  }
+}
+
+TEST(LimitsTest, EachCapRefusesAndNamesItsFlag) {
+  Server server({"--store=memory", "--max_games=1", "--max_watchers=1",
+                 "--max_searches=1"});
+  const client::Client client = Connect(server.address());
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  EXPECT_EQ(client::FactOf(client.CreateGame({}).status(), "limit"),
+            "max_games");
+  EXPECT_OK(client.WatchGame(Text("game_id: 'g'"), [&](const auto&) {
+    EXPECT_EQ(client::FactOf(FinalGame(client, "g").status(), "limit"),
+              "max_watchers");
+    return false;
+  }));
+
+  // A search for 30 s, whose caller then goes away.
+  Process slow({"grpcurl", "-plaintext", "-d",
+                R"({"rules":{"preset":"PRESET_GOMOKU"},"time_limit":"30s"})",
+                server.address(), "tictactoe.v1.GameService/Analyze"});
+  const absl::Duration before = server.process().CpuTime();
+  ASSERT_TRUE(Eventually([&] {
+    return server.process().CpuTime() - before > absl::Milliseconds(300);
+  }));
+  EXPECT_EQ(client::FactOf(client.Analyze({}).status(), "limit"),
+            "max_searches");
+  slow.Stop(SIGKILL);
+  EXPECT_TRUE(
+      Eventually([&] { return client.Analyze({}).ok(); }, absl::Seconds(20)));
+}
+
+TEST(StorageTest, RetentionDeletesUntouchedGames) {
+  const Server server({"--store=" + NewStore("sqlite"), "--retention=1s"});
+  const client::Client client = Connect(server.address());
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  EXPECT_EQ(Verdict(FinalGame(client, "g")), "GAME_NOT_FOUND");
+}
+
+TEST(StorageTest, ABackupOfARunningServerRestores) {
+  const std::string store = "--store=" + NewStore("sqlite");
+  const std::string backup = TempPath("backup.db");
+  const Server server({store});
+  const client::Client client = Connect(server.address());
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  const v1::MoveRequest move =
+      Text("game_id: 'g' player_id: 'X' request_id: 'r' row: 1 col: 1");
+  ASSERT_OK(client.Move(move));
+  const std::string token =
+      client.GetSeatToken(Text("game_id: 'g' player_id: 'X'"))->seat_token();
+  ASSERT_EQ(RunToEnd({kServerBinary, "backup", store, "--to=" + backup}).err,
+            "");
+  ASSERT_OK(Play(client, "g", "O", 0, 0));
+
+  const Server restored({"--store=sqlite:" + backup});
+  EXPECT_HAS(Connect(restored.address(), {.credential = token}).Move(move),
+             "repeated: true game { version: 2 }");
+}
+
+// The limit on a file's size fails writes as a full disk does.
+TEST(StorageTest, AFullDiskTurnsHealthOffUntilThereIsRoomAgain) {
+  const std::string path = TempPath("games.db");
+  Server server({"--store=sqlite:" + path});
+  const client::Client client = Connect(server.address(), {.retry = false});
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  const auto limit_files_to = [&](rlim_t bytes) {
+    const rlimit limit = {bytes, RLIM_INFINITY};
+    ASSERT_EQ(prlimit(server.process().pid(), RLIMIT_FSIZE, &limit, nullptr),
+              0);
+  };
+  limit_files_to(std::filesystem::file_size(path + "-wal"));
+  EXPECT_EQ(Verdict(Play(client, "g", "X", 0, 0)), "STORE_UNAVAILABLE");
+  EXPECT_HAS(client.GetState(Text("game_id: 'g'")), "game { version: 1 }");
+  EXPECT_TRUE(Eventually([&] { return !IsServing(server); }));
+  limit_files_to(RLIM_INFINITY);
+  EXPECT_TRUE(Eventually([&] { return IsServing(server); }));
+  EXPECT_OK(Play(client, "g", "X", 0, 0));
+}
+
+TEST(StorageTest, WhileTheDatabaseIsAwayCallsFailAndHealthSaysSo) {
+  Postgres postgres;
+  const Server server({"--store=" + postgres.Url()});
+  const client::Client client = Connect(server.address(), {.retry = false});
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  postgres.Crash();
+  EXPECT_EQ(Verdict(Play(client, "g", "X", 0, 0)), "STORE_UNAVAILABLE");
+  EXPECT_EQ(Verdict(client.GetState(Text("game_id: 'g'"))),
+            "STORE_UNAVAILABLE");
+  EXPECT_TRUE(Eventually([&] { return !IsServing(server); }));
+  postgres.Start();
+  EXPECT_TRUE(Eventually([&] { return IsServing(server); }));
+  EXPECT_OK(Play(client, "g", "X", 0, 0));
+
+  postgres.Query("UPDATE tictactoe.meta SET format = 2");
+  EXPECT_THAT(RunToEnd({kServerBinary, "--listen=127.0.0.1:0",
+                        "--store=" + postgres.Url()})
+                  .err,
+              HasSubstr("newer release"));
+}
+
+}  // namespace
+}  // namespace tictactoe::test

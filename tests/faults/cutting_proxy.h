@@ -1,0 +1,33 @@
+#ifndef TESTS_FAULTS_CUTTING_PROXY_H_
+#define TESTS_FAULTS_CUTTING_PROXY_H_
+
+#include <atomic>
+#include <thread>
+
+#include "tests/support/process.h"
+
+namespace tictactoe::test {
+
+// Passes loopback connections on to a PostgreSQL, and can lose an answer.
+class CuttingProxy {
+ public:
+  explicit CuttingProxy(int database_port);
+
+  int port() const { return port_; }
+
+  // Cuts the connection that next carries an append, once the database has
+  // committed it and before the server hears so.
+  void CutNextCommit() { armed_ = true; }
+  bool armed() const { return armed_; }
+
+ private:
+  void Relay(const std::stop_token& stop, int server, int database);
+
+  const int port_ = FreePort();
+  std::atomic<bool> armed_ = false;
+  std::jthread acceptor_;
+};
+
+}  // namespace tictactoe::test
+
+#endif  // TESTS_FAULTS_CUTTING_PROXY_H_

@@ -1,0 +1,117 @@
+// The real binary, under a Workload, while things go wrong. KILLS and FAULTS in
+// the environment make the runs longer.
+
+#include "absl/time/clock.h"
+#include "tests/faults/cutting_proxy.h"
+#include "tests/faults/workload.h"
+#include "tests/support/expect.h"
+#include "tests/support/programs.h"
+
+namespace tictactoe::test {
+namespace {
+
+TEST(FaultsTest, SqliteKeepsItsPromisesThroughKills) {
+  Dice dice;
+  Server server({"--store=" + NewStore("sqlite")});
+  Workload workload(server.address());
+  for (int kill = 0; kill < Setting("KILLS", 20); ++kill) {
+    workload.AwaitWrites(dice.Between(1, 40));
+    server.process().Stop(SIGKILL);
+    server.Start();
+  }
+  EXPECT_EQ(workload.Finish(), "");
+}
+
+// Three servers on a primary with a synchronous standby.
+class ClusterFaultsTest : public testing::Test {
+ protected:
+  ClusterFaultsTest() {
+    primary().Query("ALTER SYSTEM SET synchronous_standby_names = '*'");
+    primary().Query("SELECT pg_reload_conf()");
+    databases_[1].emplace(&primary());
+    AwaitStandby();
+    for (int i = 0; i < 2; ++i) proxies_[i].emplace(databases_[i]->port());
+    for (std::optional<Server>& server : servers_) {
+      server.emplace(Arguments{absl::StrCat(
+          "--store=postgresql://postgres@127.0.0.1:", proxies_[0]->port(),
+          ",127.0.0.1:", proxies_[1]->port(), "/postgres")});
+    }
+  }
+
+  Postgres& primary() {
+    if (!databases_[primary_]) databases_[primary_].emplace();
+    return *databases_[primary_];
+  }
+  Server& AnyServer() { return *servers_[dice_.Between(0, 2)]; }
+
+  void AwaitStandby() {
+    const std::string written =
+        primary().Query("SELECT pg_current_wal_flush_lsn()");
+    ASSERT_TRUE(Eventually([&] {
+      return primary().Query(
+                 "SELECT sync_state FROM pg_stat_replication WHERE flush_lsn "
+                 ">= '" +
+                 written + "'") == "sync";
+    }));
+  }
+
+  void KillAServer() {
+    Server& server = AnyServer();
+    server.process().Stop(SIGKILL);
+    server.Start();
+  }
+
+  // Long enough for callers to give up on it and to go on elsewhere.
+  void FreezeAServer() {
+    Process& process = AnyServer().process();
+    process.Signal(SIGSTOP);
+    absl::SleepFor(absl::Milliseconds(dice_.Between(100, 1200)));
+    process.Signal(SIGCONT);
+  }
+
+  void CutACommit() {
+    proxies_[primary_]->CutNextCommit();
+    ASSERT_TRUE(Eventually([&] { return !proxies_[primary_]->armed(); }));
+  }
+
+  void RestartTheDatabase() {
+    primary().Crash();
+    primary().Start();
+    AwaitStandby();
+  }
+
+  void FailOver() {
+    Postgres& old = primary();
+    old.Crash();
+    primary_ = 1 - primary_;
+    ASSERT_EQ(primary().Query("SELECT pg_promote()"), "t");
+    old.StartAfresh(primary());
+    AwaitStandby();
+  }
+
+  Dice dice_;
+  int primary_ = 0;
+  std::array<std::optional<Postgres>, 2> databases_;
+  std::array<std::optional<CuttingProxy>, 2> proxies_;
+  std::array<std::optional<Server>, 3> servers_;
+};
+
+TEST_F(ClusterFaultsTest, KeepsItsPromisesThroughEveryKindOfFault) {
+  Workload workload(absl::StrCat("ipv4:", servers_[0]->address(), ",",
+                                 servers_[1]->address(), ",",
+                                 servers_[2]->address()));
+  for (int fault = 0; fault < Setting("FAULTS", 10) && !HasFailure(); ++fault) {
+    workload.AwaitWrites(dice_.Between(1, 40));
+    // Each kind once, and then at random.
+    const int kind = fault < 5 ? fault : dice_.Between(0, 4);
+    if (kind == 0) KillAServer();
+    if (kind == 1) FreezeAServer();
+    if (kind == 2) CutACommit();
+    if (kind == 3) RestartTheDatabase();
+    if (kind == 4) FailOver();
+  }
+  EXPECT_EQ(workload.Finish(), "");
+}
+
+}  // namespace
+}  // namespace tictactoe::test

@@ -1,0 +1,69 @@
+#include "tests/faults/history.h"
+
+#include <map>
+
+#include "absl/strings/str_cat.h"
+
+namespace tictactoe::test {
+
+std::string KeepsEveryAcknowledgedWriteOnce(const History& history) {
+  struct Count {
+    int acknowledged = 0;
+    int perhaps =
+        0;  // A refused retry may have been overtaken by its first attempt.
+    int logged = 0;
+  };
+  std::map<std::string, Count> counts;
+  for (const History::Entry& entry : history.log) ++counts[entry.action].logged;
+  for (const History::Write& write : history.writes) {
+    if (write.acknowledged) ++counts[write.action].acknowledged;
+    if (!write.acknowledged && write.had_unknown_attempt)
+      ++counts[write.action].perhaps;
+    if (write.version > std::ssize(history.log) ||
+        (write.version > 0 &&
+         history.log[write.version - 1].action != write.action)) {
+      return absl::StrCat("version ", write.version, " is no longer ",
+                          write.action);
+    }
+  }
+  for (const auto& [action, count] : counts) {
+    if (count.logged < count.acknowledged) return "lost " + action;
+    if (count.logged > count.acknowledged + count.perhaps)
+      return "doubled " + action;
+  }
+  return "";
+}
+
+std::string EachVersionNamesOneState(const History& history) {
+  for (const History::Sighting& seen : history.sightings) {
+    if (seen.version > std::ssize(history.log) ||
+        history.log[seen.version - 1].state != seen.state) {
+      return absl::StrCat("version ", seen.version, " was also ", seen.state);
+    }
+  }
+  return "";
+}
+
+std::string NoReadGoesBackInTime(const History& history) {
+  for (const History::Sighting& earlier : history.sightings) {
+    for (const History::Sighting& later : history.sightings) {
+      if (earlier.answered < later.asked && later.version < earlier.version) {
+        return absl::StrCat("version ", later.version, " was shown after ",
+                            earlier.version);
+      }
+    }
+  }
+  return "";
+}
+
+std::string WatcherSeesEachVersionOnceInOrder(const History& history) {
+  int64_t expected = 1;
+  for (const int64_t version : history.watched) {
+    if (version != expected++)
+      return absl::StrCat("version ", version, " came out of turn");
+  }
+  return history.watched.size() == history.log.size() ? ""
+                                                      : "the watch ended early";
+}
+
+}  // namespace tictactoe::test

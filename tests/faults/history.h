@@ -1,0 +1,48 @@
+#ifndef TESTS_FAULTS_HISTORY_H_
+#define TESTS_FAULTS_HISTORY_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// What callers saw of one game while things went wrong, and a checker for each
+// promise. A checker returns what was broken, or nothing.
+namespace tictactoe::test {
+
+struct History {
+  // A write, over all its attempts. `action` names the player too.
+  struct Write {
+    std::string action;
+    bool acknowledged = false;
+    bool had_unknown_attempt = false;
+    int64_t version = 0;  // Of its event, if a first reply told.
+  };
+
+  // A state that a reply or a watch showed. The times are a counter's.
+  struct Sighting {
+    int64_t version = 0;
+    std::string state;
+    int64_t asked = 0;  // 0 for a watch, which may lag.
+    int64_t answered = 0;
+  };
+
+  // One version, as read back at the end.
+  struct Entry {
+    std::string action;
+    std::string state;
+  };
+
+  std::vector<Write> writes;
+  std::vector<Sighting> sightings;
+  std::vector<int64_t> watched;  // Versions, from the creation to the end.
+  std::vector<Entry> log;        // From version 1.
+};
+
+std::string KeepsEveryAcknowledgedWriteOnce(const History& history);
+std::string EachVersionNamesOneState(const History& history);
+std::string NoReadGoesBackInTime(const History& history);
+std::string WatcherSeesEachVersionOnceInOrder(const History& history);
+
+}  // namespace tictactoe::test
+
+#endif  // TESTS_FAULTS_HISTORY_H_

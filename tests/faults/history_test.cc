@@ -1,0 +1,64 @@
+#include "tests/faults/history.h"
+
+#include "tests/support/expect.h"
+
+namespace tictactoe::test {
+namespace {
+
+class CheckerTest : public testing::Test {
+ protected:
+  History history_ = {.writes = {{"create", true, false, 1},
+                                 {"X moves", true, true, 0},
+                                 {"O moves"}},
+                      .sightings = {{1, "empty", 1, 2},
+                                    {2, "one mark", 3, 4},
+                                    {1, "empty", 0, 5}},
+                      .watched = {1, 2},
+                      .log = {{"create", "empty"}, {"X moves", "one mark"}}};
+};
+
+TEST_F(CheckerTest, AGoodHistoryPasses) {
+  EXPECT_EQ(KeepsEveryAcknowledgedWriteOnce(history_) +
+                EachVersionNamesOneState(history_) +
+                NoReadGoesBackInTime(history_) +
+                WatcherSeesEachVersionOnceInOrder(history_),
+            "");
+}
+
+TEST_F(CheckerTest, FindsALostWrite) {
+  history_.log.pop_back();
+  EXPECT_EQ(KeepsEveryAcknowledgedWriteOnce(history_), "lost X moves");
+}
+
+TEST_F(CheckerTest, FindsADoubledWrite) {
+  history_.log.push_back(history_.log.back());
+  EXPECT_EQ(KeepsEveryAcknowledgedWriteOnce(history_), "doubled X moves");
+}
+
+TEST_F(CheckerTest, FindsAWriteThatChangedPlaces) {
+  history_.writes[0].version = 2;
+  EXPECT_EQ(KeepsEveryAcknowledgedWriteOnce(history_),
+            "version 2 is no longer create");
+}
+
+TEST_F(CheckerTest, FindsTwoStatesForOneVersion) {
+  history_.sightings[1].state = "another mark";
+  EXPECT_EQ(EachVersionNamesOneState(history_),
+            "version 2 was also another mark");
+}
+
+TEST_F(CheckerTest, FindsAStaleRead) {
+  history_.sightings.push_back({1, "empty", 6, 7});
+  EXPECT_EQ(NoReadGoesBackInTime(history_), "version 1 was shown after 2");
+}
+
+TEST_F(CheckerTest, FindsAGapARepeatAndAnEarlyEnd) {
+  for (const std::vector<int64_t>& watched :
+       {std::vector<int64_t>{2}, {1, 1, 2}, {1}}) {
+    history_.watched = watched;
+    EXPECT_NE(WatcherSeesEachVersionOnceInOrder(history_), "");
+  }
+}
+
+}  // namespace
+}  // namespace tictactoe::test

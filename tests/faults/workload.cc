@@ -1,0 +1,222 @@
+#include "tests/faults/workload.h"
+
+#include <iostream>
+
+#include "absl/log/check.h"
+#include "absl/time/clock.h"
+#include "tests/support/process.h"
+
+namespace tictactoe::test {
+namespace {
+
+constexpr int kTables = 4;
+constexpr int kVersionsAGame = 60;
+constexpr absl::Duration kPatience = absl::Minutes(2);
+
+// The call may or may not have had its effect.
+bool IsOpenEnded(const absl::Status& status) {
+  return absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status) ||
+         absl::IsCancelled(status);
+}
+
+// Calls until there is an answer.
+template <typename Call>
+auto Insist(Call call) {
+  auto answer = call();
+  CHECK(Eventually(
+      [&] {
+        return !IsOpenEnded(answer.status()) ||
+               !IsOpenEnded((answer = call()).status());
+      },
+      kPatience))
+      << answer.status();
+  return answer;
+}
+
+std::string ActionOf(const v1::Event& event) {
+  if (event.has_created()) return "create";
+  if (event.has_undone()) return event.player_id() + " undoes";
+  if (event.has_resigned()) return event.player_id() + " resigns";
+  return absl::StrCat(event.player_id(), " plays ", event.moved().row(), ",",
+                      event.moved().col());
+}
+
+}  // namespace
+
+Workload::Workload(const std::string& servers)
+    : hasty_(Connect(servers,
+                     {.deadline = absl::Milliseconds(500), .retry = false})),
+      patient_(Connect(servers, {.deadline = kPatience})) {
+  for (int number = 1; number <= kTables; ++number) {
+    threads_.emplace_back([this, number] { PlayGames(number); });
+  }
+  threads_.emplace_back([this] { PlayMatches(); });
+}
+
+void Workload::AwaitWrites(int count) {
+  CHECK(Eventually(
+      [&, wanted = acknowledged_ + count] { return acknowledged_ >= wanted; },
+      kPatience));
+}
+
+void Workload::Saw(Table& table, const v1::Game& game, int64_t asked) {
+  const int64_t answered = ++clock_;
+  const std::scoped_lock lock(mu_);
+  table.history.sightings.push_back(
+      {game.version(), game.SerializeAsString(), asked, answered});
+}
+
+template <typename Call>
+absl::StatusOr<v1::Game> Workload::Write(Table& table,
+                                         const std::string& action, Call call) {
+  const std::string request =
+      absl::StrCat("game_id: '", table.game_id, "' request_id: '",
+                   client::NewRequestId(), "' ");
+  int attempts = 0;
+  int64_t asked = 0;
+  const auto reply = Insist([&] {
+    ++attempts;
+    asked = ++clock_;
+    return call(request);
+  });
+  if (reply.ok()) {
+    Saw(table, reply->game(), asked);
+    ++acknowledged_;
+    if (reply->repeated()) ++repeated_;
+  }
+  const std::scoped_lock lock(mu_);
+  table.history.writes.push_back(
+      {action, reply.ok(), attempts > 1,
+       reply.ok() && !reply->repeated() ? reply->game().version() : 0});
+  if (!reply.ok()) return reply.status();
+  return reply->game();
+}
+
+void Workload::PlayGames(int number) {
+  std::array<Dice, 2> dice = {Dice(2 * number), Dice(2 * number + 1)};
+  for (int game = 0; !stopping_; ++game) {
+    std::unique_lock lock(mu_);
+    Table& table =
+        tables_.emplace_back(absl::StrCat("table", number, "-", game));
+    lock.unlock();
+    CHECK_OK(Write(table, "create", [&](const std::string& request) {
+      return hasty_.CreateGame(Text(
+          request,
+          "rules { rows: 4 win_length: 3 } undo_window { seconds: 86400 }"));
+    }));
+    const std::jthread x([&] { PlaySeat(table, "X", dice[0]); });
+    const std::jthread o([&] { PlaySeat(table, "O", dice[1]); });
+    CHECK_OK(patient_.WatchGame(
+        Text("game_id: '", table.game_id, "' after_version: 0"),
+        [&](const v1::WatchGameResponse& message) {
+          Saw(table, message.game(), /*asked=*/0);
+          table.history.watched.push_back(message.event().version());
+          return true;
+        }));
+  }
+}
+
+// Plays out of turn too, so that the two seats race.
+void Workload::PlaySeat(Table& table, const std::string& player_id,
+                        Dice& dice) {
+  const std::string player = "player_id: '" + player_id + "' ";
+  while (true) {
+    int64_t asked = 0;
+    const auto state = Insist([&] {
+      asked = ++clock_;
+      return hasty_.GetState(
+          Text("game_id: '", table.game_id, "' include_legal_moves: true"));
+    });
+    CHECK_OK(state) << table.game_id;
+    Saw(table, state->game(), asked);
+    if (state->game().result_is_final()) return;
+
+    if (state->legal_moves().empty() || dice.OneIn(4)) {
+      Write(table, player_id + " undoes", [&](const std::string& request) {
+        return hasty_.Undo(Text(request, player));
+      }).IgnoreError();
+    } else if (stopping_ || state->game().version() > kVersionsAGame) {
+      Write(table, player_id + " resigns", [&](const std::string& request) {
+        return hasty_.Resign(Text(request, player));
+      }).IgnoreError();
+    } else {
+      const v1::Cell cell = dice.Pick(state->legal_moves());
+      Write(table,
+            absl::StrCat(player_id, " plays ", cell.row(), ",", cell.col()),
+            [&](const std::string& request) {
+              return hasty_.Move(Text(request, player, "row: ", cell.row(),
+                                      " col: ", cell.col()));
+            })
+          .IgnoreError();
+    }
+  }
+}
+
+void Workload::PlayMatches() {
+  while (!stopping_) {
+    const std::string id =
+        match_ids_.emplace_back(absl::StrCat("match", match_ids_.size()));
+    CHECK_OK(patient_.CreateMatch(
+        Text("match_id: '", id, "' rounds: 20",
+             " players { bot { level: BOT_LEVEL_RANDOM } }",
+             " players { bot { level: BOT_LEVEL_RANDOM } }")));
+    for (std::string round = id + ":1"; !round.empty();) {
+      round = FinalGame(patient_, round).value().next_game_id();
+    }
+  }
+}
+
+std::string Workload::Judge(Table& table) const {
+  History& history = table.history;
+  CHECK_OK(patient_.WatchGame(
+      Text("game_id: '", table.game_id, "' after_version: 0"),
+      [&](const v1::WatchGameResponse& message) {
+        history.log.push_back({ActionOf(message.event())});
+        return true;
+      }));
+  for (int version = 0; History::Entry& entry : history.log) {
+    entry.state = patient_
+                      .GetState(Text("game_id: '", table.game_id,
+                                     "' at_version: ", ++version))
+                      .value()
+                      .game()
+                      .SerializeAsString();
+  }
+  return KeepsEveryAcknowledgedWriteOnce(history) +
+         EachVersionNamesOneState(history) + NoReadGoesBackInTime(history) +
+         WatcherSeesEachVersionOnceInOrder(history);
+}
+
+std::string Workload::JudgeMatch(const std::string& match_id) const {
+  const v1::Match match =
+      patient_.GetMatch(Text("match_id: '", match_id, "'")).value().match();
+  double points = 0;
+  for (const std::string& round : match.game_ids()) {
+    const std::string winner = FinalGame(patient_, round).value().winner_id();
+    if (winner == match.scores(0).player_id()) points += 1;
+    if (winner.empty()) points += 0.5;
+  }
+  const bool adds_up =
+      points == match.scores(0).points() &&
+      points + match.scores(1).points() == match.game_ids_size();
+  return adds_up ? "" : "its score is not that of its rounds";
+}
+
+std::string Workload::Finish() {
+  stopping_ = true;
+  threads_.clear();
+  std::cout << tables_.size() << " games, " << match_ids_.size() << " matches, "
+            << acknowledged_ << " acknowledged writes, of which " << repeated_
+            << " by a retry that found them stored\n";
+  for (Table& table : tables_) {
+    if (const std::string broken = Judge(table); !broken.empty())
+      return table.game_id + ": " + broken;
+  }
+  for (const std::string& id : match_ids_) {
+    if (const std::string broken = JudgeMatch(id); !broken.empty())
+      return absl::StrCat(id, ": ", broken);
+  }
+  return "";
+}
+
+}  // namespace tictactoe::test

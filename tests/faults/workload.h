@@ -1,0 +1,63 @@
+#ifndef TESTS_FAULTS_WORKLOAD_H_
+#define TESTS_FAULTS_WORKLOAD_H_
+
+#include <atomic>
+#include <list>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "tests/faults/history.h"
+#include "tests/support/api.h"
+#include "tests/support/seed.h"
+
+namespace tictactoe::test {
+
+// Callers that play game after game, and record what they see. At each table
+// two players move, undo, read and retry at once while a watcher follows; and
+// two bots play match after match.
+class Workload {
+ public:
+  // `servers` is a gRPC target.
+  explicit Workload(const std::string& servers);
+  ~Workload() { stopping_ = true; }
+
+  // Returns once `count` more writes have been acknowledged.
+  void AwaitWrites(int count);
+
+  // Ends the games, reads them back and judges each history. Returns what was
+  // broken, or nothing.
+  std::string Finish();
+
+ private:
+  struct Table {
+    std::string game_id;
+    History history;
+  };
+
+  void PlayGames(int number);
+  void PlaySeat(Table& table, const std::string& player_id, Dice& dice);
+  void PlayMatches();
+  template <typename Call>
+  absl::StatusOr<v1::Game> Write(Table& table, const std::string& action,
+                                 Call call);
+  void Saw(Table& table, const v1::Game& game, int64_t asked);
+  std::string Judge(Table& table) const;
+  std::string JudgeMatch(const std::string& match_id) const;
+
+  const client::Client hasty_;    // Makes one attempt.
+  const client::Client patient_;  // Retries and resumes.
+  std::atomic<bool> stopping_ = false;
+  std::atomic<int64_t> clock_ = 0;
+  std::atomic<int> acknowledged_ = 0;
+  std::atomic<int> repeated_ = 0;
+  std::mutex mu_;  // For the tables and their histories.
+  std::list<Table> tables_;
+  std::vector<std::string> match_ids_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace tictactoe::test
+
+#endif  // TESTS_FAULTS_WORKLOAD_H_

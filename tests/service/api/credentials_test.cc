@@ -1,0 +1,53 @@
+#include "base/text_file.h"
+#include "service/api/api_keys.h"
+#include "service/api/seat_token.h"
+#include "tests/support/expect.h"
+
+namespace tictactoe::test {
+namespace {
+
+using testing::HasSubstr;
+
+absl::StatusOr<ApiKeys> Parse(std::string_view text) {
+  return ApiKeys::Parse(DecodeLines(text).value());
+}
+
+TEST(ApiKeysTest, ReadsCommentsAndEveryLineEnding) {
+  const auto keys =
+      Parse("\xEF\xBB\xBFweb k#1 # ours\r\n\r\n# none\r  chat\tk2\nweb k3");
+  ASSERT_OK(keys);
+  EXPECT_EQ(keys->NameOf("k#1"), "web");
+  EXPECT_EQ(keys->NameOf("k2"), "chat");
+  EXPECT_EQ(keys->NameOf("k3"), "web");
+  EXPECT_EQ(keys->NameOf("k"), std::nullopt);
+  EXPECT_EQ(keys->NameOf(""), std::nullopt);
+}
+
+TEST(ApiKeysTest, ABadFileNamesTheLineAndNotTheKey) {
+  for (const char* text : {"a b\nsecret", "a b\nc secret more",
+                           "a secret\nb secret", "a b\nc secreté"}) {
+    EXPECT_THAT(
+        Said(Parse(text)),
+        testing::AllOf(HasSubstr("line 2"), testing::Not(HasSubstr("secret"))));
+  }
+  EXPECT_THAT(Said(Parse("# nothing")), HasSubstr("no keys"));
+}
+
+TEST(SeatTokenTest, ReadsBackOnlyWhenUnchangedAndUnderItsSecret) {
+  const std::string token =
+      SignSeatToken({true, UidOf("uid"), "final", "Ann Lee"}, "secret");
+  const std::optional<SeatClaim> claim = ReadSeatToken(token, "secret");
+  ASSERT_TRUE(claim.has_value());
+  EXPECT_EQ(std::tie(claim->for_match, claim->uid, claim->id, claim->player_id),
+            std::tuple(true, UidOf("uid"), "final", "Ann Lee"));
+  EXPECT_FALSE(ReadSeatToken(token, "another"));
+  for (size_t at = 0; at < token.size(); ++at) {
+    std::string changed = token;
+    changed[at] = changed[at] == 'A' ? 'B' : 'A';
+    EXPECT_FALSE(ReadSeatToken(changed, "secret")) << at;
+    EXPECT_FALSE(ReadSeatToken(token.substr(0, at), "secret")) << at;
+  }
+}
+
+}  // namespace
+}  // namespace tictactoe::test

@@ -1,0 +1,182 @@
+// One suite for every store.
+
+#include "absl/strings/str_cat.h"
+#include "service/store/memory_store.h"
+#include "service/store/postgres_store.h"
+#include "service/store/sqlite_store.h"
+#include "tests/support/expect.h"
+#include "tests/support/programs.h"
+
+namespace tictactoe::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+absl::Time At(int seconds) {
+  return absl::FromUnixSeconds(1'800'000'000 + seconds);
+}
+
+Write First(const std::string& game_id, int created = 0, Listing listing = {}) {
+  return {game_id,     UidOf(game_id), 1,  std::string("one\0\xff", 5),
+          At(created), At(created),    {}, listing};
+}
+
+Write Next(Write write, const std::string& record) {
+  ++write.version;
+  write.record = record;
+  write.listing.reset();
+  return write;
+}
+
+class StoreTest : public testing::TestWithParam<std::string> {
+ protected:
+  StoreTest() {
+    if (GetParam() == "memory") store_ = NewMemoryStore(1000);
+    if (GetParam() == "sqlite")
+      store_ = OpenSqliteStore(TempPath("games.db")).value();
+    if (GetParam() == "postgres")
+      store_ = OpenPostgresStore(NewStore("postgres")).value();
+  }
+
+  absl::Status Append(const Write& write, const Write* sequel = nullptr) {
+    return Wait(store_->Append(write, sequel));
+  }
+  absl::StatusOr<StoredGame> Load(const std::string& game_id, Head known = {}) {
+    return Wait(store_->Load(game_id, known));
+  }
+  std::vector<std::string> List(ListQuery query) {
+    if (query.limit == 0) query.limit = 100;
+    std::vector<std::string> game_ids;
+    const auto games = Wait(store_->List(query));
+    for (const StoredGame& game : games.value())
+      game_ids.push_back(game.position.game_id);
+    return game_ids;
+  }
+  std::vector<std::string> Delete(const IdRange& range,
+                                  absl::Time cutoff = absl::InfiniteFuture()) {
+    return Wait(store_->Delete(range, cutoff)).value();
+  }
+
+  std::unique_ptr<Store> store_;
+};
+
+TEST_P(StoreTest, GivesBackWhatWasAppended) {
+  EXPECT_TRUE(absl::IsNotFound(Load("g").status()));
+  const Write first = First("g", 7);
+  ASSERT_OK(Append(first));
+  ASSERT_OK(Append(Next(first, "two")));
+  const StoredGame whole = Load("g", {UidOf("another"), 1}).value();
+  EXPECT_EQ(whole.records, first.record + "two");
+  EXPECT_EQ(whole.position, (Position{At(7), "g"}));
+  EXPECT_EQ(whole.head, (Head{first.uid, 2}));
+  const StoredGame rest = Load("g", {first.uid, 1}).value();
+  EXPECT_EQ(rest.records, rest.first_version == 2 ? "two" : whole.records);
+  EXPECT_THAT(
+      Wait(store_->Heads(std::vector<std::string>{"none", "g"})).value(),
+      ElementsAre(Head(), whole.head));
+  EXPECT_EQ(store_->secret().size(), kSecretBytes);
+}
+
+TEST_P(StoreTest, AcceptsOnlyTheNextVersionOfTheSameUid) {
+  const Write first = First("g");
+  EXPECT_TRUE(absl::IsAborted(Append(Next(first, "early"))));
+  ASSERT_OK(Append(first));
+  EXPECT_TRUE(absl::IsAborted(Append(first)));
+  EXPECT_TRUE(absl::IsAborted(Append(Next(Next(first, ""), "gap"))));
+  Write stranger = Next(first, "stranger");
+  stranger.uid = NewUid();
+  EXPECT_TRUE(absl::IsAborted(Append(stranger)));
+  EXPECT_EQ(Load("g")->records, first.record);
+}
+
+TEST_P(StoreTest, OfRivalAppendsInOneBatchOneIsStoredForEachGame) {
+  std::vector<Write> writes(200);
+  std::atomic<int> stored = 0;
+  std::vector<Task<>> appends;
+  for (int i = 0; Write& write : writes) {
+    write = First(absl::StrCat("g", i++ % 50));
+    appends.push_back(
+        [](Task<absl::Status> append, std::atomic<int>& count) -> Task<> {
+          if ((co_await append).ok()) ++count;
+        }(store_->Append(write, nullptr), stored));
+  }
+  Wait(WhenAll(std::move(appends)));
+  EXPECT_EQ(stored, 50);
+  EXPECT_EQ(List({}).size(), 50);
+}
+
+TEST_P(StoreTest, ASequelIsStoredWithItsWriteOrNotAtAll) {
+  const Write first = First("m:1");
+  const Write sequel = First("m:2");
+  EXPECT_TRUE(absl::IsAborted(Append(Next(first, "end"), &sequel)));
+  EXPECT_FALSE(Load("m:2").ok());
+  ASSERT_OK(Append(first));
+  ASSERT_OK(Append(Next(first, "end"), &sequel));
+  EXPECT_EQ(Wait(store_->Count({"m:", "m::"})).value(), 2);
+}
+
+TEST_P(StoreTest, ListsByEveryMixOfFiltersInOrder) {
+  const std::string odd = R"(a "b", {c}\ NULL é)";
+  ASSERT_OK(Append(First("b", 1, {Phase::kInProgress, "cup", {"ann", odd}})));
+  ASSERT_OK(Append(First("B", 1, {Phase::kFinalWin, odd, {"ann", "bob"}})));
+  const Write waiting = First("z", 0, {Phase::kWaiting, "cup", {}});
+  ASSERT_OK(Append(waiting));
+  EXPECT_THAT(List({}), ElementsAre("z", "B", "b"));
+  EXPECT_THAT(List({.after = {At(0), "z"}, .limit = 1}), ElementsAre("B"));
+  EXPECT_THAT(List({.after = {At(1), "B"}}), ElementsAre("b"));
+  EXPECT_THAT(List({.player_id = "ann"}), ElementsAre("B", "b"));
+  EXPECT_THAT(List({.player_id = odd, .label = "cup"}), ElementsAre("b"));
+  EXPECT_THAT(List({.label = odd}), ElementsAre("B"));
+  EXPECT_THAT(List({.phases = {}}), IsEmpty());
+
+  Write joined = Next(waiting, "joined");
+  joined.listing = {Phase::kInProgress, "cup", {"bob", "cat"}};
+  ASSERT_OK(Append(joined));
+  EXPECT_THAT(List({.phases = {Phase::kWaiting}}), IsEmpty());
+  EXPECT_THAT(List({.player_id = "bob", .phases = {Phase::kInProgress}}),
+              ElementsAre("z"));
+  EXPECT_EQ(Wait(store_->List({.limit = 1}))->front().records,
+            waiting.record + "joined");
+}
+
+TEST_P(StoreTest, KeepsDueTimesInOrderUntilTheyAreCleared) {
+  Write late = First("late");
+  Write soon = First("soon");
+  late.due = At(9);
+  soon.due = At(3);
+  for (const Write& write : {late, soon, First("never")})
+    ASSERT_OK(Append(write));
+  EXPECT_THAT(Wait(store_->Due({}, 9)).value(),
+              ElementsAre(Position{At(3), "soon"}, Position{At(9), "late"}));
+  EXPECT_THAT(Wait(store_->Due({At(3), "soon"}, 9)).value(),
+              ElementsAre(Position{At(9), "late"}));
+  late.due.reset();
+  ASSERT_OK(Append(Next(late, "done")));
+  EXPECT_EQ(Wait(store_->Due({}, 9))->size(), 1);
+}
+
+TEST_P(StoreTest, DeletesARangeWholeUnlessPartOfItWasTouched) {
+  Write kept_by_sequel = First("m:1");
+  kept_by_sequel.touched.reset();
+  for (const Write& write :
+       {kept_by_sequel, First("m:2", 5), First("m", 1), First("m.x", 9)}) {
+    ASSERT_OK(Append(write));
+  }
+  EXPECT_THAT(Wait(store_->Untouched(At(9), 9)).value(),
+              ElementsAre("m", "m:2"));
+  EXPECT_THAT(Delete({"m:", "m::"}, At(5)), IsEmpty());
+  EXPECT_THAT(Delete({"m:", "m::"}, At(6)), UnorderedElementsAre("m:1", "m:2"));
+  EXPECT_THAT(Delete({"m", "m"}), ElementsAre("m"));
+  EXPECT_THAT(List({}), ElementsAre("m.x"));
+  ASSERT_OK(Append(First("m")));
+  EXPECT_EQ(Load("m")->records, First("m").record);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, StoreTest,
+                         testing::Values("memory", "sqlite", "postgres"),
+                         [](const auto& test) { return test.param; });
+
+}  // namespace
+}  // namespace tictactoe::test

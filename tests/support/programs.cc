@@ -1,0 +1,83 @@
+#include "tests/support/programs.h"
+
+#include <filesystem>
+#include <utility>
+
+#include "absl/log/check.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+namespace tictactoe::test {
+
+Server::Server(Arguments flags, std::string binary)
+    : command_(std::move(flags)),
+      address_(absl::StrCat("127.0.0.1:", FreePort())) {
+  command_.insert(command_.begin(),
+                  {std::move(binary), "--listen=" + address_});
+  Start();
+}
+
+Server::~Server() {
+  // It may have been killed on purpose, but must not have failed by itself.
+  const int code = process_->Stop();
+  CHECK(code == 0 || code == 128 + SIGKILL) << code << "\n" << process_->err();
+}
+
+void Server::Start() {
+  process_.emplace(command_);
+  CHECK(Eventually(
+      [&] { return !process_->Running() || process_->out().ends_with('\n'); }));
+  CHECK_EQ(process_->out(), "listening on " + address_ + "\n")
+      << process_->err();
+}
+
+void Postgres::Crash() {
+  if (process_) process_->Stop(SIGQUIT);
+}
+
+void Postgres::Start() {
+  Launch({"tools/postgres", folder_, absl::StrCat(port_)});
+}
+
+void Postgres::StartAfresh(const Postgres& primary) {
+  std::filesystem::remove_all(folder_);
+  Launch({"tools/postgres", folder_, absl::StrCat(port_),
+          absl::StrCat(primary.port_)});
+}
+
+void Postgres::Launch(const Arguments& command) {
+  process_.emplace(command);
+  CHECK(Eventually([&] {
+    return !process_->Running() ||
+           absl::StrContains(process_->err(), "ready to accept");
+  }));
+  CHECK(process_->Running()) << process_->err();
+}
+
+std::string Postgres::Url(const std::string& database) const {
+  return absl::StrCat("postgresql://postgres@127.0.0.1:", port_, "/", database);
+}
+
+std::string Postgres::NewDatabase() {
+  const std::string name = absl::StrCat("test", ++databases_);
+  Query("CREATE DATABASE " + name);
+  return Url(name);
+}
+
+std::string Postgres::Query(const std::string& sql,
+                            const std::string& url) const {
+  const Finished psql =
+      RunToEnd({"psql", "-XAtqc", sql, url.empty() ? Url() : url});
+  CHECK_EQ(psql.code, 0) << psql.err;
+  return std::string(absl::StripAsciiWhitespace(psql.out));
+}
+
+std::string NewStore(const std::string& kind) {
+  if (kind == "memory") return kind;
+  if (kind == "sqlite") return "sqlite:" + TempPath("games.db");
+  static Postgres postgres;
+  return postgres.NewDatabase();
+}
+
+}  // namespace tictactoe::test
