@@ -17,7 +17,7 @@ dependencies:
   - libsqlite=3.54
   - libpq=18
   - prometheus-cpp=1.3
-  - mimalloc=3.4
+  - jemalloc=5.3
   - cli11=2.7
   # Tests
   - gtest=1.17

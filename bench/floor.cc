@@ -1,24 +1,49 @@
-// The floor: a gRPC server that parses Move and does nothing, on the callback
-// API or on a completion queue.
+// The floor: a gRPC server that takes Move and gives a constant reply, on the
+// callback API or on a completion queue.
 
 #include <grpcpp/grpcpp.h>
 
 #include <iostream>
 
+#include "absl/base/no_destructor.h"
 #include "absl/flags/flag.h"
 #include "absl/flags/parse.h"
+#include "absl/log/check.h"
+#include "google/protobuf/text_format.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
 
 ABSL_FLAG(std::string, listen, "127.0.0.1:0", "HOST:PORT");
 ABSL_FLAG(bool, completion_queue, false, "Instead of the callback API");
+ABSL_FLAG(bool, empty_replies, false,
+          "Instead of a constant reply like the real server's");
 
 namespace tictactoe {
 namespace {
 
+const v1::MoveResponse& Reply() {
+  static const absl::NoDestructor<v1::MoveResponse> kReply([] {
+    v1::MoveResponse reply;
+    if (absl::GetFlag(FLAGS_empty_replies)) return reply;
+    CHECK(google::protobuf::TextFormat::ParseFromString(
+        R"(result: MOVE_RESULT_SUCCESS game {
+        game_id: "r1s2-1234" uid: "0123456789abcdef0123456789abcdef"
+        rules { rows: 3 cols: 3 win_length: 3 gravity: false }
+        players: [{ player_id: "X" mark: "X" }, { player_id: "O" mark: "O" }]
+        status: GAME_STATUS_IN_PROGRESS next_player_id: "O" board: ["XOX", "XO.", "..."]
+        move_count: 5 last_move { player_id: "X" row: 1 col: 0 } version: 6
+        undo_policy: UNDO_POLICY_LAST_MOVER create_time { seconds: 1800000000 nanos: 500000000 }
+        update_time { seconds: 1800000001 nanos: 500000000 } })",
+        &reply));
+    return reply;
+  }());
+  return *kReply;
+}
+
 class CallbackFloor final : public v1::GameService::CallbackService {
   grpc::ServerUnaryReactor* Move(grpc::CallbackServerContext* context,
                                  const v1::MoveRequest* /*request*/,
-                                 v1::MoveResponse* /*response*/) override {
+                                 v1::MoveResponse* response) override {
+    *response = Reply();
     grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
     reactor->Finish(grpc::Status::OK);
     return reactor;
@@ -47,7 +72,7 @@ void Drain(v1::GameService::AsyncService& service,
       delete call;
     } else {
       new QueuedCall(service, queue);
-      call->writer.Finish({}, grpc::Status::OK, call);
+      call->writer.Finish(Reply(), grpc::Status::OK, call);
     }
   }
 }

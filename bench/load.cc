@@ -25,7 +25,7 @@ ABSL_FLAG(int, calls, 0, "For scatter, hammer, flood and list");
 ABSL_FLAG(int, lanes, 64, "Calls at once");
 ABSL_FLAG(double, rate, 0, "Calls a second; 0 is as fast as replies come");
 ABSL_FLAG(bool, hop, false, "A lane changes server with every call");
-ABSL_FLAG(bool, floor, false, "Expect empty replies");
+ABSL_FLAG(bool, floor, false, "Expect the floor's constant replies");
 
 namespace tictactoe::bench {
 namespace {

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SERVER = "bazel-bin/service/server"
+TTT = "bazel-bin/client/ttt"
 FLOOR = "bazel-bin/bench/floor"
 
 type Figures = dict[str, float]
@@ -47,7 +48,7 @@ class Running:
         return 1024 * int(status.split(f"{field}:")[1].split()[0])
 
     def ttt(self, *arguments: str, stdin: str = "") -> str:
-        return output("bazel-bin/client/ttt", "--server", self.address, *arguments, stdin=stdin)
+        return output(TTT, "--server", self.address, *arguments, stdin=stdin)
 
 
 @contextlib.contextmanager

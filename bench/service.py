@@ -2,14 +2,18 @@
 
 import argparse
 import contextlib
+import json
 import re
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from bench import programs
 from bench.programs import Figures, Running, load, play, running, server
-from bench.report import alternate, of, plot, ratio, row
+from bench.report import alternate, of, plot, ratio, row, spread
 
 
 def play_on_peer(name: str, peer: Running, _prefix: str) -> Figures:
@@ -22,6 +26,7 @@ def cost(options: argparse.Namespace) -> None:
         ours = stack.enter_context(server())
         callback = stack.enter_context(running(programs.FLOOR))
         queue = stack.enter_context(running(programs.FLOOR, "--completion_queue"))
+        mute = stack.enter_context(running(programs.FLOOR, "--empty_replies"))
         bgio, colyseus = (
             stack.enter_context(
                 running("node", "bench/peers/server.js", name, str(programs.free_port()))
@@ -35,10 +40,13 @@ def cost(options: argparse.Namespace) -> None:
                     queue, games=3200, prefix=p, floor=True
                 ),
                 "bare gRPC, callback": lambda p: play(callback, games=3200, prefix=p, floor=True),
+                "bare gRPC, callback, empty replies": lambda p: play(
+                    mute, games=3200, prefix=p, floor=True
+                ),
                 "tictactoe Move": lambda p: play(ours, games=3200, prefix=p),
                 "boardgame.io": partial(play_on_peer, "boardgame.io", bgio),
                 "tictactoe BatchMove": lambda p: play(
-                    ours, games=12800, prefix=p, workload="batch", lanes=4
+                    ours, games=3200, prefix=p, workload="batch", lanes=1
                 ),
                 "Colyseus, no state sync": partial(play_on_peer, "colyseus", colyseus),
             },
@@ -54,8 +62,9 @@ def cost(options: argparse.Namespace) -> None:
         )
     for name, runs in costs.items():
         row(f"{name}: CPU a move; moves a second", f"{of(runs, 'us', ' µs')}; {of(runs, 'rate')}")
-    bare_queue, bare, move, boardgame, batch, stripped = costs.values()
+    bare_queue, bare, empty, move, boardgame, batch, stripped = costs.values()
     row("`Move` ÷ bare callback server", ratio(move, bare, "us"), "≤ 1.2×")
+    row("`Move` ÷ bare callback server with empty replies", ratio(move, empty, "us"))
     row("`Move` ÷ bare completion-queue server", ratio(move, bare_queue, "us"))
     row("boardgame.io ÷ `Move`", ratio(boardgame, move, "us"), "≥ 4×")
     row("Bare callback call ÷ `BatchMove` move", ratio(bare, batch, "us"), "≥ 15×")
@@ -102,6 +111,22 @@ def pgbench(url: str, _prefix: str) -> Figures:
     return {"rate": max(float(re.findall(r"tps = ([\d.]+)", report)[0]) for report in reports)}
 
 
+def hearing_times(watched: Running, played: Running) -> list[float]:
+    """Milliseconds from each move on one server to a watcher's hearing of it on the other."""
+    played.ttt("new", "heard", "--rows=10")
+    command = [programs.TTT, "--server", watched.address, "watch", "heard", "--json"]
+    times = []
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as watcher:
+        assert watcher.stdout
+        watcher.stdout.readline()
+        for move in range(80):
+            played.ttt("move", "heard", f"{move // 10},{move % 10}")
+            made = datetime.fromisoformat(json.loads(watcher.stdout.readline())["event"]["time"])
+            times.append(1e3 * (time.time() - made.timestamp()))
+        watcher.terminate()
+    return times
+
+
 def postgres(options: argparse.Namespace) -> None:
     with (
         programs.postgres() as database,
@@ -129,6 +154,11 @@ def postgres(options: argparse.Namespace) -> None:
                 "each move on the other server": partial(play_on_both, hop=True),
                 "pgbench": partial(pgbench, database.address),
             },
+        )
+        row(
+            "From a move to a watcher on another server",
+            spread(hearing_times(a, b), " ms"),
+            "≤ 100 ms",
         )
     bare = runs.pop("pgbench")
     row("pgbench: transactions a second", of(bare, "rate"))

@@ -50,9 +50,11 @@ class Backoff {
 
   // Whether to try again after `status`. If so, it has paused.
   bool Retries(const absl::Status& status) {
-    // We do not cancel; a server that stops cancels what it cannot finish.
-    if (!retry_ || !(absl::IsUnavailable(status) || absl::IsCancelled(status)))
-      return false;
+    // A connection or a proxy that goes away in mid-call shows as any of these.
+    // The service itself gives only the first.
+    const bool passing = absl::IsUnavailable(status) ||
+                         absl::IsCancelled(status) || absl::IsInternal(status);
+    if (!retry_ || !passing) return false;
     const absl::Duration pause = longest_ * absl::Uniform(Random(), 0.5, 1.0);
     longest_ = std::min(2 * longest_, absl::Seconds(1));
     if (absl::Now() + pause + kShortest >= deadline_) return false;

@@ -77,6 +77,7 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
   builder.RegisterService(server->service_.get());
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxBufferBytes));
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   // By default a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // By default a quiet watch whose client pings more often than every five

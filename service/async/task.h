@@ -38,7 +38,7 @@ struct Result<void> {
 // and goes on on whichever thread ends its wait. What it takes by reference or
 // as a view must outlive it, as is the case in `co_await Work(argument)`.
 template <typename T = void>
-class [[nodiscard]] Task {
+class [[nodiscard, clang::coro_await_elidable]] Task {
  public:
   struct promise_type : internal::Result<T> {
     struct ResumeAwaiter : std::suspend_always {

@@ -184,13 +184,13 @@ uint32_t Checksum(std::string_view payload, int64_t version) {
 }  // namespace
 
 std::string EncodeRecord(const Event& event, int64_t version) {
-  Writer payload;
-  payload.bytes.reserve(event.request_id.size() + 32);
-  payload(event);
   Writer record;
-  record.bytes.reserve(payload.bytes.size() + 8);
-  record(payload.bytes, Checksum(payload.bytes, version));
-  return std::move(record.bytes);
+  record.bytes.reserve(event.request_id.size() + 32);
+  record(event);
+  Writer length;
+  length(record.bytes.size());
+  record(Checksum(record.bytes, version));
+  return std::move(record.bytes.insert(0, length.bytes));
 }
 
 std::optional<Event> DecodeRecord(std::string_view& bytes, int64_t version) {

@@ -207,9 +207,9 @@ class MemoryStore final : public Store {
       Unlist(*row);
     }
     row->head = {write.uid, write.version};
-    // Growing by an eighth, not twofold, keeps a million games small.
+    // Growing by a quarter, not twofold, keeps a million games small.
     const size_t size = row->records.size() + write.record.size();
-    if (size > row->records.capacity()) row->records.reserve(size + size / 8);
+    if (size > row->records.capacity()) row->records.reserve(size + size / 4);
     row->records.insert(row->records.end(), write.record.begin(),
                         write.record.end());
     SetTimes(*row, Key(write.touched), Key(write.due));

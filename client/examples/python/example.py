@@ -1,0 +1,122 @@
+"""Plays a game, reads a refusal, retries a move, resumes a watch, and plays a bot."""
+
+import json
+import random
+import sys
+import uuid
+
+import grpc
+from google.rpc.error_details_pb2 import ErrorInfo
+from grpc_status import rpc_status
+from tictactoe.v1 import game_pb2, settings_pb2
+from tictactoe.v1 import game_service_pb2 as api
+from tictactoe.v1.game_service_pb2_grpc import GameServiceStub
+
+TIMEOUT = 10.0
+
+# gRPC retries by itself. That is safe because every write has a request_id.
+RETRIES = {
+    "name": [{"service": "tictactoe.v1.GameService"}],
+    "retryPolicy": {
+        "maxAttempts": 5,
+        "initialBackoff": "0.1s",
+        "maxBackoff": "2s",
+        "backoffMultiplier": 2,
+        "retryableStatusCodes": ["UNAVAILABLE"],
+    },
+}
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+def move(game_id: str, player_id: str, row: int, col: int) -> api.MoveRequest:
+    return api.MoveRequest(
+        game_id=game_id,
+        player_id=player_id,
+        row=row,
+        col=col,
+        request_id=new_id(),
+        wait_for_bots=True,
+    )
+
+
+def reason_of(error: grpc.RpcError) -> str:
+    info = ErrorInfo()
+    status = rpc_status.from_call(error)
+    for detail in status.details if status else []:
+        detail.Unpack(info)
+    return str(info.reason)
+
+
+def play_a_game(stub: GameServiceStub) -> None:
+    created: api.CreateGameResponse = stub.CreateGame(
+        api.CreateGameRequest(request_id=new_id()), TIMEOUT
+    )
+    game_id = created.game.game_id
+    try:
+        stub.Move(move(game_id, "O", 0, 0), TIMEOUT)
+    except grpc.RpcError as error:
+        print("refused:", reason_of(error))
+
+    first = move(game_id, "X", 0, 0)
+    stub.Move(first, TIMEOUT)
+    reply: api.MoveResponse = stub.Move(first, TIMEOUT)  # As if the answer had been lost.
+    print("repeated:", str(reply.repeated).lower())
+
+    watch = stub.WatchGame(api.WatchGameRequest(game_id=game_id), TIMEOUT)
+    seen: int = next(watch).game.version
+    watch.cancel()  # As if the stream had broken.
+    for player_id, row, col in [("O", 0, 1), ("X", 1, 1), ("O", 0, 2), ("X", 2, 2)]:
+        stub.Move(move(game_id, player_id, row, col), TIMEOUT)
+    for update in stub.WatchGame(
+        api.WatchGameRequest(game_id=game_id, after_version=seen), TIMEOUT
+    ):
+        print("version:", update.event.version)
+        if update.game.winner_id:
+            print("winner:", update.game.winner_id)
+            break
+
+
+def choose(state: api.GetStateResponse) -> game_pb2.Cell:
+    """The agent: put yours here."""
+    return random.choice(state.legal_moves)
+
+
+def play_a_match(stub: GameServiceStub) -> None:
+    bot = settings_pb2.Player(bot=settings_pb2.Bot(level=settings_pb2.BOT_LEVEL_EASY))
+    players = [settings_pb2.Player(player_id="agent"), bot]
+    created: api.CreateMatchResponse = stub.CreateMatch(
+        api.CreateMatchRequest(request_id=new_id(), rounds=5, players=players), TIMEOUT
+    )
+    game_id = created.match.current_game_id
+    while game_id:
+        # The stream ends with the round, and the last message names the next.
+        for update in stub.WatchGame(api.WatchGameRequest(game_id=game_id)):
+            game: game_pb2.Game = update.game
+            if game.next_player_id == "agent":
+                request = api.GetStateRequest(game_id=game_id, include_legal_moves=True)
+                cell = choose(stub.GetState(request, TIMEOUT))
+                stub.Move(move(game_id, "agent", cell.row, cell.col), TIMEOUT)
+        game_id = game.next_game_id
+    final: api.GetMatchResponse = stub.GetMatch(
+        api.GetMatchRequest(match_id=created.match.match_id), TIMEOUT
+    )
+    print(
+        "match:",
+        game_pb2.GameStatus.Name(final.match.status),
+        *(s.points for s in final.match.scores),
+    )
+
+
+def main() -> None:
+    options = [("grpc.service_config", json.dumps({"methodConfig": [RETRIES]}))]
+    with grpc.insecure_channel(sys.argv[1], options) as channel:
+        stub = GameServiceStub(channel)
+        play_a_game(stub)
+        play_a_match(stub)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,17 @@
+# Not built by CI, which has no Docker engine. From the checkout:
+#
+#   tools/bazel build //packaging:tarball
+#   docker build -f packaging/Dockerfile -t tictactoe bazel-bin/packaging/
+#   docker run -p 50051:50051 -v games:/data -v "$PWD/keys:/keys:ro" tictactoe --api_keys_file=/keys
+FROM debian:12-slim AS unpacked
+COPY tictactoe.tar.gz /
+RUN mkdir /release && tar -xzf /tictactoe.tar.gz -C /release --strip-components=1
+
+FROM debian:12-slim
+COPY --from=unpacked /release /usr/local
+RUN install -d -o nobody /data
+USER nobody
+VOLUME /data
+ENV TICTACTOE_LISTEN=0.0.0.0:50051 TICTACTOE_STORE=sqlite:/data/games.db
+EXPOSE 50051
+ENTRYPOINT ["/usr/local/bin/tictactoe-server"]
