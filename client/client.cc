@@ -76,20 +76,6 @@ Request& WithId(Request& request) {
   return request;
 }
 
-// What decides whether an answered call is tried again.
-template <typename Response>
-absl::Status Shortfall(const Response& /*response*/) {
-  return absl::OkStatus();
-}
-
-absl::Status Shortfall(const v1::BatchMoveResponse& response) {
-  for (const v1::BatchMoveResult& result : response.results()) {
-    if (result.refusal().code() == grpc::UNAVAILABLE)
-      return client::ToStatus(result.refusal());
-  }
-  return absl::OkStatus();
-}
-
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
     const Options& options) {
   if (options.cert_file.empty() != options.key_file.empty()) {
@@ -142,7 +128,7 @@ struct Client::Connection {
       Response response;
       const absl::Status status =
           ToStatus((*stub.*method)(&context, request, &response));
-      if (backoff.Retries(status.ok() ? Shortfall(response) : status)) continue;
+      if (backoff.Retries(status)) continue;
       if (status.ok() || (kDeletes && retried && absl::IsNotFound(status)))
         return response;
       return status;
@@ -249,7 +235,29 @@ absl::Status Client::DeleteMatch(const v1::DeleteMatchRequest& request) const {
 absl::StatusOr<v1::BatchMoveResponse> Client::BatchMove(
     v1::BatchMoveRequest request) const {
   for (v1::MoveRequest& move : *request.mutable_moves()) WithId(move);
-  return connection_->Call(&Stub::BatchMove, request);
+  const absl::Time start = absl::Now();
+  Backoff backoff(connection_->options);
+  ASSIGN_OR_RETURN(v1::BatchMoveResponse response,
+                   connection_->Call(&Stub::BatchMove, request));
+  while (true) {
+    v1::BatchMoveRequest again;
+    std::vector<int> places;
+    for (int i = 0; i < std::min(response.results_size(), request.moves_size());
+         ++i) {
+      if (response.results(i).refusal().code() != grpc::UNAVAILABLE) continue;
+      *again.add_moves() = request.moves(i);
+      places.push_back(i);
+    }
+    if (places.empty() || !backoff.Retries(absl::UnavailableError("")))
+      return response;
+    auto retried = connection_->Call(&Stub::BatchMove, again,
+                                     /*extra_time=*/start - absl::Now());
+    if (!retried.ok() || retried->results_size() != again.moves_size())
+      return response;
+    for (int i = 0; i < again.moves_size(); ++i) {
+      response.mutable_results(places[i])->Swap(retried->mutable_results(i));
+    }
+  }
 }
 
 absl::Status Client::WatchGame(

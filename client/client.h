@@ -75,7 +75,7 @@ class Client {
   absl::Status DeleteGame(const v1::DeleteGameRequest& request) const;
   absl::Status DeleteMatch(const v1::DeleteMatchRequest& request) const;
 
-  // The whole batch is sent again while any of its moves is UNAVAILABLE.
+  // Moves that come back UNAVAILABLE are sent again, in their order.
   absl::StatusOr<v1::BatchMoveResponse> BatchMove(
       v1::BatchMoveRequest request) const;
 

@@ -2,8 +2,8 @@
 #define ENGINE_BOARD_H_
 
 #include <string>
-#include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "engine/mark.h"
 #include "engine/move.h"
 
@@ -40,7 +40,7 @@ class Board {
  private:
   int rows_;
   int cols_;
-  std::vector<Mark> cells_;
+  absl::InlinedVector<Mark, 48> cells_;
 };
 
 }  // namespace tictactoe::engine

@@ -1,6 +1,5 @@
 #include "engine/game.h"
 
-#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -33,7 +32,6 @@ Game::Game(const Rules& rules, std::unique_ptr<WinningStrategy> strategy)
       board_(rules.rows, rules.cols),
       strategy_(std::move(strategy)),
       slots_(rules.gravity ? rules.cols : board_.size()) {
-  moves_.reserve(std::min(board_.size(), 16));
   open_.reserve(slots_.size());
   for (int row = rules.gravity ? rules.rows - 1 : 0; row < rules.rows; ++row) {
     for (int col = 0; col < rules.cols; ++col) Open({row, col});

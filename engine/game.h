@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "engine/board.h"
 #include "engine/mark.h"
@@ -120,9 +121,10 @@ class Game {
   Rules rules_;
   Board board_;
   Strategy strategy_;
-  std::vector<Move> moves_;
-  std::vector<Cell> open_;  // The cells that can be played.
-  std::vector<int> slots_;
+  // Tic-tac-toe fits without an allocation.
+  absl::InlinedVector<Move, 9> moves_;
+  absl::InlinedVector<Cell, 9> open_;  // The cells that can be played.
+  absl::InlinedVector<int, 9> slots_;
   int undo_floor_ = 0;
   Mark turn_ = Mark::kX;
   Mark winner_ = Mark::kNone;

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "absl/container/inlined_vector.h"
+
 namespace tictactoe::engine {
 namespace {
 
@@ -103,7 +105,7 @@ class FullLine final : public WinningStrategy {
 
   int side_;
   // For each player: the two diagonals, the rows, the columns.
-  std::vector<uint16_t> counts_;
+  absl::InlinedVector<uint16_t, 16> counts_;
 };
 
 }  // namespace

@@ -66,7 +66,7 @@ ABSL_FLAG(int, max_searches, kDefaults.max_searches,
           "Analyses running or waiting");
 ABSL_FLAG(int, search_threads,
           std::max(1U, std::thread::hardware_concurrency() / 2),
-          "Threads for bots and analyses, each with 16 MiB of table");
+          "Threads for BEST bots, and as many for analyses; 16 MiB each");
 ABSL_FLAG(absl::Duration, bot_think_time, kDefaults.bot_think_time,
           "How long a BEST bot may think");
 ABSL_FLAG(absl::Duration, max_analysis_time, kDefaults.max_analysis_time,

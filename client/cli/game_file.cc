@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
@@ -182,7 +183,9 @@ absl::StatusOr<GameFile> GameFile::Read(
     if (std::optional<Setting> setting = SettingIn(number, text)) {
       settings.push_back(*std::move(setting));
     } else if (WordGroups groups = SplitWords(text); !groups.empty()) {
-      lines.push_back({number, std::move(groups)});
+      lines.push_back(
+          {number, std::move(groups),
+           absl::StrContains(absl::StripAsciiWhitespace(text), ' ')});
     }
     ++number;
   }

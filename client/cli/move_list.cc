@@ -62,6 +62,8 @@ bool IsTitle(const Line& line, const engine::Rules& rules) {
     const std::optional<int> number = Number(words[i]);
     const std::optional<int> next =
         i + 1 < words.size() ? Number(words[i + 1]) : std::nullopt;
+    // "Game 7" is a title, but "n/a,1" is a damaged move.
+    if (number && !line.has_space) return false;
     const bool is_column = rules.gravity && i == 0;
     if ((on_board(lettered) &&
          (lettered->row || (is_column && words.size() == 1))) ||
@@ -69,8 +71,10 @@ bool IsTitle(const Line& line, const engine::Rules& rules) {
         (number && is_column && on_board(Spot{.col = *number}))) {
       return false;
     }
+    // Fullwidth digits begin with the byte EF, and are no word.
     has_word |=
         !lettered && !IsCaption(words[i]) && words[i].size() > 2 &&
+        words[i][0] != '\xef' &&
         std::ranges::any_of(words[i], [](unsigned char c) { return c >= 'A'; });
   }
   return has_word;
@@ -192,7 +196,12 @@ absl::StatusOr<std::vector<WrittenMove>> ReadUnderGravity(
 absl::StatusOr<std::vector<WrittenMove>> ReadMoves(std::span<const Line> lines,
                                                    const engine::Rules& rules) {
   std::optional<Columns> columns;
-  for (; !lines.empty() && IsTitle(lines[0], rules); lines = lines.subspan(1)) {
+  // Whatever follows a table's header is a move, however it looks.
+  const auto in_table = [&] {
+    return columns && (columns->row || columns->count == 1);
+  };
+  for (; !lines.empty() && !in_table() && IsTitle(lines[0], rules);
+       lines = lines.subspan(1)) {
     columns = Columns::Of(Flatten(lines[0].groups));
   }
   // A title may mention a column too; a header has as many fields as its table.

@@ -17,6 +17,7 @@ namespace tictactoe::cli {
 struct Line {
   int number;
   WordGroups groups;  // Not empty.
+  bool has_space = false;
 };
 
 struct WrittenMove {

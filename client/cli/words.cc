@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 
@@ -17,16 +18,26 @@ int Looseness(std::string_view separators) {
   return separators.size() > 1 ? 1 : 0;
 }
 
+// A spreadsheet's "#N/A" is no comment: it stands where a move was.
+std::string_view WithoutComment(std::string_view line) {
+  const size_t sign = line.find('#');
+  if (sign == std::string_view::npos) return line;
+  const char next = sign + 1 < line.size() ? line[sign + 1] : ' ';
+  return next == ' ' || next == '#' || absl::ascii_islower(next)
+             ? line.substr(0, sign)
+             : line;
+}
+
 }  // namespace
 
 WordGroups SplitWords(std::string_view line) {
-  constexpr std::string_view kSeparators = " \t,;|()[]{}\"'\x1a";
+  constexpr std::string_view kSeparators = " \t,;|()[]{}\"'`\x1a";
   const std::string text =
-      absl::StrReplaceAll(line.substr(0, line.find('#')), {{"\u00a0", " "},
-                                                           {"\ufeff", ""},
-                                                           {"\u200b", ""},
-                                                           {"\u201c", "\""},
-                                                           {"\u201d", "\""}});
+      absl::StrReplaceAll(WithoutComment(line), {{"\u00a0", " "},
+                                                 {"\ufeff", ""},
+                                                 {"\u200b", ""},
+                                                 {"\u201c", "\""},
+                                                 {"\u201d", "\""}});
   const size_t first_bracket = text.find('(');
   std::vector<std::string> words;
   std::vector<int> gaps;  // Before each word but the first.

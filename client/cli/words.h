@@ -7,8 +7,9 @@
 
 namespace tictactoe::cli {
 
-// The words of a line up to a `#`, in groups that show how they were bound:
-// only the tightest kind of separator on the line keeps words together. So
+// The words of a line up to a `# comment`, in groups that show how they were
+// bound: only the tightest kind of separator on the line keeps words together.
+// So
 // "(1, 1) (0, 2)" and "1,1 0,2" are two groups, and "1,1,0,2" is one.
 using WordGroups = std::vector<std::vector<std::string>>;
 WordGroups SplitWords(std::string_view line);

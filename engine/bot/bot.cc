@@ -133,7 +133,9 @@ Evaluation Bot::Think(const Game& game, uint64_t seed, Budget& budget,
   const bool solvable = DropBoard::Fits(game.rules()) || empty <= 30;
   budget.AllowUpTo(share * (solvable ? 0.85 : 0.35));
   Proof proof = Proof::Nothing(empty);
-  Prove(game, budget, proof);
+  // So little is solved at once, and must be, however busy the machine is.
+  Budget whatever_it_takes(Unlimited());
+  Prove(game, empty <= 9 ? whatever_it_takes : budget, proof);
 
   std::optional<Cell> cell = proof.move;
   if (proof.low < 0 && proof.high >= 0) cell = BookMove(game);

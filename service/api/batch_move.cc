@@ -35,17 +35,21 @@ void Render(const absl::Status& status, v1::Refusal& refusal) {
 }
 
 Task<> PlayOneGame(const Batch& batch, int first) {
+  absl::Status outage;
   for (int index = first; index != kLast; index = batch.next_in_game[index]) {
     const v1::MoveRequest& move = batch.request.moves(index);
     v1::BatchMoveResult& result = *batch.results[index];
     const absl::StatusOr<Command> command = ParseBatched(move);
-    if (!command.ok()) {
-      Render(command.status(), *result.mutable_refusal());
+    if (!command.ok() || !outage.ok()) {
+      Render(command.ok() ? outage : command.status(),
+             *result.mutable_refusal());
       continue;
     }
     const auto written =
         co_await batch.games.Write(move.game_id(), *command, batch.caller);
     if (!written.ok()) {
+      // This move will be retried, and the game's later ones must not pass it.
+      if (absl::IsUnavailable(written.status())) outage = written.status();
       Render(written.status(), *result.mutable_refusal());
       continue;
     }

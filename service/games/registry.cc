@@ -1,8 +1,27 @@
 #include "service/games/registry.h"
 
+#include <algorithm>
 #include <functional>
 
 namespace tictactoe {
+namespace {
+
+// In units of the 4 kB or so that a small game takes.
+size_t Weight(const GameState& state) {
+  constexpr size_t kBytesACell = 13;
+  constexpr size_t kBytesAnEvent = 200;
+  return 1 + (kBytesACell * state.game.board().size() +
+              kBytesAnEvent * state.version) /
+                 4096;
+}
+
+}  // namespace
+
+void GameRegistry::Shard::UnloadFirst(Games& unloaded) {
+  idle_weight -= idle.front().weight;
+  by_id.erase(idle.front().id);
+  unloaded.splice(unloaded.end(), idle, idle.begin());
+}
 
 Task<LockedGame> GameRegistry::Lock(std::string_view game_id) {
   // Not Abseil's hash: the shard's map would get keys that agree in six bits.
@@ -13,8 +32,10 @@ Task<LockedGame> GameRegistry::Lock(std::string_view game_id) {
     if (const auto found = shard.by_id.find(game_id);
         found != shard.by_id.end()) {
       game = found->second;
-      if (game->users == 0)
+      if (game->users == 0) {
+        shard.idle_weight -= game->weight;
         shard.in_use.splice(shard.in_use.end(), shard.idle, game);
+      }
     } else {
       game = shard.in_use.emplace(shard.in_use.end(), game_id);
       shard.by_id.emplace(game->id, game);
@@ -36,10 +57,13 @@ void GameRegistry::Release(Shard& shard, Games::iterator game) const {
   const bool miss = !game->log.has_value();
   shard.idle.splice(miss ? shard.idle.begin() : shard.idle.end(), shard.in_use,
                     game);
-  if (miss || shard.idle.size() > shard_capacity_) {
-    shard.by_id.erase(shard.idle.front().id);
-    unloaded.splice(unloaded.end(), shard.idle, shard.idle.begin());
-  }
+  // No game outweighs the shard, or the largest would be loaded for every move.
+  game->weight = miss ? 0
+                      : std::clamp<size_t>(shard_capacity_ / 2, 1,
+                                           Weight(game->log->state()));
+  shard.idle_weight += game->weight;
+  if (miss) shard.UnloadFirst(unloaded);
+  while (shard.idle_weight > shard_capacity_) shard.UnloadFirst(unloaded);
 }
 
 void GameRegistry::UnloadIdle() {
@@ -47,8 +71,7 @@ void GameRegistry::UnloadIdle() {
     Games unloaded;
     MutexLock lock(shard.mu);
     while (!shard.idle.empty() && !shard.idle.front().used_lately) {
-      shard.by_id.erase(shard.idle.front().id);
-      unloaded.splice(unloaded.end(), shard.idle, shard.idle.begin());
+      shard.UnloadFirst(unloaded);
     }
     for (LiveGame& game : shard.idle) game.used_lately = false;
   }

@@ -22,7 +22,8 @@ class LockedGame;
 // cache: a game that nobody is using may be dropped at any time. Thread-safe.
 class GameRegistry {
  public:
-  // Beyond `capacity`, the games that have been idle longest are unloaded.
+  // Beyond `capacity`, the games that have been idle longest are unloaded. A
+  // large or long game counts as several.
   explicit GameRegistry(int capacity) : shard_capacity_(capacity / kShards) {}
 
   // Waits for the lock of that id, holding no thread. The game need not exist.
@@ -48,6 +49,7 @@ class GameRegistry {
     int64_t current_through = 0;  // The last arrival that `log` is current for.
     // Guarded by the shard's mutex.
     int users = 0;
+    size_t weight = 0;  // While it is idle.
     bool used_lately = true;
   };
   using Games = std::list<LiveGame>;
@@ -58,6 +60,9 @@ class GameRegistry {
         ABSL_GUARDED_BY(mu);
     Games in_use ABSL_GUARDED_BY(mu);
     Games idle ABSL_GUARDED_BY(mu);  // The longest idle first.
+    size_t idle_weight ABSL_GUARDED_BY(mu) = 0;
+
+    void UnloadFirst(Games& unloaded) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu);
   };
 
   void Release(Shard& shard, Games::iterator game) const;

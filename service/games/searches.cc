@@ -26,9 +26,8 @@ Searches::Searches(Games& games, const Limits& limits)
       think_time_(limits.bot_think_time),
       max_analysis_time_(limits.max_analysis_time),
       analyses_(limits.max_searches),
-      bots_(limits.search_threads),
-      searchers_("search", limits.search_threads, ThreadPool::Priority::kIdle) {
-}
+      analysts_("analysis", limits.search_threads),
+      best_bots_("best-bots", limits.search_threads) {}
 
 Task<absl::StatusOr<bot::Analysis>> Searches::Analyze(engine::Game game,
                                                       bool each_move,
@@ -39,10 +38,10 @@ Task<absl::StatusOr<bot::Analysis>> Searches::Analyze(engine::Game game,
     co_return LimitReached(analyses_.limit(), "analyses are under way",
                            "max_searches");
   }
-  co_await searchers_.Enter();
+  co_await analysts_.threads.Enter();
   bot::Analysis analysis;
   if (!caller.gone && !stopping_) {
-    analysis = BotOfThisThread().Analyze(
+    analysis = analysts_.BotOfThisThread().Analyze(
         game, each_move,
         Within(std::min(time_limit, max_analysis_time_), caller));
   }
@@ -73,10 +72,11 @@ void Searches::OnState(const GameState& state, bool on_duty) {
     }
     Abandon(game_id);
   }
-  if (!on_duty || !state.BotToMove() || stopping_ ||
-      owed_.size() >= kMaxQueuedTurns) {
+  // Games of bots alone never give their places up, so they get only half.
+  const size_t places =
+      kMaxQueuedTurns / (state.OtherPeople(kNoSeat).any() ? 1 : 2);
+  if (!on_duty || !state.BotToMove() || stopping_ || owed_.size() >= places)
     return;
-  }
   turns_.Spawn(Play(owed_[game_id] = std::make_shared<Turn>(state)));
 }
 
@@ -96,12 +96,14 @@ Task<> Searches::Play(std::shared_ptr<Turn> turn) {
   const auto wanted = [&] { return !turn->caller.gone && !stopping_; };
   turn->caller.binding = {state.origin->uid};
 
-  co_await searchers_.Enter();
+  Pool& pool =
+      player.bot->level == bot::Level::kBest ? best_bots_ : quick_bots_;
+  co_await pool.threads.Enter();
   engine::Cell cell;
   if (wanted()) {
-    cell = BotOfThisThread().ChooseMove(state.game, player.bot->level,
-                                        SeedOf(*state.origin, *player.bot),
-                                        Within(think_time_, turn->caller));
+    cell = pool.BotOfThisThread().ChooseMove(state.game, player.bot->level,
+                                             SeedOf(*state.origin, *player.bot),
+                                             Within(think_time_, turn->caller));
   }
   // A thread that anything can preempt must never hold a game's lock.
   co_await results_.Enter();
@@ -116,11 +118,6 @@ Task<> Searches::Play(std::shared_ptr<Turn> turn) {
   }
   MutexLock lock(mu_);
   if (!turn->caller.gone) Abandon(state.origin->game_id);
-}
-
-bot::Bot& Searches::BotOfThisThread() {
-  std::optional<bot::Bot>& bot = bots_[ThreadPool::ThreadIndex()];
-  return bot ? *bot : bot.emplace();
 }
 
 bot::Progress Searches::Within(absl::Duration time,

@@ -14,7 +14,7 @@
 
 namespace tictactoe {
 
-// Runs bots' turns and analyses on a bounded pool of idle-priority threads,
+// Runs bots' turns and analyses on bounded pools of idle-priority threads,
 // which touch no game's lock. A bot's move then takes the ordinary path, with
 // the version that it was worked out from. Thread-safe.
 class Searches final : public GameListener {
@@ -45,9 +45,21 @@ class Searches final : public GameListener {
     Caller caller;  // Gone once the game has moved on.
   };
 
+  // Threads with a Bot each, made on first use.
+  struct Pool {
+    Pool(const char* name, int size)
+        : bots(size), threads(name, size, ThreadPool::Priority::kIdle) {}
+    bot::Bot& BotOfThisThread() {
+      std::optional<bot::Bot>& bot = bots[ThreadPool::ThreadIndex()];
+      return bot ? *bot : bot.emplace();
+    }
+
+    std::vector<std::optional<bot::Bot>> bots;
+    ThreadPool threads;
+  };
+
   Task<> Play(std::shared_ptr<Turn> turn);
   void Abandon(std::string_view game_id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
-  bot::Bot& BotOfThisThread();
   bot::Progress Within(absl::Duration time, const Caller& caller) const;
 
   Games& games_;
@@ -58,10 +70,11 @@ class Searches final : public GameListener {
   mutable Mutex mu_;
   absl::flat_hash_map<std::string, std::shared_ptr<Turn>> owed_
       ABSL_GUARDED_BY(mu_);
-  std::vector<std::optional<bot::Bot>>
-      bots_;  // One a thread, made on first use.
   ThreadPool results_{"search-results", 1};
-  ThreadPool searchers_;
+  // Apart, so that no search waits behind one of a far longer kind.
+  Pool analysts_;
+  Pool best_bots_;
+  Pool quick_bots_{"quick-bots", 1};
   TaskGroup turns_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "absl/log/check.h"
 #include "base/status_macros.h"
 #include "service/games/refusal.h"
 
@@ -52,7 +51,11 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next() {
   CO_RETURN_IF_ERROR(co_await subscription_.StepAside());
   if (update->state == nullptr) {
     auto next = std::make_shared<GameState>(*state_);
-    CHECK(Apply(*update->event, *next));
+    // Only a store that has lost commits can change the past under a cursor.
+    if (!Apply(*update->event, *next)) {
+      co_return StoreFailure(
+          absl::DataLossError("the game's past has changed"));
+    }
     update->state = std::move(next);
   }
   state_ = update->state;

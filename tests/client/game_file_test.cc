@@ -89,6 +89,10 @@ TEST(GameFileTest, AnErrorNamesTheLineAndTheCause) {
             "line 2: move 2 (d4 = 3,3) on the 3×3 board: the cell is off the "
             "board"},
            {"-1,0", "line 1"},
+           {"row,col\nn/a,1\n0,1", "line 2"},
+           {"NaN,1\n0,1", "line 1"},
+           {"1,1\n#N/A,1", "line 2"},
+           {"１,１\n0,1", "line 1"},
            {"X b2\nX b1", "another player's turn"},
            {"a1 a2 b1 b2 c1\nc2",
             "line 2: move 6 (c2 = 1,2) on the 3×3 board: the game is over"},

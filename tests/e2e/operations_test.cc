@@ -1,6 +1,7 @@
 #include <sys/resource.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "absl/strings/match.h"
 #include "tests/support/api.h"
@@ -131,6 +132,14 @@ TEST(LimitsTest, EachCapRefusesAndNamesItsFlag) {
   }));
   EXPECT_EQ(client::FactOf(client.Analyze({}).status(), "limit"),
             "max_searches");
+  ASSERT_OK(client.DeleteGame(Text("game_id: 'g'")));
+  ASSERT_OK(
+      client.CreateGame(Text("game_id: 'g' players: [{ player_id: 'X' }, { bot "
+                             "{ level: BOT_LEVEL_BEST } }]")));
+  EXPECT_HAS(
+      client.Move(Text(
+          "game_id: 'g' player_id: 'X' row: 0 col: 0 wait_for_bots: true")),
+      "game { move_count: 2 }");
   slow.Stop(SIGKILL);
   EXPECT_TRUE(
       Eventually([&] { return client.Analyze({}).ok(); }, absl::Seconds(20)));
@@ -193,9 +202,18 @@ TEST(StorageTest, WhileTheDatabaseIsAwayCallsFailAndHealthSaysSo) {
   EXPECT_EQ(Verdict(client.GetState(Text("game_id: 'g'"))),
             "STORE_UNAVAILABLE");
   EXPECT_TRUE(Eventually([&] { return !IsServing(server); }));
+  const v1::BatchMoveRequest batch =
+      Text(R"(moves: [{ game_id: "g" player_id: "X" row: 0 col: 0 },
+      { game_id: "g" player_id: "O" row: 1 col: 1 }, { game_id: "g" player_id: "X" row: 2 col: 2 }])");
+  std::jthread patient([&] {
+    EXPECT_HAS(Connect(server.address(), {.deadline = absl::Seconds(60)})
+                   .BatchMove(batch),
+               "results: [{ move {} }, { move {} }, { move { game { version: 4 "
+               "} } }]");
+  });
   postgres.Start();
+  patient.join();
   EXPECT_TRUE(Eventually([&] { return IsServing(server); }));
-  EXPECT_OK(Play(client, "g", "X", 0, 0));
 
   postgres.Query("UPDATE tictactoe.meta SET format = 2");
   EXPECT_THAT(RunToEnd({kServerBinary, "--listen=127.0.0.1:0",

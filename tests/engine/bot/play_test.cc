@@ -33,6 +33,13 @@ int Defeats(Bot& bot, Game& game, Mark mark, Level level, uint64_t seed) {
   return defeats;
 }
 
+TEST(BotTest, BestSeesTheForkEvenWithNoTime) {
+  const Game game = test::Drawn({}, {"X..", ".O.", "..X"});
+  const Cell cell =
+      Bot().ChooseMove(game, Level::kBest, 0, [](int64_t) { return 1.0; });
+  EXPECT_EQ((cell.row + cell.col) % 2, 1) << "only an edge holds";
+}
+
 TEST(BotTest, BestNeverLosesTicTacToeAndTheOthersCan) {
   Bot bot;
   Game game;

@@ -203,6 +203,17 @@ TEST_F(RegistryTest, GamesAreUnloadedOverTheCapAndWhenIdleAndLoseNothing) {
   EXPECT_EQ(Find("0")->version, 2);
 }
 
+TEST_F(RegistryTest, ALargeGameCountsAsSeveral) {
+  limits_.max_loaded_games = 4096;
+  Restart();
+  Settings large = Between({"X", "O"});
+  large.rules = {100, 100, 5};
+  for (int game = 0; game < 500; ++game)
+    Create({absl::StrCat(game), NewUid(), large});
+  EXPECT_THAT(games().registry().size(),
+              testing::AllOf(testing::Gt(64), testing::Le(128)));
+}
+
 TEST_F(RegistryTest, WatchersSeeEachVersionOnceWhileTheGameRacesAhead) {
   Create();
   EXPECT_THAT(Race(9,
