@@ -41,8 +41,8 @@ absl::Status ToStatus(const grpc::Status& given) {
 // The pauses between attempts: random, and doubling up to a second.
 class Backoff {
  public:
-  Backoff(const Options& options,
-          absl::Duration extra_time = absl::ZeroDuration())
+  explicit Backoff(const Options& options,
+                   absl::Duration extra_time = absl::ZeroDuration())
       : retry_(options.retry),
         deadline_(absl::Now() + options.deadline + extra_time) {}
 
@@ -126,7 +126,7 @@ struct Client::Connection {
       Authorize(context);
       context.set_deadline(absl::ToChronoTime(backoff.deadline()));
       Response response;
-      const absl::Status status =
+      absl::Status status =
           ToStatus((*stub.*method)(&context, request, &response));
       if (backoff.Retries(status)) continue;
       if (status.ok() || (kDeletes && retried && absl::IsNotFound(status)))
@@ -286,7 +286,7 @@ absl::Status Client::WatchGame(
       wanted = !replaced && on_message(message);
     }
     if (!wanted) context.TryCancel();
-    const absl::Status status = ToStatus(stream->Finish());
+    absl::Status status = ToStatus(stream->Finish());
     // While we were away the game was deleted, and another took its id.
     if (replaced ||
         (!uid.empty() && ReasonOf(status) == v1::REASON_VERSION_NOT_REACHED)) {

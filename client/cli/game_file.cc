@@ -55,13 +55,14 @@ std::string Quoted(std::string_view text) {
 
 absl::StatusOr<std::string> Unquoted(const Setting& setting) {
   const std::string_view value = setting.value;
-  if (!value.starts_with('"')) return setting.value;
-  std::string text;
-  if (value.size() > 1 && value.ends_with('"') &&
-      absl::CUnescape(value.substr(1, value.size() - 2), &text)) {
-    return text;
+  std::string text(value);
+  if (value.starts_with('"') &&
+      (value.size() < 2 || !value.ends_with('"') ||
+       !absl::CUnescape(value.substr(1, value.size() - 2), &text))) {
+    return ErrorAt(setting.line, "the quoted text is malformed");
   }
-  return ErrorAt(setting.line, "the quoted text is malformed");
+  if (IsUtf8(text)) return text;
+  return ErrorAt(setting.line, "the text is not UTF-8; save the file as UTF-8");
 }
 
 absl::StatusOr<engine::Rules> ReadRules(const Setting& setting) {

@@ -27,7 +27,9 @@ int DecodeUtf8(std::string_view text, char32_t& code) {
     code = code << 6 | (text[i] & 0x3f);
   }
   constexpr std::array<char32_t, 5> kLeast = {0, 0, 0x80, 0x800, 0x10000};
-  return code >= kLeast[length] ? length : 0;
+  const bool is_character =
+      code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+  return is_character && code >= kLeast[length] ? length : 0;
 }
 
 // Control characters, line separators, and the marks that reorder text.
@@ -89,6 +91,15 @@ absl::StatusOr<Spot> ParseSpot(std::string_view text, bool gravity) {
       absl::StrCat("\"", text.substr(0, 40), "\" is not a cell: write ",
                    gravity ? "a column's letter, or its number from 0"
                            : "b1 (column b, top row) or 0,1 (row,col from 0)"));
+}
+
+bool IsUtf8(std::string_view text) {
+  for (char32_t code = 0; !text.empty();) {
+    const int length = DecodeUtf8(text, code);
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
 }
 
 std::string Printable(std::string_view text) {

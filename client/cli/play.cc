@@ -70,7 +70,7 @@ class Sitting {
   }
 
   // Of the people at this keyboard, `preferred` if they are one.
-  const std::string& Speaker(const std::string& preferred) const {
+  std::string Speaker(const std::string& preferred) const {
     return IsOurs(preferred) ? preferred : our_ids_.front();
   }
 
@@ -109,7 +109,7 @@ class Sitting {
   }
 
   absl::Status Obey(const std::string& word) {
-    const std::string& player = Speaker(game_.next_player_id());
+    const std::string player = Speaker(game_.next_player_id());
     if (word.empty()) return absl::OkStatus();
     if (word == "help" || word == "?") {
       std::cout << kHelp;

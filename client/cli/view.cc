@@ -45,7 +45,7 @@ std::string Centred(std::string_view text, size_t width) {
 }
 
 std::string NameText(const v1::Player& player) {
-  const std::string mark =
+  std::string mark =
       Painted(StyleOf(player.mark()[0]), Printable(player.mark()));
   if (player.player_id() == player.mark()) return mark;
   return absl::StrCat(

@@ -56,8 +56,7 @@ TEST(GameFileTest, ReadsMovesAsPeopleWriteThem) {
            "\"1\",\"1\"\n\"0\",\"1\"\n\"2\",\"0\"",
            "move,player,row,column\n1,X,1,1\n2,O,0,1\n3,X,2,0",
            "Three in a row\nb2 b1 a3",
-           "\xEF\xBB\xBF"
-           "b2 b1 a3",
+           "\uFEFFb2 b1 a3",
            "\xFF\xFE" + Utf16("b2\r\nb1\r\na3", false),
            "\xFE\xFF" + Utf16("b2 b1 a3", true),
            Utf16("b2 b1 a3", false)}) {
@@ -89,6 +88,7 @@ TEST(GameFileTest, AnErrorNamesTheLineAndTheCause) {
             "line 2: move 2 (d4 = 3,3) on the 3×3 board: the cell is off the "
             "board"},
            {"-1,0", "line 1"},
+           {"label: caf\xe9", "line 1: the text is not UTF-8"},
            {"row,col\nn/a,1\n0,1", "line 2"},
            {"NaN,1\n0,1", "line 1"},
            {"1,1\n#N/A,1", "line 2"},

@@ -5,13 +5,14 @@
 #include <cstdlib>
 #include <iostream>
 #include <random>
+#include <string>
 
 namespace tictactoe::test {
 
 // A number from the environment, as in `bazel test --test_env=SEED=7`.
 inline int Setting(const char* name, int otherwise) {
   const char* value = std::getenv(name);
-  return value == nullptr ? otherwise : std::atoi(value);
+  return value == nullptr ? otherwise : std::stoi(value);
 }
 
 // Repeatable random numbers. The seed is printed, and SEED changes it.
