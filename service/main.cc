@@ -113,8 +113,8 @@ absl::Status Serve(const Options& options) {
         endpoint, metrics.Serve(options.metrics_listen, GaugesOf(host, gate)));
   }
   ASSIGN_OR_RETURN(const std::unique_ptr<GrpcServer> server,
-                   GrpcServer::Start(address, options.tls, handlers,
-                                     endpoint ? &metrics : nullptr));
+                   GrpcServer::Start(address, options.tls, options.limits,
+                                     handlers, endpoint ? &metrics : nullptr));
   host.sweeper.Start();
   LOG(INFO) << "games are kept in " << where;
   LOG_IF(INFO, endpoint) << "metrics on http://" << metrics_host << ":"

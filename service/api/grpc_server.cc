@@ -5,7 +5,9 @@
 #include <grpcpp/impl/service_type.h>
 #include <openssl/ssl.h>
 
+#include <algorithm>
 #include <chrono>
+#include <climits>
 
 #include "absl/strings/str_cat.h"
 #include "service/api/grpc_service.h"
@@ -64,8 +66,8 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(
 GrpcServer::GrpcServer() = default;
 
 absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
-    const ListenAddress& address, const TlsFiles& tls, Handlers& handlers,
-    Metrics* metrics) {
+    const ListenAddress& address, const TlsFiles& tls, const Limits& limits,
+    Handlers& handlers, Metrics* metrics) {
   ASSIGN_OR_RETURN(const auto credentials, Credentials(tls));
   std::unique_ptr<GrpcServer> server(new GrpcServer);
   server->service_ = NewGrpcService(handlers, metrics);
@@ -78,6 +80,13 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxBufferBytes));
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  // Calls can come faster than gRPC can even refuse them. Some way past our own
+  // caps, it makes the connection's further calls wait at the client.
+  const int64_t streams =
+      int64_t{limits.max_watchers} + limits.max_calls + 1024;
+  builder.AddChannelArgument(
+      GRPC_ARG_MAX_CONCURRENT_STREAMS,
+      static_cast<int>(std::min<int64_t>(streams, INT_MAX)));
   // By default a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // By default a quiet watch whose client pings more often than every five

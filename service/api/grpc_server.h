@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "service/api/address.h"
+#include "service/games/limits.h"
 
 namespace grpc {
 class Server;
@@ -30,8 +31,8 @@ class GrpcServer {
  public:
   // `metrics` may be null.
   static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(
-      const ListenAddress& address, const TlsFiles& tls, Handlers& handlers,
-      Metrics* metrics);
+      const ListenAddress& address, const TlsFiles& tls, const Limits& limits,
+      Handlers& handlers, Metrics* metrics);
 
   // Gives the calls under way a second, cancels the rest and waits for them.
   ~GrpcServer();

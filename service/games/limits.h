@@ -10,7 +10,7 @@ struct Limits {
   int max_loaded_games = 50'000;
   int max_queued_writes = 16'384;
   int max_events_per_game = 50'000;
-  int max_calls = 16'384;
+  int max_calls = 2048;
   int max_calls_per_seat = 16;
   int max_watchers = 20'000;
   int max_searches = 8;

@@ -23,6 +23,7 @@ struct Row {
   Head head;
   int64_t create_time = 0;
   int64_t touched = kNever;
+  int64_t filed = kNever;  // Its time in by_touched_, which may lag.
   int64_t due = kNever;
   Listing listing;
   std::vector<char> records;
@@ -146,9 +147,13 @@ class MemoryStore final : public Store {
                                                            int limit) override {
     MutexLock lock(mu_);
     std::vector<std::string> game_ids;
-    for (const auto& [touched, row] : by_touched_) {
-      if (touched >= Key(cutoff) || std::ssize(game_ids) == limit) break;
-      game_ids.push_back(row->game_id);
+    auto entry = by_touched_.begin();
+    while (entry != by_touched_.end() && entry->first < Key(cutoff) &&
+           std::ssize(game_ids) < limit) {
+      const auto [filed, row] = *entry;
+      if (filed == row->touched) game_ids.push_back(row->game_id);
+      File(*row);
+      entry = by_touched_.upper_bound({filed, row});
     }
     co_return game_ids;
   }
@@ -232,12 +237,17 @@ class MemoryStore final : public Store {
     return entries;
   }
 
+  void File(Row& row) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    by_touched_.erase({std::exchange(row.filed, row.touched), &row});
+    if (row.filed != kNever) by_touched_.insert({row.filed, &row});
+  }
+
   void SetTimes(Row& row, int64_t touched, int64_t due)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
-    if (touched != row.touched) {
-      by_touched_.erase({std::exchange(row.touched, touched), &row});
-      if (touched != kNever) by_touched_.insert({touched, &row});
-    }
+    row.touched = touched;
+    // A later time can wait until Untouched gets there, which spares each move
+    // an index update.
+    if (touched < row.filed || touched == kNever) File(row);
     if (due != row.due) {
       by_due_.erase({0, std::exchange(row.due, due), &row});
       if (due != kNever) by_due_.insert({0, due, &row});
@@ -253,8 +263,7 @@ class MemoryStore final : public Store {
   absl::btree_set<std::string_view> ids_ ABSL_GUARDED_BY(mu_);
   Index listed_ ABSL_GUARDED_BY(mu_);
   Index by_due_ ABSL_GUARDED_BY(mu_);
-  absl::btree_set<std::pair<int64_t, const Row*>> by_touched_
-      ABSL_GUARDED_BY(mu_);
+  absl::btree_set<std::pair<int64_t, Row*>> by_touched_ ABSL_GUARDED_BY(mu_);
 };
 
 }  // namespace

@@ -157,6 +157,16 @@ TEST_P(StoreTest, KeepsDueTimesInOrderUntilTheyAreCleared) {
   EXPECT_EQ(Wait(store_->Due({}, 9))->size(), 1);
 }
 
+TEST_P(StoreTest, ATouchMovesAGameDownTheLineForRetention) {
+  Write touched = Next(First("first", 1), "move");
+  touched.touched = At(5);
+  for (const Write& write : {First("first", 1), First("second", 2), touched})
+    ASSERT_OK(Append(write));
+  EXPECT_THAT(Wait(store_->Untouched(At(6), 9)).value(),
+              ElementsAre("second", "first"));
+  EXPECT_THAT(Wait(store_->Untouched(At(5), 9)).value(), ElementsAre("second"));
+}
+
 TEST_P(StoreTest, DeletesARangeWholeUnlessPartOfItWasTouched) {
   Write kept_by_sequel = First("m:1");
   kept_by_sequel.touched.reset();
