@@ -19,14 +19,21 @@ Cell Walk(Cell from, Cell step, int times) {
 class InARow final : public WinningStrategy {
  public:
   explicit InARow(const Rules& rules)
-      : length_(rules.win_length), exact_(rules.exact_length) {}
+      : length_(rules.win_length),
+        exact_(rules.exact_length),
+        width_(rules.rows * (rules.cols + 1) < 64 ? rules.cols + 1 : 0) {}
 
   bool OnMove(const Board& board, Move move) override {
+    if (width_ > 0 && !HasRun(Flip(move))) return false;
     // Spelled out so that each direction is compiled with constant steps.
     return WinsAlong(board, move, kSteps[0]) ||
            WinsAlong(board, move, kSteps[1]) ||
            WinsAlong(board, move, kSteps[2]) ||
            WinsAlong(board, move, kSteps[3]);
+  }
+
+  void OnUndo(Move move) override {
+    if (width_ > 0) Flip(move);
   }
 
   std::vector<Cell> WinningLine(const Board& board, Move move) const override {
@@ -47,6 +54,24 @@ class InARow final : public WinningStrategy {
   }
 
  private:
+  // On a small board each player's marks also fit one word, with a spare column
+  // against wrapping. That rules out most moves without a branch to mispredict.
+  uint64_t Flip(Move move) {
+    const int bit = move.cell().row * width_ + move.cell().col;
+    return marks_[SeatOf(move.mark())] ^= uint64_t{1} << bit;
+  }
+
+  bool HasRun(uint64_t marks) const {
+    uint64_t across = marks, down = marks, falling = marks, rising = marks;
+    for (int run = 1; run < length_; ++run) {
+      across &= across >> 1;
+      down &= down >> width_;
+      falling &= falling >> width_ >> 1;
+      rising &= rising >> (width_ - 1);
+    }
+    return (across | down | falling | rising) != 0;
+  }
+
   // The mover's marks next to the move on one side, up to length_ of them.
   [[gnu::always_inline]] int Run(const Board& board, Move move, Cell step,
                                  int side) const {
@@ -67,6 +92,8 @@ class InARow final : public WinningStrategy {
 
   int length_;
   bool exact_;
+  int width_;  // Of a row in marks_; 0 if the board is too large.
+  std::array<uint64_t, kMaxPlayers> marks_ = {};
 };
 
 class FullLine final : public WinningStrategy {

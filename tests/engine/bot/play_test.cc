@@ -57,11 +57,16 @@ TEST(BotTest, BestNeverLosesTicTacToeAndTheOthersCan) {
 std::vector<Cell> WinningCells(const Game& game, Mark mark) {
   std::vector<Cell> cells;
   const auto rule = engine::InARowStrategy(game.rules());
-  engine::Board board = game.board();
+  engine::Board board(game.board().rows(), game.board().cols());
+  for (const engine::Move move : game.moves()) {
+    board.Set(move.cell(), move.mark());
+    rule->OnMove(board, move);
+  }
   for (const Cell cell : game.legal_moves()) {
     board.Set(cell, mark);
     if (rule->OnMove(board, {cell, mark})) cells.push_back(cell);
     board.Set(cell, Mark::kNone);
+    rule->OnUndo({cell, mark});
   }
   return cells;
 }
@@ -137,8 +142,8 @@ TEST(BotTest, BestAnswersOpenThrees) {
 TEST(BotTest, BestMovingFirstWinsConnectFour) {
   test::Dice dice;
   Bot bot;
-  for (const Level defence :
-       {Level::kRandom, Level::kEasy, Level::kMedium, Level::kBest}) {
+  for (int round = 0; round < test::Setting("BOOK_GAMES", 8); ++round) {
+    const auto defence = static_cast<Level>(round % 4);
     Game game = test::Dropped("");
     const int seed = dice.Between(0, 1'000'000);
     while (!game.over()) {
