@@ -95,6 +95,12 @@ absl::Status TakeSeat(const client::Client& client,
 }  // namespace
 
 absl::Status Play(const client::Client& client, const Arguments& arguments) {
+  if (arguments.json)
+    return absl::InvalidArgumentError("play has no --json; use move and watch");
+  if (!arguments.game_id.empty() && arguments.rules) {
+    return absl::InvalidArgumentError(
+        "a game on the server has its rules already");
+  }
   if (!arguments.game_id.empty()) return TakeSeat(client, arguments);
   std::vector<std::string> people;
   people.reserve(arguments.people);

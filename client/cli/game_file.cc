@@ -195,8 +195,12 @@ absl::StatusOr<GameFile> GameFile::Read(
                    ReadSettings(settings, given.has_value(), file));
   ASSIGN_OR_RETURN(const std::vector<WrittenMove> moves,
                    ReadMoves(lines, file.rules));
-  if (moves.empty() && settings.empty())
-    return absl::InvalidArgumentError("it holds no moves");
+  if (moves.empty() && settings.empty()) {
+    if (lines.empty()) return absl::InvalidArgumentError("it holds no moves");
+    return ErrorAt(lines.back().number,
+                   "this reads as a title, and no moves follow; write them "
+                   "apart, like b2 a1");
+  }
 
   ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(file.rules));
   auto step = steps.begin();

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
@@ -64,9 +65,15 @@ bool IsTitle(const Line& line, const engine::Rules& rules) {
         i + 1 < words.size() ? Number(words[i + 1]) : std::nullopt;
     // "Game 7" is a title, but "n/a,1" is a damaged move.
     if (number && !line.has_space) return false;
+    // Nor may a cell hide in punctuation, as in "b2!".
+    for (const std::string_view piece :
+         absl::StrSplit(words[i], absl::ByAnyChar("!?.:-+*/_=<>"))) {
+      const std::optional<Spot> spot = ParseLettered(piece);
+      if (on_board(spot) && spot->row) return false;
+    }
+    if (absl::EqualsIgnoreCase(words[i], "vs")) has_word = true;
     const bool is_column = rules.gravity && i == 0;
-    if ((on_board(lettered) &&
-         (lettered->row || (is_column && words.size() == 1))) ||
+    if ((on_board(lettered) && is_column && words.size() == 1) ||
         (number && next && on_board(Spot{number, *next})) ||
         (number && is_column && on_board(Spot{.col = *number}))) {
       return false;
@@ -123,6 +130,11 @@ absl::Status ReadGroup(int line, const Words& words, const engine::Rules& rules,
     }
     std::optional<Spot> spot = ParseLettered(word);
     if (const std::optional<int> number = Number(word); number && !pairs) {
+      if (word.size() > 2 && *number >= rules.cols) {
+        return ErrorAt(
+            line,
+            "put spaces or commas between the columns, and count them from 0");
+      }
       spot = Spot{.col = *number};
     } else if (number) {
       const std::optional<int> col =

@@ -140,6 +140,9 @@ std::string StatusText(const v1::Game& game) {
                                absl::LocalTimeZone());
     }
   }
+  if (!game.next_game_id().empty())
+    absl::StrAppend(&text, "; the next round is ",
+                    Printable(game.next_game_id()));
   if (game.has_offer()) {
     absl::StrAppend(&text, "; ", NameText(game, game.offer().player_id()),
                     TermsText(game.offer()));

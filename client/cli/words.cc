@@ -45,8 +45,12 @@ WordGroups SplitWords(std::string_view line) {
        (start = text.find_first_not_of(kSeparators, end)) !=
        std::string::npos;) {
     if (!words.empty())
-      gaps.push_back(Looseness(text.substr(end, start - end)));
+      gaps.push_back(
+          Looseness(start == end ? " " : text.substr(end, start - end)));
     end = std::min(text.find_first_of(kSeparators, start), text.size());
+    // "1.b2" and "X:b2" are two words each.
+    const size_t stop = text.find_first_of(".:", start);
+    if (stop < end && absl::ascii_isalpha(text[stop + 1])) end = stop + 1;
     words.push_back(text.substr(start, end - start));
     // "1)" is a move's number, like "1.", when no bracket was opened.
     if (text[end] == ')' && start < first_bracket) {

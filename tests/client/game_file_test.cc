@@ -45,6 +45,9 @@ TEST(GameFileTest, ReadsMovesAsPeopleWriteThem) {
            "(1, 1), (0, 1), (2, 0)",
            "[[1,1],[0,1],[2,0]]",
            "B2 b1 A3",
+           "1.b2 b1 2.a3",
+           "X:b2\nO:b1\nX:a3",
+           "X vs O\nb2 b1 a3",
            "b2,b1;a3",
            "1. b2 b1\n2. a3",
            "1) 1,1\n2) 0,1\n3) 2,0",
@@ -71,6 +74,7 @@ TEST(GameFileTest, UnderGravityNumbersAreColumnsUnlessWrittenInTwos) {
         "1. 3 3\n2. 4"}) {
     EXPECT_EQ(Drop(text), "d6 d5 e6 ") << text;
   }
+  EXPECT_THAT(Drop("4453"), HasSubstr("line 1: put spaces or commas between"));
   EXPECT_THAT(
       Drop("5,3,4,3"),
       HasSubstr("line 1: the numbers could be columns or row,col pairs"));
@@ -99,7 +103,11 @@ TEST(GameFileTest, AnErrorNamesTheLineAndTheCause) {
            {"row,col\n1,1\n0,1,2", "line 3: the header has 2 fields"},
            {"rules: rows=101", "line 1: a side is at most 100"},
            {"player: ann", "line 1: players must be 2 to 8"},
-           {"Just a title\n", "it holds no moves"}}) {
+           {"b2!\na1", "line 1"},
+           {"b2.\na1", "line 1"},
+           {"b2-a1\nc3", "line 1"},
+           {"\n", "it holds no moves"},
+           {"Just a title\n", "line 1: this reads as a title"}}) {
     EXPECT_THAT(Read(text), HasSubstr(error));
   }
   EXPECT_THAT(Drop("rules: rows=3\na1"),
