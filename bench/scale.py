@@ -5,10 +5,11 @@ import json
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 
 from bench import programs
 from bench.programs import Figures, Running, load, play, server
-from bench.report import number, of, ratio, row
+from bench.report import alternate, number, of, ratio, row
 
 MILLION = 1_000_000
 
@@ -43,19 +44,24 @@ def million(options: argparse.Namespace) -> None:
     row("CPU a move among a million ÷ among 10,000", ratio(large, small, "us"), "≤ 1.2×")
 
 
-def lists(_options: argparse.Namespace) -> None:
-    def measure(games: int) -> str:
-        with programs.sqlite() as store:
+def lists(options: argparse.Namespace) -> None:
+    def start_and_page(store: str, _prefix: str) -> Figures:
+        start = time.monotonic()
+        with server(store) as ours:
+            started = 1e3 * (time.monotonic() - start)
+            return load(ours, workload="list", calls=1000, lanes=1) | {"started": started}
+
+    with programs.sqlite() as few, programs.sqlite() as many:
+        stores = {1000: few, MILLION: many}
+        for games, store in stores.items():
             with server(store) as ours:
                 load(ours, workload="create", games=games, lanes=1000)
-            start = time.monotonic()
-            with server(store) as ours:
-                started = 1e3 * (time.monotonic() - start)
-                pages = load(ours, workload="list", calls=500, lanes=1)
-        return f"{number(started)} ms; {number(pages['us'])} µs"
-
-    for games in (1000, MILLION):
-        row(f"SQLite with {games:,} games: start-up; CPU a page of 50", measure(games))
+        sides = {f"{games:,}": partial(start_and_page, store) for games, store in stores.items()}
+        for name, runs in alternate(options.rounds, sides).items():
+            row(
+                f"SQLite with {name} games: start-up; CPU a page of 50",
+                f"{of(runs, 'started', ' ms')}; {of(runs, 'us', ' µs')}",
+            )
 
 
 def full_game(side: int) -> str:
