@@ -2,13 +2,14 @@
 // an empty table and with no book, and prints the mean time. A line is columns
 // from 1, one digit a move, and then the score. A wrong score is an error.
 
-#include <fstream>
 #include <iostream>
 #include <sstream>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
 #include "engine/bot/bot.h"
 
 namespace tictactoe {
@@ -35,29 +36,34 @@ std::string Solve(bot::Bot& bot, const std::string& line,
   return found == score ? "" : "the solver's score is " + std::to_string(found);
 }
 
+absl::Status SolveFile(const std::string& path, int most) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> lines, ReadLines(path));
+  bot::Bot bot;
+  absl::Duration spent;
+  int solved = 0;
+  for (int i = 0; i < std::ssize(lines) && solved < most; ++i) {
+    if (absl::StripAsciiWhitespace(lines[i]).empty()) continue;
+    const std::string error = Solve(bot, lines[i], spent);
+    if (!error.empty()) return InFile(path, ErrorAt(i + 1, error));
+    ++solved;
+  }
+  if (solved == 0)
+    return InFile(path, absl::InvalidArgumentError("no positions"));
+  std::cout << R"({"solved": )" << solved << R"(, "us": )"
+            << absl::ToDoubleMicroseconds(spent / solved) << "}\n";
+  return absl::OkStatus();
+}
+
 }  // namespace
 }  // namespace tictactoe
 
 int main(int argc, char** argv) {
   int most = 0;
-  std::ifstream file(argc == 3 ? argv[1] : "");
-  if (!file || !absl::SimpleAtoi(argv[2], &most)) {
-    std::cerr << "usage: solver FILE LINES, with a readable file\n";
+  if (argc != 3 || !absl::SimpleAtoi(argv[2], &most)) {
+    std::cerr << "usage: solver FILE LINES\n";
     return 2;
   }
-  tictactoe::bot::Bot bot;
-  absl::Duration spent;
-  int solved = 0;
-  std::string line;
-  for (int number = 1; solved < most && std::getline(file, line); ++number) {
-    if (absl::StripAsciiWhitespace(line).empty()) continue;
-    if (const std::string error = tictactoe::Solve(bot, line, spent);
-        !error.empty()) {
-      std::cerr << argv[1] << ": line " << number << ": " << error << '\n';
-      return 1;
-    }
-    ++solved;
-  }
-  std::cout << R"({"solved": )" << solved << R"(, "us": )"
-            << absl::ToDoubleMicroseconds(spent / std::max(solved, 1)) << "}\n";
+  const absl::Status status = tictactoe::SolveFile(argv[1], most);
+  if (!status.ok()) std::cerr << status.message() << '\n';
+  return status.ok() ? 0 : 1;
 }
