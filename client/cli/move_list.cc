@@ -51,40 +51,51 @@ engine::Mark MarkIn(std::string_view word, const engine::Rules& rules) {
   return engine::Mark::kNone;
 }
 
-// A title has a word in it, and nothing that would be lost if it were a move.
-bool IsTitle(const Line& line, const engine::Rules& rules) {
+bool OnBoard(std::optional<Spot> spot, const engine::Rules& rules) {
+  return spot && spot->col < rules.cols && spot->row.value_or(0) < rules.rows;
+}
+
+// Whether a cell is in the word, perhaps within punctuation, as in "b2!".
+bool HoldsCell(std::string_view word, const engine::Rules& rules) {
+  for (const std::string_view piece :
+       absl::StrSplit(word, absl::ByAnyChar("!?.:-+*/_=<>"))) {
+    const std::optional<Spot> spot = ParseLettered(piece);
+    if (OnBoard(spot, rules) && spot->row) return true;
+  }
+  return false;
+}
+
+// Whether skipping the line could lose a move.
+bool MayHoldMove(const Line& line, const engine::Rules& rules) {
   const Words words = Flatten(line.groups);
-  const auto on_board = [&](std::optional<Spot> spot) {
-    return spot && spot->col < rules.cols && spot->row.value_or(0) < rules.rows;
-  };
-  bool has_word = false;
+  if (rules.gravity && words.size() == 1 &&
+      OnBoard(ParseLettered(words[0]), rules))
+    return true;
   for (size_t i = 0; i < words.size(); ++i) {
-    const std::optional<Spot> lettered = ParseLettered(words[i]);
+    if (HoldsCell(words[i], rules)) return true;
     const std::optional<int> number = Number(words[i]);
+    if (!number) continue;
+    // "Game 7" is a title, but "n/a,1" is a damaged move.
+    if (!line.has_space) return true;
+    if (rules.gravity && i == 0 && *number < rules.cols) return true;
     const std::optional<int> next =
         i + 1 < words.size() ? Number(words[i + 1]) : std::nullopt;
-    // "Game 7" is a title, but "n/a,1" is a damaged move.
-    if (number && !line.has_space) return false;
-    // Nor may a cell hide in punctuation, as in "b2!".
-    for (const std::string_view piece :
-         absl::StrSplit(words[i], absl::ByAnyChar("!?.:-+*/_=<>"))) {
-      const std::optional<Spot> spot = ParseLettered(piece);
-      if (on_board(spot) && spot->row) return false;
-    }
-    if (absl::EqualsIgnoreCase(words[i], "vs")) has_word = true;
-    const bool is_column = rules.gravity && i == 0;
-    if ((on_board(lettered) && is_column && words.size() == 1) ||
-        (number && next && on_board(Spot{number, *next})) ||
-        (number && is_column && on_board(Spot{.col = *number}))) {
-      return false;
-    }
-    // Fullwidth digits begin with the byte EF, and are no word.
-    has_word |=
-        !lettered && !IsCaption(words[i]) && words[i].size() > 2 &&
-        words[i][0] != '\xef' &&
-        std::ranges::any_of(words[i], [](unsigned char c) { return c >= 'A'; });
+    if (next && OnBoard(Spot{number, *next}, rules)) return true;
   }
-  return has_word;
+  return false;
+}
+
+// Fullwidth digits begin with the byte EF, and are no prose.
+bool IsProse(std::string_view word) {
+  if (absl::EqualsIgnoreCase(word, "vs")) return true;
+  return word.size() > 2 && word[0] != '\xef' && !ParseLettered(word) &&
+         !IsCaption(word) &&
+         std::ranges::any_of(word, [](unsigned char c) { return c >= 'A'; });
+}
+
+bool IsTitle(const Line& line, const engine::Rules& rules) {
+  return std::ranges::any_of(Flatten(line.groups), IsProse) &&
+         !MayHoldMove(line, rules);
 }
 
 // The places of a table's fields, by its header row.

@@ -13,6 +13,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "base/text_file.h"
 #include "service/store/store.h"
 
 namespace tictactoe {
@@ -59,11 +60,8 @@ absl::Status Unusable(std::string_view why) {
 }
 
 absl::Status Naming(std::string_view path, const absl::Status& status) {
-  if (status.ok()) return status;
-  const bool damaged = absl::IsDataLoss(status);
-  return {status.code(),
-          absl::StrCat(path, damaged ? ": the file is damaged: " : ": ",
-                       status.message())};
+  if (!absl::IsDataLoss(status)) return InFile(path, status);
+  return InFile(absl::StrCat(path, ": the file is damaged"), status);
 }
 
 bool HasContent(const fs::path& path) {
@@ -157,6 +155,8 @@ absl::StatusOr<SqliteFile> OpenFile(const std::string& given_path) {
   if (!error) fs::create_directories(path.parent_path(), error);
   if (error) return Unusable("cannot create its folder: " + error.message());
   RETURN_IF_ERROR(CheckWritable(path));
+  // Connect checks again under the lock; this leaves no lock file beside a
+  // stranger's.
   if (HasContent(path)) RETURN_IF_ERROR(CheckHeader(path));
 
   // A file of its own: closing any descriptor of the database would drop
