@@ -1,10 +1,11 @@
-# The whole toolchain. tools/bazel installs it on first use, outside the checkout.
+# The toolchain, apart from Bazel (tools/bazel.yml). tools/bazel installs both on first use,
+# outside the checkout.
 name: tictactoe
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   # Build
-  - bazel=7.7.1
   - clangxx=22.1.0
   - compiler-rt=22.1.0
   - gxx_linux-64=14
@@ -12,8 +13,9 @@ dependencies:
   - pkg-config=0.29
   - patchelf=0.19
   # Libraries (libgrpc fixes the versions of Protobuf and Abseil)
-  - libgrpc=1.78.1
+  - libgrpc=1.83.1
   - openssl=3.6
+  - icu=78
   - libsqlite=3.54
   - libpq=18
   - prometheus-cpp=1.3
@@ -25,9 +27,9 @@ dependencies:
   - grpcurl=1.9
   - postgresql=18
   - nodejs=26
-  - python=3.14
-  - grpcio=1.78.1
-  - grpcio-status=1.78.1
+  - python=3.11
+  - grpcio=1.83.1
+  - grpcio-status=1.82
   - googleapis-common-protos=1.75
   # Formatters and linters
   - clang-tools=22.1.0
@@ -35,5 +37,5 @@ dependencies:
   - buildifier=8.5
   - shellcheck=0.11
   - ruff=0.16
-  - mypy=1.20
+  - mypy=2.3
   - types-protobuf=7.34

@@ -14,8 +14,10 @@ from pathlib import Path
 SERVER = "bazel-bin/service/server"
 TTT = "bazel-bin/client/ttt"
 FLOOR = "bazel-bin/bench/floor"
+# For stores. Not /tmp, which may be in memory and make fsync free.
+DISK = Path(os.environ["TICTACTOE_TOOLCHAIN"]).parent
 
-type Figures = dict[str, float]
+Figures = dict[str, float]
 
 
 def output(*command: str, stdin: str = "") -> str:
@@ -77,8 +79,7 @@ def server(store: str = "memory", *flags: str) -> contextlib.AbstractContextMana
 
 @contextlib.contextmanager
 def sqlite() -> Iterator[str]:
-    # Not /tmp, which may be in memory and make fsync free.
-    with tempfile.TemporaryDirectory(dir=os.environ["TICTACTOE_CACHE"]) as folder:
+    with tempfile.TemporaryDirectory(dir=DISK) as folder:
         yield f"sqlite:{folder}/games.db"
 
 
@@ -88,7 +89,7 @@ def postgres() -> Iterator[Running]:
     port = free_port()
     url = f"postgresql://postgres@127.0.0.1:{port}/postgres"
     with (
-        tempfile.TemporaryDirectory(dir=os.environ["TICTACTOE_CACHE"]) as folder,
+        tempfile.TemporaryDirectory(dir=DISK) as folder,
         subprocess.Popen(
             ["tools/postgres", folder, str(port)], stderr=subprocess.DEVNULL
         ) as process,

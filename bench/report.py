@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from bench.programs import Figures
 
-type Samples = Sequence[Figures]
+Samples = Sequence[Figures]
 
 
 def alternate(rounds: int, sides: Mapping[str, Callable[[str], Figures]]) -> dict[str, Samples]:

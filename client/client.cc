@@ -92,13 +92,14 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
   }
   grpc::experimental::TlsChannelCredentialsOptions tls;
   if (has_files) {
-    tls.set_certificate_provider(
+    const auto files =
         std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
             options.key_file, options.cert_file, options.ca_file,
-            /*refresh_interval_sec=*/1));
+            /*refresh_interval_sec=*/1);
+    if (!options.ca_file.empty()) tls.set_root_certificate_provider(files);
+    if (!options.cert_file.empty())
+      tls.set_identity_certificate_provider(files);
   }
-  if (!options.ca_file.empty()) tls.watch_root_certs();
-  if (!options.cert_file.empty()) tls.watch_identity_key_cert_pairs();
   return grpc::experimental::TlsCredentials(tls);
 }
 

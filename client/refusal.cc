@@ -24,8 +24,8 @@ google::rpc::ErrorInfo InfoOf(const absl::Status& status) {
 
 v1::Reason ReasonOf(const absl::Status& status) {
   v1::Reason reason = v1::REASON_UNSPECIFIED;
-  v1::Reason_Parse(absl::StrCat("REASON_", InfoOf(status).reason()), &reason);
-  return reason;
+  const std::string name = absl::StrCat("REASON_", InfoOf(status).reason());
+  return v1::Reason_Parse(name, &reason) ? reason : v1::REASON_UNSPECIFIED;
 }
 
 std::optional<std::string> FactOf(const absl::Status& status,

@@ -127,9 +127,10 @@ absl::Status New(const client::Client& client, const Arguments& arguments) {
                    Setup(arguments, arguments.players));
   request.set_request_id(arguments.request_id);
   request.set_label(arguments.label);
-  v1::UndoPolicy policy = v1::UNDO_POLICY_UNSPECIFIED;
-  v1::UndoPolicy_Parse(EnumName("UNDO_POLICY_", arguments.undo), &policy);
-  request.set_undo_policy(policy);
+  if (v1::UndoPolicy policy;
+      v1::UndoPolicy_Parse(EnumName("UNDO_POLICY_", arguments.undo), &policy)) {
+    request.set_undo_policy(policy);
+  }
   SetSeconds(arguments.per_move, *request.mutable_clock()->mutable_per_move());
   SetSeconds(arguments.total, *request.mutable_clock()->mutable_total());
   SetSeconds(arguments.increment,
@@ -180,9 +181,10 @@ absl::Status List(const client::Client& client, const Arguments& arguments) {
   v1::ListGamesRequest request;
   request.set_player_id(arguments.player_id);
   request.set_label(arguments.label);
-  v1::GameStatus status = v1::GAME_STATUS_UNSPECIFIED;
-  v1::GameStatus_Parse(EnumName("GAME_STATUS_", arguments.status), &status);
-  request.set_status(status);
+  if (v1::GameStatus status; v1::GameStatus_Parse(
+          EnumName("GAME_STATUS_", arguments.status), &status)) {
+    request.set_status(status);
+  }
   if (arguments.final) request.set_result_is_final(*arguments.final);
   request.set_page_size(200);
   do {

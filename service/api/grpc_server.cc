@@ -49,12 +49,14 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(
     const TlsFiles& tls) {
   if (tls.cert.empty()) return grpc::InsecureServerCredentials();
   RETURN_IF_ERROR(CheckTlsFiles(tls));
-  grpc::experimental::TlsServerCredentialsOptions options(
+  const auto files =
       std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
-          tls.key, tls.cert, tls.client_ca, /*refresh_interval_sec=*/1));
-  options.watch_identity_key_cert_pairs();
+          tls.key, tls.cert, tls.client_ca, /*refresh_interval_sec=*/1);
+  ASSIGN_OR_RETURN(
+      auto options,
+      grpc::experimental::TlsServerCredentialsOptions::Create(files));
   if (!tls.client_ca.empty()) {
-    options.watch_root_certs();
+    options.set_root_certificate_provider(files);
     options.set_cert_request_type(
         GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   }

@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 
+#include "absl/log/check.h"
 #include "absl/log/log.h"
 #include "absl/strings/strip.h"
 #include "google/rpc/error_details.pb.h"
@@ -25,7 +26,7 @@ grpc::Status ToGrpc(const absl::Status& status) {
   google::rpc::Status details;
   details.set_code(static_cast<int>(status.code()));
   details.set_message(status.message());
-  details.add_details()->PackFrom(info);
+  CHECK(details.add_details()->PackFrom(info));
   return {static_cast<grpc::StatusCode>(status.code()), details.message(),
           details.SerializeAsString()};
 }

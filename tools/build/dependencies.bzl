@@ -59,7 +59,7 @@ def _toolchain_impl(ctx):
         ctx.symlink("%s/bin/%s" % (prefix, program), "bin/" + program)
     for proto in ["status", "error_details"]:
         path = "google/rpc/%s.proto" % proto
-        ctx.symlink("%s/lib/python3.14/site-packages/%s" % (prefix, path), "protos/" + path)
+        ctx.symlink("%s/lib/python3.11/site-packages/%s" % (prefix, path), "protos/" + path)
 
 _toolchain = repository_rule(_toolchain_impl, environ = ["TICTACTOE_TOOLCHAIN"])
 
