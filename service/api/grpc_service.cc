@@ -66,9 +66,6 @@ class Reactor : public Base {
     this->Finish(ToGrpc(status));
   }
 
-  // Neither reaction blocks, so like gRPC's own default reactor we can spare
-  // each call the hop to another thread.
-  bool InternalInlineable() override { return true; }
   void OnCancel() override { call_.caller.Leave(); }
   void OnDone() override { delete this; }
 
