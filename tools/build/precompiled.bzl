@@ -1,18 +1,7 @@
-"""Precompiled library headers. Parsing them is most of a file's compile time.
-
-They are on only in this workspace (see .bazelrc), and never a substitute for an
-#include. --define=precompiled=off builds without them.
-"""
+"""The rule that precompiles a set of library headers, for cc.bzl."""
 
 load("@toolchain//:prefix.bzl", "PREFIX")
 load(":compiler.bzl", "COMPILER_ATTRS", "compiler_command")
-
-def precompiled(name):
-    """The copts for one of the sets in //tools/build, which must be among the transitive deps."""
-    return select({
-        Label("//tools/build:use_precompiled"): ["-include-pch", "$(BINDIR)/tools/build/%s.pch" % name],
-        "//conditions:default": [],
-    })
 
 def _precompiled_headers_impl(ctx):
     if not ctx.attr.headers:

@@ -1,6 +1,6 @@
 """C++ code from .proto files, with the toolchain's protoc."""
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load(":cc.bzl", "cc_library")
 
 def _generate_impl(ctx):
     root = ctx.files.srcs[0].path[:-len(ctx.attr.names[0])]
