@@ -51,12 +51,11 @@ class LineSink final : public absl::LogSink {
 
 }  // namespace
 
-void StartLogging(bool as_json, bool log_calls) {
+void StartLogging(bool as_json) {
   static absl::NoDestructor<LineSink> sink(as_json);
   absl::InitializeLog();
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
   absl::AddLogSink(sink.get());
-  if (log_calls) absl::SetVLogLevel("grpc_service", 1);
 }
 
 }  // namespace tictactoe

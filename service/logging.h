@@ -5,7 +5,7 @@ namespace tictactoe {
 
 // Sends the log to standard error, one line an event, with line breaks and
 // other control characters escaped. Call once.
-void StartLogging(bool as_json, bool log_calls);
+void StartLogging(bool as_json);
 
 }  // namespace tictactoe
 

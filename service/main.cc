@@ -51,6 +51,17 @@ std::vector<Metrics::Gauge> GaugesOf(Host& host, const Gate& gate) {
            [&] { return host.games.store().healthy() ? 1 : 0; }}};
 }
 
+CallObserver ObserverOfCalls(const Options& options, Metrics& metrics) {
+  return [&](const google::protobuf::MethodDescriptor& method,
+             const absl::Status& status, absl::Duration took) {
+    if (!options.metrics_listen.empty()) {
+      metrics.CountCall(method.index(), status, took);
+    }
+    LOG_IF(INFO, options.log_calls) << method.name() << " took " << took << ": "
+                                    << (status.ok() ? "OK" : status.message());
+  };
+}
+
 // Must come before the first thread starts, since threads inherit the mask.
 sigset_t BlockSignals() {
   sigset_t signals;
@@ -112,9 +123,10 @@ absl::Status Serve(const Options& options) {
     ASSIGN_OR_RETURN(
         endpoint, metrics.Serve(options.metrics_listen, GaugesOf(host, gate)));
   }
-  ASSIGN_OR_RETURN(const std::unique_ptr<GrpcServer> server,
-                   GrpcServer::Start(address, options.tls, options.limits,
-                                     handlers, endpoint ? &metrics : nullptr));
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<GrpcServer> server,
+      GrpcServer::Start(address, options.tls, options.limits, handlers,
+                        ObserverOfCalls(options, metrics)));
   host.sweeper.Start();
   LOG(INFO) << "games are kept in " << where;
   LOG_IF(INFO, endpoint) << "metrics on http://" << metrics_host << ":"
@@ -147,7 +159,7 @@ absl::Status Run(int argc, char** argv) {
   if (folder != nullptr && chdir(folder) != 0)
     return absl::ErrnoToStatus(errno, folder);
   ASSIGN_OR_RETURN(const Options options, ParseOptions(argc, argv));
-  StartLogging(options.log_json, options.log_calls);
+  StartLogging(options.log_json);
   PrepareProcess();
   if (options.command == "backup") return RunBackup(options);
   if (options.command == "copy") return RunCopy(options);

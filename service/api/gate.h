@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "service/api/api_keys.h"
 #include "service/api/seat_token.h"
+#include "service/async/mutex.h"
 #include "service/async/quota.h"
 #include "service/games/limits.h"
 #include "tictactoe/v1/game_service.pb.h"

@@ -69,10 +69,10 @@ GrpcServer::GrpcServer() = default;
 
 absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
     const ListenAddress& address, const TlsFiles& tls, const Limits& limits,
-    Handlers& handlers, Metrics* metrics) {
+    Handlers& handlers, CallObserver observer) {
   ASSIGN_OR_RETURN(const auto credentials, Credentials(tls));
   std::unique_ptr<GrpcServer> server(new GrpcServer);
-  server->service_ = NewGrpcService(handlers, metrics);
+  server->service_ = NewGrpcService(handlers, std::move(observer));
   const std::string target = absl::StrCat(address.host, ":", address.port);
 
   grpc::EnableDefaultHealthCheckService(true);

@@ -1,10 +1,13 @@
 #ifndef SERVICE_API_GRPC_SERVER_H_
 #define SERVICE_API_GRPC_SERVER_H_
 
+#include <functional>
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "google/protobuf/descriptor.h"
 #include "service/api/address.h"
 #include "service/games/limits.h"
 
@@ -16,7 +19,11 @@ class Service;
 namespace tictactoe {
 
 class Handlers;
-class Metrics;
+
+// Told of each call as it ends.
+using CallObserver =
+    std::function<void(const google::protobuf::MethodDescriptor& method,
+                       const absl::Status& status, absl::Duration took)>;
 
 // Paths of PEM files, which are read again every second. Without a certificate
 // there is no TLS; with a client CA, callers need a certificate from it.
@@ -29,10 +36,9 @@ struct TlsFiles {
 // The listening server: GameService, health and reflection.
 class GrpcServer {
  public:
-  // `metrics` may be null.
   static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(
       const ListenAddress& address, const TlsFiles& tls, const Limits& limits,
-      Handlers& handlers, Metrics* metrics);
+      Handlers& handlers, CallObserver observer);
 
   // Gives the calls under way a second, cancels the rest and waits for them.
   ~GrpcServer();

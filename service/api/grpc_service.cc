@@ -6,7 +6,6 @@
 #include <string>
 
 #include "absl/log/check.h"
-#include "absl/log/log.h"
 #include "absl/strings/strip.h"
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
@@ -52,17 +51,12 @@ class Reactor : public Base {
   }
 
   template <typename Request, typename Response>
-  Detached Run(Handlers& handlers, Metrics* metrics, const Request& request,
-               Response& response) {
+  Detached Run(Handlers& handlers, const CallObserver& observer,
+               const Request& request, Response& response) {
     const absl::Time start = absl::Now();
     const absl::Status status =
         co_await handlers.Serve(call_, request, response);
-    if (metrics != nullptr) {
-      metrics->CountCall(MethodOf<Request>().index(), status,
-                         absl::Now() - start);
-    }
-    VLOG(1) << MethodOf<Request>().name() << " took " << absl::Now() - start
-            << ": " << (status.ok() ? "OK" : status.message());
+    observer(MethodOf<Request>(), status, absl::Now() - start);
     this->Finish(ToGrpc(status));
   }
 
@@ -123,8 +117,8 @@ class ArenaAllocator final : public grpc::MessageAllocator<Request, Response> {
 
 class GrpcService final : public v1::GameService::CallbackService {
  public:
-  GrpcService(Handlers& handlers, Metrics* metrics)
-      : handlers_(handlers), metrics_(metrics) {
+  GrpcService(Handlers& handlers, CallObserver observer)
+      : handlers_(handlers), observer_(std::move(observer)) {
     SetMessageAllocatorFor_Move(&move_arenas_);
     SetMessageAllocatorFor_BatchMove(&batch_arenas_);
   }
@@ -134,7 +128,7 @@ class GrpcService final : public v1::GameService::CallbackService {
                                  const v1::Name##Request* request,        \
                                  v1::Name##Response* response) override { \
     auto* reactor = new Reactor<grpc::ServerUnaryReactor>(*context);      \
-    reactor->Run(handlers_, metrics_, *request, *response);               \
+    reactor->Run(handlers_, observer_, *request, *response);              \
     return reactor;                                                       \
   }
   UNARY(CreateGame)
@@ -159,14 +153,14 @@ class GrpcService final : public v1::GameService::CallbackService {
       grpc::CallbackServerContext* context,
       const v1::WatchGameRequest* request) override {
     auto* reactor = new WatchReactor(*context);
-    reactor->Run(handlers_, metrics_, *request,
+    reactor->Run(handlers_, observer_, *request,
                  static_cast<WatchStream&>(*reactor));
     return reactor;
   }
 
  private:
   Handlers& handlers_;
-  Metrics* metrics_;
+  const CallObserver observer_;
   ArenaAllocator<v1::MoveRequest, v1::MoveResponse, 2 << 10> move_arenas_;
   ArenaAllocator<v1::BatchMoveRequest, v1::BatchMoveResponse, 32 << 10>
       batch_arenas_;
@@ -175,8 +169,8 @@ class GrpcService final : public v1::GameService::CallbackService {
 }  // namespace
 
 std::unique_ptr<grpc::Service> NewGrpcService(Handlers& handlers,
-                                              Metrics* metrics) {
-  return std::make_unique<GrpcService>(handlers, metrics);
+                                              CallObserver observer) {
+  return std::make_unique<GrpcService>(handlers, std::move(observer));
 }
 
 }  // namespace tictactoe

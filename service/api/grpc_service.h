@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "service/api/grpc_server.h"
 #include "service/api/handlers.h"
-#include "service/api/metrics.h"
 
 namespace grpc {
 class Service;
@@ -13,9 +13,9 @@ class Service;
 namespace tictactoe {
 
 // GameService on gRPC's callback API: carries each call to the handlers, and
-// their answer back. `metrics` may be null.
+// their answer back.
 std::unique_ptr<grpc::Service> NewGrpcService(Handlers& handlers,
-                                              Metrics* metrics);
+                                              CallObserver observer);
 
 }  // namespace tictactoe
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/escaping.h"
+#include "base/random.h"
 #include "service/api/batch_move.h"
 #include "service/api/digest.h"
 #include "service/api/list_games.h"
@@ -205,11 +206,11 @@ Answer Handlers::Handle(Context context, const v1::CreateMatchRequest& request,
                             context.pass.backend, request.request_id()));
   CO_ASSIGN_OR_RETURN(Settings settings, ParseSettings(request));
   {
-    CO_ASSIGN_OR_RETURN(
-        const Games::Written first,
-        co_await host_.games.Create(
-            FirstRound(match_id, request.rounds(), std::move(settings)),
-            request.request_id(), context.caller));
+    CO_ASSIGN_OR_RETURN(const Games::Written first,
+                        co_await host_.games.Create(
+                            FirstRound(match_id, request.rounds(),
+                                       std::move(settings), NewUid(), NewUid()),
+                            request.request_id(), context.caller));
     response.set_repeated(first.repeated);
     if (!HasNextRound(first.game.state())) {
       RenderMatch(first.game.state(), *response.mutable_match());

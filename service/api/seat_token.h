@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "service/store/store.h"
+#include "service/games/uid.h"
 
 namespace tictactoe {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "service/async/signal.h"
-#include "service/store/store.h"
+#include "service/games/uid.h"
 
 namespace tictactoe {
 

@@ -12,6 +12,7 @@
 #include "engine/game.h"
 #include "service/games/event.h"
 #include "service/games/game_clock.h"
+#include "service/games/listing.h"
 #include "service/games/settings.h"
 
 namespace tictactoe {

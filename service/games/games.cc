@@ -255,7 +255,7 @@ Task<absl::StatusOr<bool>> Games::Commit(LockedGame& game) {
   std::unique_ptr<tictactoe::Write> sequel;
   if (HasNextRound(state)) {
     next = std::make_unique<GameLog>(
-        Creation(NextRound(state), "", state.update_time));
+        Creation(NextRound(state, NewUid()), "", state.update_time));
     sequel = std::make_unique<tictactoe::Write>(next->WriteFor(1));
   }
   const absl::Status stored = co_await store_.Append(write, sequel.get());

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/random.h"
 #include "service/async/quota.h"
 #include "service/games/caller.h"
 #include "service/games/command.h"
@@ -15,6 +16,8 @@
 #include "service/store/store.h"
 
 namespace tictactoe {
+
+inline Uid NewUid() { return UidOf(RandomBytes(sizeof(Uid))); }
 
 // Hears of games under their lock, so it must neither block nor call back.
 class GameListener {

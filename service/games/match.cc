@@ -26,12 +26,14 @@ IdRange FamilyOf(std::string_view game_id) {
   return {std::string(game_id), std::string(game_id)};
 }
 
-Origin FirstRound(std::string_view match_id, int rounds, Settings settings) {
+Origin FirstRound(std::string_view match_id, int rounds, Settings settings,
+                  Uid match_uid, Uid uid) {
   // The next round opens at once, so a round's result must be final at once.
   settings.undo_window = absl::ZeroDuration();
   std::vector<Score> scores(settings.players.size());
-  return {RoundId(match_id, 1), NewUid(), std::move(settings),
-          Round{std::string(match_id), NewUid(), rounds, 1, std::move(scores)}};
+  return {
+      RoundId(match_id, 1), uid, std::move(settings),
+      Round{std::string(match_id), match_uid, rounds, 1, std::move(scores)}};
 }
 
 Standings StandingsAfter(const GameState& round) {
@@ -65,12 +67,12 @@ bool HasNextRound(const GameState& game) {
   return game.origin->round && game.over() && !StandingsAfter(game).over;
 }
 
-Origin NextRound(const GameState& finished) {
+Origin NextRound(const GameState& finished, Uid uid) {
   Origin next = *finished.origin;
   Round& round = *next.round;
   round.scores = StandingsAfter(finished).scores;
   next.game_id = RoundId(round.match_id, ++round.number);
-  next.uid = NewUid();
+  next.uid = uid;
   std::ranges::rotate(next.settings.players, next.settings.players.begin() + 1);
   return next;
 }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "service/games/game_state.h"
+#include "service/games/listing.h"
 #include "service/games/settings.h"
-#include "service/store/store.h"
 
 // Scoring, as pure functions. A match has no record of its own: each round is
 // an ordinary game that was created with the score so far, so the last round
@@ -24,7 +24,8 @@ IdRange RoundsOf(std::string_view match_id);
 // What is deleted together with the game: itself, or its whole match.
 IdRange FamilyOf(std::string_view game_id);
 
-Origin FirstRound(std::string_view match_id, int rounds, Settings settings);
+Origin FirstRound(std::string_view match_id, int rounds, Settings settings,
+                  Uid match_uid, Uid uid);
 
 // How a match stands once `round` is counted, if it is over.
 struct Standings {
@@ -37,7 +38,7 @@ Standings StandingsAfter(const GameState& round);
 
 // Whether the game is a finished round of a match that goes on.
 bool HasNextRound(const GameState& game);
-Origin NextRound(const GameState& finished);
+Origin NextRound(const GameState& finished, Uid uid);
 
 }  // namespace tictactoe
 

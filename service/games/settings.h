@@ -9,7 +9,7 @@
 #include "absl/time/time.h"
 #include "engine/bot/bot.h"
 #include "engine/rules.h"
-#include "service/store/store.h"
+#include "service/games/uid.h"
 
 // What a game is created with. None of it changes afterwards. The numbers of
 // the enums are stored.

@@ -1,6 +1,7 @@
 #include "service/store/postgres_schema.h"
 
 #include "absl/strings/str_cat.h"
+#include "base/random.h"
 #include "base/status_macros.h"
 #include "service/store/store.h"
 

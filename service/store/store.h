@@ -1,7 +1,6 @@
 #ifndef SERVICE_STORE_STORE_H_
 #define SERVICE_STORE_STORE_H_
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -14,53 +13,10 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "service/async/task.h"
+#include "service/games/listing.h"
+#include "service/games/uid.h"
 
 namespace tictactoe {
-
-// Random, and never used twice: tells a game from a later one with its id.
-using Uid = std::array<char, 16>;
-
-inline std::string_view BytesOf(const Uid& uid) {
-  return {uid.data(), uid.size()};
-}
-// Pads or cuts to size.
-inline Uid UidOf(std::string_view bytes) {
-  Uid uid = {};
-  bytes.copy(uid.data(), uid.size());
-  return uid;
-}
-
-// Status and finality in one value, for lists. The numbers are stored.
-enum class Phase : uint8_t {
-  kWaiting,
-  kInProgress,
-  kWin,
-  kDraw,
-  kFinalWin,
-  kFinalDraw
-};
-inline constexpr std::array kAllPhases = {Phase::kWaiting,  Phase::kInProgress,
-                                          Phase::kWin,      Phase::kDraw,
-                                          Phase::kFinalWin, Phase::kFinalDraw};
-
-// What lists find a game by.
-struct Listing {
-  Phase phase = Phase::kInProgress;
-  std::string label;
-  std::vector<std::string> player_ids;
-
-  // Calls `visit(player_id, label)` for each filter that matches the game, with
-  // "" for "any". An index entry for each makes every filter one range scan.
-  template <typename Visit>
-  void ForEachFilter(Visit visit) const {
-    const auto with_labels = [&](std::string_view player_id) {
-      visit(player_id, std::string_view(""));
-      if (!label.empty()) visit(player_id, std::string_view(label));
-    };
-    with_labels("");
-    for (const std::string& player_id : player_ids) with_labels(player_id);
-  }
-};
 
 // One more record for a game's log, and what the indexes say afterwards.
 // Times are whole microseconds.
@@ -73,14 +29,6 @@ struct Write {
   std::optional<absl::Time> touched;  // Unset, the game is never Untouched().
   std::optional<absl::Time> due;      // When the server next has to act.
   std::optional<Listing> listing;     // Set at creation and when it changes.
-};
-
-// A game's place in a list, or in the order of due times.
-struct Position {
-  absl::Time time = absl::UnixEpoch();
-  std::string game_id;
-
-  friend auto operator<=>(const Position&, const Position&) = default;
 };
 
 // Where a game's log ends. Version 0 stands for no game.
@@ -96,20 +44,6 @@ struct StoredGame {
   Head head;
   int64_t first_version = 1;
   std::string records;  // From first_version to the head, end to end.
-};
-
-struct ListQuery {
-  std::string player_id;  // Empty for any, like label.
-  std::string label;
-  std::vector<Phase> phases = {kAllPhases.begin(), kAllPhases.end()};
-  Position after;
-  int limit = 0;
-};
-
-// The game ids from `first` to `last`, in byte order.
-struct IdRange {
-  std::string first;
-  std::string last;
 };
 
 // Told the size and the duration of each group commit.
@@ -174,11 +108,6 @@ inline std::optional<int64_t> Micros(std::optional<absl::Time> time) {
   if (!time) return std::nullopt;
   return absl::ToUnixMicros(*time);
 }
-
-// Bytes from the system's secure random source.
-std::string RandomBytes(size_t count);
-
-inline Uid NewUid() { return UidOf(RandomBytes(sizeof(Uid))); }
 
 inline constexpr size_t kSecretBytes = 32;
 

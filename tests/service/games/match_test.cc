@@ -21,7 +21,7 @@ class MatchTest : public HostTest {
 };
 
 TEST_F(MatchTest, TheFirstMoveAlternatesAndTheLeaderEndsItEarly) {
-  Create(FirstRound("m", 4, Between({"ann", "bob"})));
+  Create(FirstRound("m", 4, Between({"ann", "bob"}), NewUid(), NewUid()));
   Round(1, kXWins);
   EXPECT_TRUE(State().result_is_final);
   Restart();
@@ -35,7 +35,7 @@ TEST_F(MatchTest, TheFirstMoveAlternatesAndTheLeaderEndsItEarly) {
 }
 
 TEST_F(MatchTest, LevelAfterTheLastRoundIsADraw) {
-  Create(FirstRound("m", 2, Between({"ann", "bob"})));
+  Create(FirstRound("m", 2, Between({"ann", "bob"}), NewUid(), NewUid()));
   Round(1, kXWins);
   Round(2, kXWins);
   EXPECT_TRUE(Table().over);
@@ -46,7 +46,7 @@ TEST_F(MatchTest, RetentionTakesAMatchWholeAndOnlyWhenAllOfItIsOld) {
   limits_.retention = Seconds(100);
   Restart();
   Create();
-  Create(FirstRound("m", 5, Between({"ann", "bob"})));
+  Create(FirstRound("m", 5, Between({"ann", "bob"}), NewUid(), NewUid()));
   Round(1, kXWins);
   Pass(Seconds(60));
   Round(2, "00");

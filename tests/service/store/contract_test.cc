@@ -86,7 +86,7 @@ TEST_P(StoreTest, AcceptsOnlyTheNextVersionOfTheSameUid) {
   EXPECT_TRUE(absl::IsAborted(Append(first)));
   EXPECT_TRUE(absl::IsAborted(Append(Next(Next(first, ""), "gap"))));
   Write stranger = Next(first, "stranger");
-  stranger.uid = NewUid();
+  stranger.uid = UidOf("stranger");
   EXPECT_TRUE(absl::IsAborted(Append(stranger)));
   EXPECT_EQ(Load("g")->records, first.record);
 }

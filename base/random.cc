@@ -1,8 +1,7 @@
-#include "service/store/store.h"
-
 #include <sys/random.h>
 
 #include "absl/log/check.h"
+#include "base/random.h"
 
 namespace tictactoe {
 
