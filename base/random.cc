@@ -1,7 +1,8 @@
+#include "base/random.h"
+
 #include <sys/random.h>
 
 #include "absl/log/check.h"
-#include "base/random.h"
 
 namespace tictactoe {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "client/cli/notation.h"
+#include "client/records/notation.h"
 #include "engine/rules.h"
 #include "tictactoe/v1/game_service.pb.h"
 

@@ -9,7 +9,7 @@
 #include "absl/log/initialize.h"
 #include "base/status_macros.h"
 #include "client/cli/commands.h"
-#include "client/cli/notation.h"
+#include "client/records/notation.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/notation.h"
 #include "client/client.h"
+#include "client/records/notation.h"
 
 namespace tictactoe::cli {
 

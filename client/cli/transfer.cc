@@ -4,9 +4,9 @@
 #include "base/status_macros.h"
 #include "base/text_file.h"
 #include "client/cli/commands.h"
-#include "client/cli/game_file.h"
 #include "client/cli/history.h"
 #include "client/cli/output.h"
+#include "client/records/game_file.h"
 
 namespace tictactoe::cli {
 namespace {

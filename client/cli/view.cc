@@ -11,7 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/time/time.h"
 #include "client/cli/convert.h"
-#include "client/cli/notation.h"
+#include "client/records/notation.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "service/api/parse.h"
 #include "service/api/render.h"
-#include "service/games/refusal.h"
+#include "service/referee/refusal.h"
 
 namespace tictactoe {
 namespace {

@@ -1,7 +1,7 @@
 #ifndef SERVICE_API_BATCH_MOVE_H_
 #define SERVICE_API_BATCH_MOVE_H_
 
-#include "service/games/games.h"
+#include "service/live/games.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe {

@@ -5,15 +5,15 @@
 
 #include "absl/strings/escaping.h"
 #include "base/random.h"
+#include "service/api/auth/digest.h"
 #include "service/api/batch_move.h"
-#include "service/api/digest.h"
 #include "service/api/list_games.h"
 #include "service/api/parse.h"
 #include "service/api/render.h"
-#include "service/games/match.h"
-#include "service/games/referee.h"
-#include "service/games/refusal.h"
-#include "service/games/watch.h"
+#include "service/live/watch.h"
+#include "service/referee/match.h"
+#include "service/referee/referee.h"
+#include "service/referee/refusal.h"
 
 namespace tictactoe {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "base/status_macros.h"
-#include "service/api/gate.h"
-#include "service/games/host.h"
+#include "service/api/auth/gate.h"
+#include "service/live/host.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe {

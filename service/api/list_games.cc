@@ -8,11 +8,11 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "service/api/digest.h"
+#include "service/api/auth/digest.h"
 #include "service/api/parse.h"
 #include "service/api/render.h"
-#include "service/games/game_log.h"
-#include "service/games/refusal.h"
+#include "service/live/game_log.h"
+#include "service/referee/refusal.h"
 
 namespace tictactoe {
 namespace {

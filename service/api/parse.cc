@@ -5,8 +5,8 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
-#include "service/games/referee.h"
-#include "service/games/refusal.h"
+#include "service/referee/referee.h"
+#include "service/referee/refusal.h"
 
 namespace tictactoe {
 namespace {

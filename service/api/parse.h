@@ -6,8 +6,8 @@
 #include "absl/status/statusor.h"
 #include "base/status_macros.h"
 #include "engine/game.h"
-#include "service/games/command.h"
-#include "service/games/settings.h"
+#include "service/referee/command.h"
+#include "service/referee/settings.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 // From requests to the domain. This is the door: what passes is valid, and what

@@ -6,7 +6,7 @@
 
 #include "absl/functional/overload.h"
 #include "absl/strings/escaping.h"
-#include "service/games/match.h"
+#include "service/referee/match.h"
 
 namespace tictactoe {
 namespace {

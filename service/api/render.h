@@ -2,7 +2,7 @@
 #define SERVICE_API_RENDER_H_
 
 #include "engine/bot/bot.h"
-#include "service/games/game_state.h"
+#include "service/referee/game_state.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 // From the domain to replies. Each fills in a message that is still empty.

@@ -13,8 +13,8 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "service/async/task.h"
-#include "service/games/listing.h"
-#include "service/games/uid.h"
+#include "service/referee/listing.h"
+#include "service/referee/uid.h"
 
 namespace tictactoe {
 

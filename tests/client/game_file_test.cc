@@ -1,8 +1,8 @@
-#include "client/cli/game_file.h"
+#include "client/records/game_file.h"
 
 #include "absl/strings/str_cat.h"
 #include "base/text_file.h"
-#include "client/cli/notation.h"
+#include "client/records/notation.h"
 #include "tests/support/expect.h"
 
 namespace tictactoe::cli {

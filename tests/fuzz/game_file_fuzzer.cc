@@ -2,7 +2,7 @@
 
 #include "absl/log/check.h"
 #include "base/text_file.h"
-#include "client/cli/game_file.h"
+#include "client/records/game_file.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using tictactoe::DecodeLines;

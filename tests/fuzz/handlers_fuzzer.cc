@@ -5,7 +5,7 @@
 
 #include "absl/log/check.h"
 #include "service/api/handlers.h"
-#include "service/games/refusal.h"
+#include "service/referee/refusal.h"
 #include "service/store/memory_store.h"
 
 namespace tictactoe {

@@ -1,6 +1,6 @@
 #include "base/text_file.h"
-#include "service/api/api_keys.h"
-#include "service/api/seat_token.h"
+#include "service/api/auth/api_keys.h"
+#include "service/api/auth/seat_token.h"
 #include "tests/support/expect.h"
 
 namespace tictactoe::test {

@@ -2,8 +2,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "service/store/memory_store.h"
-#include "service/store/postgres_store.h"
-#include "service/store/sqlite_store.h"
+#include "service/store/postgres/store.h"
+#include "service/store/sqlite/store.h"
 #include "tests/support/expect.h"
 #include "tests/support/programs.h"
 

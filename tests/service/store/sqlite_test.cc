@@ -4,9 +4,9 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "service/store/sqlite_file.h"
-#include "service/store/sqlite_store.h"
-#include "tests/service/games/host_test.h"
+#include "service/store/sqlite/file.h"
+#include "service/store/sqlite/store.h"
+#include "tests/service/live/host_test.h"
 #include "tests/service/store/faulty_disk.h"
 #include "tests/support/process.h"
 #include "tests/support/seed.h"

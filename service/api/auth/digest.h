@@ -1,0 +1,20 @@
+#ifndef SERVICE_API_AUTH_DIGEST_H_
+#define SERVICE_API_AUTH_DIGEST_H_
+
+#include <string>
+#include <string_view>
+
+// OpenSSL's primitives, on strings of bytes.
+namespace tictactoe {
+
+inline constexpr size_t kDigestBytes = 32;
+
+std::string Sha256(std::string_view data);
+std::string HmacSha256(std::string_view key, std::string_view data);
+
+// Takes as long wherever two strings of one length differ.
+bool SecretsEqual(std::string_view a, std::string_view b);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_API_AUTH_DIGEST_H_

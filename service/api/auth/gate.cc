@@ -1,0 +1,104 @@
+#include "service/api/auth/gate.h"
+
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "base/status_macros.h"
+#include "service/referee/refusal.h"
+
+namespace tictactoe {
+namespace {
+
+absl::Status CheckScope(const SeatClaim& seat,
+                        const std::optional<SeatScope>& scope) {
+  if (!scope)
+    return Refuse(reason::kWrongSeat, "a seat token does not allow this call");
+  const bool same_table = seat.for_match
+                              ? scope->match_id == seat.id ||
+                                    scope->game_id.starts_with(seat.id + ":")
+                              : scope->game_id == seat.id;
+  if (same_table &&
+      (scope->player_id.empty() || scope->player_id == seat.player_id)) {
+    return absl::OkStatus();
+  }
+  return Refuse(reason::kWrongSeat, "the seat token is for ", seat.player_id,
+                " in ", seat.for_match ? "match " : "game ", seat.id);
+}
+
+}  // namespace
+
+Gate::Gate(std::string_view secret, const Limits& limits)
+    : secret_(secret),
+      max_calls_per_seat_(limits.max_calls_per_seat),
+      calls_(limits.max_calls),
+      watchers_(limits.max_watchers) {}
+
+void Gate::SetKeys(ApiKeys keys) {
+  auto shared = std::make_shared<const ApiKeys>(std::move(keys));
+  MutexLock lock(mu_);
+  keys_.swap(shared);
+}
+
+absl::StatusOr<Gate::Pass> Gate::Admit(
+    std::optional<std::string_view> authorization,
+    const std::optional<SeatScope>& scope, bool is_watch) {
+  Pass pass;
+  RETURN_IF_ERROR(Identify(authorization, pass));
+  if (pass.seat) {
+    RETURN_IF_ERROR(CheckScope(*pass.seat, scope));
+    pass.seat_slot = TakeSeatSlot(*pass.seat);
+    if (pass.seat_slot == nullptr) {
+      return LimitReached(max_calls_per_seat_,
+                          "calls and watches are open for this seat",
+                          "max_calls_per_seat");
+    }
+  }
+  pass.slot = (is_watch ? watchers_ : calls_).TryTake();
+  if (pass.slot != nullptr) return pass;
+  return is_watch
+             ? LimitReached(watchers_.limit(), "watches are open",
+                            "max_watchers")
+             : LimitReached(calls_.limit(), "calls are under way", "max_calls");
+}
+
+absl::Status Gate::Identify(std::optional<std::string_view> authorization,
+                            Pass& pass) {
+  std::shared_ptr<const ApiKeys> keys;
+  {
+    MutexLock lock(mu_);
+    keys = keys_;
+  }
+  if (!authorization && keys == nullptr) return absl::OkStatus();
+  constexpr std::string_view kScheme = "Bearer ";
+  if (!authorization || !absl::StartsWithIgnoreCase(*authorization, kScheme)) {
+    return Refuse(
+        reason::kBadCredentials,
+        "send an API key or a seat token as \"authorization: Bearer ...\"");
+  }
+  const std::string_view bearer =
+      absl::StripAsciiWhitespace(authorization->substr(kScheme.size()));
+  if (auto name = keys != nullptr ? keys->NameOf(bearer) : std::nullopt) {
+    pass.backend = *std::move(name);
+    return absl::OkStatus();
+  }
+  pass.seat = ReadSeatToken(bearer, secret_);
+  if (pass.seat) return absl::OkStatus();
+  return Refuse(reason::kBadCredentials,
+                "not an API key or a seat token of this service");
+}
+
+std::shared_ptr<void> Gate::TakeSeatSlot(const SeatClaim& seat) {
+  std::string key = absl::StrCat(BytesOf(seat.uid), seat.player_id);
+  MutexLock lock(mu_);
+  int& calls = calls_by_seat_[key];
+  if (calls == max_calls_per_seat_) return nullptr;
+  ++calls;
+  return {this, [key = std::move(key)](Gate* gate) {
+            MutexLock release_lock(gate->mu_);
+            if (--gate->calls_by_seat_[key] == 0)
+              gate->calls_by_seat_.erase(key);
+          }};
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,95 @@
+#ifndef SERVICE_API_AUTH_GATE_H_
+#define SERVICE_API_AUTH_GATE_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "service/api/auth/api_keys.h"
+#include "service/api/auth/seat_token.h"
+#include "service/async/mutex.h"
+#include "service/async/quota.h"
+#include "service/live/limits.h"
+#include "tictactoe/v1/game_service.pb.h"
+
+namespace tictactoe {
+
+// What a request would have a seat token cover.
+struct SeatScope {
+  std::string_view game_id;
+  std::string_view match_id;
+  std::string_view player_id;  // Empty for a read.
+};
+
+template <typename T, typename... Types>
+concept OneOf = (std::is_same_v<T, Types> || ...);
+
+// Seat tokens may make only the requests listed here.
+template <typename Request>
+std::optional<SeatScope> SeatScopeOf(const Request& request) {
+  if constexpr (OneOf<Request, v1::MoveRequest, v1::UndoRequest,
+                      v1::ResignRequest, v1::OfferDrawRequest,
+                      v1::AnswerOfferRequest>) {
+    return SeatScope{.game_id = request.game_id(),
+                     .player_id = request.player_id()};
+  } else if constexpr (OneOf<Request, v1::GetStateRequest,
+                             v1::WatchGameRequest>) {
+    return SeatScope{.game_id = request.game_id()};
+  } else if constexpr (OneOf<Request, v1::GetMatchRequest>) {
+    return SeatScope{.match_id = request.match_id()};
+  } else {
+    return std::nullopt;
+  }
+}
+
+// The one check that every call passes: who is calling, may they, and is there
+// room. Thread-safe.
+class Gate {
+ public:
+  // An admitted call. It holds its places under the caps until it is destroyed.
+  struct Pass {
+    std::string backend;  // The API key's name, if there was one.
+    std::optional<SeatClaim> seat;
+    Quota::Slot slot;
+    std::shared_ptr<void> seat_slot;
+  };
+
+  Gate(std::string_view secret, const Limits& limits);
+
+  // From now on, callers need one of these keys or a seat token.
+  void SetKeys(ApiKeys keys);
+
+  // `authorization` is the header, if the call has one.
+  template <typename Request>
+  absl::StatusOr<Pass> Admit(std::optional<std::string_view> authorization,
+                             const Request& request) {
+    return Admit(authorization, SeatScopeOf(request),
+                 std::is_same_v<Request, v1::WatchGameRequest>);
+  }
+
+  int calls() const { return calls_.used(); }
+  int watchers() const { return watchers_.used(); }
+
+ private:
+  absl::StatusOr<Pass> Admit(std::optional<std::string_view> authorization,
+                             const std::optional<SeatScope>& scope,
+                             bool is_watch);
+  absl::Status Identify(std::optional<std::string_view> authorization,
+                        Pass& pass);
+  std::shared_ptr<void> TakeSeatSlot(const SeatClaim& seat);
+
+  const std::string secret_;
+  const int max_calls_per_seat_;
+  Quota calls_;
+  Quota watchers_;
+  Mutex mu_;
+  std::shared_ptr<const ApiKeys> keys_ ABSL_GUARDED_BY(mu_);
+  absl::flat_hash_map<std::string, int> calls_by_seat_ ABSL_GUARDED_BY(mu_);
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_API_AUTH_GATE_H_

@@ -1,0 +1,59 @@
+#ifndef SERVICE_GRPC_SERVER_H_
+#define SERVICE_GRPC_SERVER_H_
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "google/protobuf/descriptor.h"
+#include "service/grpc/address.h"
+#include "service/live/limits.h"
+
+namespace grpc {
+class Server;
+class Service;
+}  // namespace grpc
+
+namespace tictactoe {
+
+class Handlers;
+
+// Told of each call as it ends.
+using CallObserver =
+    std::function<void(const google::protobuf::MethodDescriptor& method,
+                       const absl::Status& status, absl::Duration took)>;
+
+// Paths of PEM files, which are read again every second. Without a certificate
+// there is no TLS; with a client CA, callers need a certificate from it.
+struct TlsFiles {
+  std::string cert;
+  std::string key;
+  std::string client_ca;
+};
+
+// The listening server: GameService, health and reflection.
+class GrpcServer {
+ public:
+  static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(
+      const ListenAddress& address, const TlsFiles& tls, const Limits& limits,
+      Handlers& handlers, CallObserver observer);
+
+  // Gives the calls under way a second, cancels the rest and waits for them.
+  ~GrpcServer();
+
+  int port() const { return port_; }
+  void SetServing(bool serving);
+
+ private:
+  GrpcServer();
+
+  int port_ = 0;
+  std::unique_ptr<grpc::Service> service_;
+  std::unique_ptr<grpc::Server> server_;
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_GRPC_SERVER_H_

@@ -1,0 +1,176 @@
+#include "service/grpc/service.h"
+
+#include <grpcpp/support/message_allocator.h>
+
+#include <array>
+#include <string>
+
+#include "absl/log/check.h"
+#include "absl/strings/strip.h"
+#include "google/rpc/error_details.pb.h"
+#include "google/rpc/status.pb.h"
+#include "service/referee/refusal.h"
+#include "tictactoe/v1/game_service.grpc.pb.h"
+
+namespace tictactoe {
+namespace {
+
+grpc::Status ToGrpc(const absl::Status& status) {
+  if (status.ok()) return grpc::Status::OK;
+  google::rpc::ErrorInfo info;
+  info.set_domain("tictactoe");
+  info.set_reason(ReasonOf(status));
+  for (const auto& [name, value] : FactsOf(status))
+    (*info.mutable_metadata())[name] = value;
+  google::rpc::Status details;
+  details.set_code(static_cast<int>(status.code()));
+  details.set_message(status.message());
+  CHECK(details.add_details()->PackFrom(info));
+  return {static_cast<grpc::StatusCode>(status.code()), details.message(),
+          details.SerializeAsString()};
+}
+
+template <typename Request>
+const google::protobuf::MethodDescriptor& MethodOf() {
+  static const auto* const kMethod =
+      Request::descriptor()->file()->service(0)->FindMethodByName(
+          absl::StripSuffix(Request::descriptor()->name(), "Request"));
+  return *kMethod;
+}
+
+// What both kinds of reactor share. It frees itself when gRPC is done with it.
+template <typename Base>
+class Reactor : public Base {
+ public:
+  explicit Reactor(const grpc::CallbackServerContext& context) {
+    const auto header = context.client_metadata().find("authorization");
+    if (header != context.client_metadata().end()) {
+      call_.authorization = {header->second.data(), header->second.size()};
+    }
+    if (context.IsCancelled()) call_.caller.gone = true;
+  }
+
+  template <typename Request, typename Response>
+  Detached Run(Handlers& handlers, const CallObserver& observer,
+               const Request& request, Response& response) {
+    const absl::Time start = absl::Now();
+    const absl::Status status =
+        co_await handlers.Serve(call_, request, response);
+    observer(MethodOf<Request>(), status, absl::Now() - start);
+    this->Finish(ToGrpc(status));
+  }
+
+  void OnCancel() override { call_.caller.Leave(); }
+  void OnDone() override { delete this; }
+
+ private:
+  Call call_;
+};
+
+class WatchReactor final
+    : public Reactor<grpc::ServerWriteReactor<v1::WatchGameResponse>>,
+      public WatchStream {
+ public:
+  using Reactor::Reactor;
+
+  void Open() override { StartSendInitialMetadata(); }
+
+  Task<bool> Send(const v1::WatchGameResponse& message) override {
+    StartWrite(&message);
+    co_await write_done_;
+    co_return written_;
+  }
+
+  void OnWriteDone(bool ok) override {
+    written_ = ok;
+    write_done_.Notify();
+  }
+
+ private:
+  Signal write_done_;
+  bool written_ = false;
+};
+
+// Keeps a call's two messages in one arena, which spares the hottest RPCs a
+// malloc and a free for each field.
+template <typename Request, typename Response, size_t kBytes>
+class ArenaAllocator final : public grpc::MessageAllocator<Request, Response> {
+ public:
+  grpc::MessageHolder<Request, Response>* AllocateMessages() override {
+    return new Holder;
+  }
+
+ private:
+  class Holder final : public grpc::MessageHolder<Request, Response> {
+   public:
+    Holder() {
+      this->set_request(google::protobuf::Arena::Create<Request>(&arena_));
+      this->set_response(google::protobuf::Arena::Create<Response>(&arena_));
+    }
+    void Release() override { delete this; }
+
+   private:
+    alignas(8) std::array<char, kBytes> first_block_;
+    google::protobuf::Arena arena_{first_block_.data(), first_block_.size()};
+  };
+};
+
+class GrpcService final : public v1::GameService::CallbackService {
+ public:
+  GrpcService(Handlers& handlers, CallObserver observer)
+      : handlers_(handlers), observer_(std::move(observer)) {
+    SetMessageAllocatorFor_Move(&move_arenas_);
+    SetMessageAllocatorFor_BatchMove(&batch_arenas_);
+  }
+
+#define UNARY(Name)                                                       \
+  grpc::ServerUnaryReactor* Name(grpc::CallbackServerContext* context,    \
+                                 const v1::Name##Request* request,        \
+                                 v1::Name##Response* response) override { \
+    auto* reactor = new Reactor<grpc::ServerUnaryReactor>(*context);      \
+    reactor->Run(handlers_, observer_, *request, *response);              \
+    return reactor;                                                       \
+  }
+  UNARY(CreateGame)
+  UNARY(Move)
+  UNARY(GetState)
+  UNARY(Undo)
+  UNARY(JoinGame)
+  UNARY(Resign)
+  UNARY(OfferDraw)
+  UNARY(AnswerOffer)
+  UNARY(ListGames)
+  UNARY(DeleteGame)
+  UNARY(CreateMatch)
+  UNARY(GetMatch)
+  UNARY(DeleteMatch)
+  UNARY(GetSeatToken)
+  UNARY(Analyze)
+  UNARY(BatchMove)
+#undef UNARY
+
+  grpc::ServerWriteReactor<v1::WatchGameResponse>* WatchGame(
+      grpc::CallbackServerContext* context,
+      const v1::WatchGameRequest* request) override {
+    auto* reactor = new WatchReactor(*context);
+    reactor->Run(handlers_, observer_, *request,
+                 static_cast<WatchStream&>(*reactor));
+    return reactor;
+  }
+
+ private:
+  Handlers& handlers_;
+  const CallObserver observer_;
+  ArenaAllocator<v1::MoveRequest, v1::MoveResponse, 2 << 10> move_arenas_;
+  ArenaAllocator<v1::BatchMoveRequest, v1::BatchMoveResponse, 32 << 10>
+      batch_arenas_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> NewGrpcService(Handlers& handlers,
+                                              CallObserver observer) {
+  return std::make_unique<GrpcService>(handlers, std::move(observer));
+}
+
+}  // namespace tictactoe

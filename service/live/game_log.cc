@@ -1,0 +1,141 @@
+#include "service/live/game_log.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/hash/hash.h"
+#include "absl/log/check.h"
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "service/live/record.h"
+#include "service/referee/match.h"
+
+namespace tictactoe {
+namespace {
+
+constexpr absl::Duration kBotGrace = absl::Seconds(2);
+
+absl::Status Damaged(const StoredGame& stored, int64_t version) {
+  return absl::DataLossError(absl::StrCat("event ", version, " of game ",
+                                          stored.position.game_id,
+                                          " is unreadable"));
+}
+
+// Whether a stored first event is safe to build a state from.
+bool CreatesGame(const Event& event, const StoredGame& stored) {
+  const auto* created = std::get_if<event::Created>(&event.change);
+  if (created == nullptr || event.seat != kNoSeat) return false;
+  const Origin& origin = *created->origin;
+  const engine::Rules& rules = origin.settings.rules;
+  return origin.game_id == stored.position.game_id &&
+         origin.uid == stored.head.uid && rules.Validate().ok() &&
+         std::max(rules.rows, rules.cols) <= kMaxBoardSide &&
+         std::ssize(origin.settings.players) == rules.players &&
+         (!origin.round ||
+          (std::ssize(origin.round->scores) == rules.players &&
+           origin.round->number >= 1 && origin.round->number <= kMaxRounds));
+}
+
+uint32_t HashOfRequest(std::string_view request_id) {
+  return static_cast<uint32_t>(absl::HashOf(request_id));
+}
+
+}  // namespace
+
+GameLog::GameLog(Event created)
+    : state_(std::get<event::Created>(created.change).origin, created.time) {
+  constexpr int kTypicalLength = 12;
+  entries_.reserve(kTypicalLength);
+  request_hashes_.reserve(kTypicalLength);
+  Remember(std::move(created), /*changes_listing=*/true);
+}
+
+absl::StatusOr<GameLog> GameLog::Replay(const StoredGame& stored) {
+  std::string_view records = stored.records;
+  std::optional<Event> first = DecodeRecord(records, 1);
+  if (!first || !CreatesGame(*first, stored)) return Damaged(stored, 1);
+  GameLog log(*std::move(first));
+  RETURN_IF_ERROR(log.CatchUp(stored));
+  return log;
+}
+
+absl::Status GameLog::CatchUp(const StoredGame& stored) {
+  std::string_view records = stored.records;
+  for (int64_t version = stored.first_version; !records.empty(); ++version) {
+    std::optional<Event> event = DecodeRecord(records, version);
+    if (!event || (version > state_.version && !Append(*std::move(event)))) {
+      return Damaged(stored, version);
+    }
+  }
+  if (head() != stored.head) return Damaged(stored, state_.version + 1);
+  return absl::OkStatus();
+}
+
+bool GameLog::Append(Event event) {
+  const Phase before = state_.phase();
+  if (!Apply(event, state_)) return false;
+  snapshot_.reset();
+  Remember(std::move(event),
+           before == Phase::kWaiting || before != state_.phase());
+  return true;
+}
+
+void GameLog::Remember(Event event, bool changes_listing) {
+  request_hashes_.push_back(HashOfRequest(event.request_id));
+  entries_.push_back({std::move(event), state_.game.status(), changes_listing});
+}
+
+GameState GameLog::StateAt(int64_t version) const {
+  GameState state(state_.origin, state_.create_time);
+  while (state.version < version)
+    CHECK(Apply(EventAt(state.version + 1), state));
+  return state;
+}
+
+std::shared_ptr<const GameState> GameLog::Snapshot() const {
+  std::shared_ptr<const GameState> snapshot = snapshot_.lock();
+  if (snapshot == nullptr) {
+    snapshot = std::make_shared<const GameState>(state_);
+    snapshot_ = snapshot;
+  }
+  return snapshot;
+}
+
+int64_t GameLog::FindRequest(int seat, std::string_view request_id) const {
+  if (request_id.empty()) return 0;
+  const uint32_t hash = HashOfRequest(request_id);
+  for (int64_t version = state_.version; version > 0; --version) {
+    if (request_hashes_[version - 1] == hash && EventAt(version).seat == seat &&
+        EventAt(version).request_id == request_id) {
+      return version;
+    }
+  }
+  return 0;
+}
+
+Write GameLog::WriteFor(int64_t version) const {
+  Write write = {.game_id = state_.origin->game_id,
+                 .uid = state_.origin->uid,
+                 .version = version,
+                 .record = EncodeRecord(EventAt(version), version),
+                 .create_time = state_.create_time,
+                 .due = DueTime(state_)};
+  // A match expires as a whole, by its last round. Whole seconds spare the
+  // index most updates.
+  if (!HasNextRound(state_)) {
+    write.touched =
+        absl::FromUnixSeconds(absl::ToUnixSeconds(state_.update_time) + 1);
+  }
+  if (entries_[version - 1].changes_listing) {
+    write.listing = {state_.phase(), state_.settings().label,
+                     state_.player_ids};
+    std::erase(write.listing->player_ids, "");
+  }
+  return write;
+}
+
+std::optional<absl::Time> DueTime(const GameState& state) {
+  return state.BotToMove() ? state.update_time + kBotGrace : state.Deadline();
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,74 @@
+#ifndef SERVICE_LIVE_GAME_LOG_H_
+#define SERVICE_LIVE_GAME_LOG_H_
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "service/referee/event.h"
+#include "service/referee/game_state.h"
+#include "service/store/store.h"
+
+namespace tictactoe {
+
+// A game is its events. This holds them, with the state that they lead to.
+// Not thread-safe, its const members included.
+class GameLog {
+ public:
+  // `created` holds an event::Created with valid settings.
+  explicit GameLog(Event created);
+
+  // DATA_LOSS if the records are not a game. They start at version 1.
+  static absl::StatusOr<GameLog> Replay(const StoredGame& stored);
+
+  // Adds the records that follow this log's last. After an error, and after a
+  // false from Append, the log is of no further use.
+  absl::Status CatchUp(const StoredGame& stored);
+  [[nodiscard]] bool Append(Event event);
+
+  const GameState& state() const { return state_; }
+  Head head() const { return {state_.origin->uid, state_.version}; }
+
+  // Versions run from 1 to state().version.
+  const Event& EventAt(int64_t version) const {
+    return entries_[version - 1].event;
+  }
+  engine::GameStatus StatusAt(int64_t version) const {
+    return entries_[version - 1].status;
+  }
+  GameState StateAt(int64_t version) const;
+
+  // A copy of state(), shared among all who ask while it is current.
+  std::shared_ptr<const GameState> Snapshot() const;
+
+  // The version that the seat's request made, or 0.
+  int64_t FindRequest(int seat, std::string_view request_id) const;
+
+  // What a store needs for `version`, the last or an earlier one.
+  Write WriteFor(int64_t version) const;
+
+ private:
+  struct Entry {
+    Event event;
+    engine::GameStatus status;  // Of the board, afterwards.
+    bool changes_listing;
+  };
+
+  void Remember(Event event, bool changes_listing);
+
+  GameState state_;
+  std::vector<Entry> entries_;
+  // Of each entry's request id, packed so that a long game is quick to scan.
+  std::vector<uint32_t> request_hashes_;
+  mutable std::weak_ptr<const GameState> snapshot_;
+};
+
+// When the server has to look at the game again, if ever: at its deadline, or a
+// little after a bot's turn began, in case whoever owed that move has died.
+std::optional<absl::Time> DueTime(const GameState& state);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_GAME_LOG_H_

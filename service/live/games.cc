@@ -1,0 +1,289 @@
+#include "service/live/games.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/log/check.h"
+#include "absl/log/log.h"
+#include "base/status_macros.h"
+#include "service/referee/match.h"
+#include "service/referee/referee.h"
+#include "service/referee/refusal.h"
+
+namespace tictactoe {
+namespace {
+
+Event Creation(Origin origin, std::string_view request_id, absl::Time now) {
+  return {now, kNoSeat, std::string(request_id),
+          event::Created{std::make_shared<const Origin>(std::move(origin))}};
+}
+
+// For a create that found its id taken: OK if it is a retry.
+absl::Status CheckRepeatedCreate(const GameLog& log, const Event& creation) {
+  const Origin& wanted = *std::get<event::Created>(creation.change).origin;
+  const Origin& found = *log.state().origin;
+  if (log.FindRequest(kNoSeat, creation.request_id) == 0) {
+    return wanted.round ? Refuse(reason::kMatchExists, "there is a match ",
+                                 wanted.round->match_id, " already")
+                        : Refuse(reason::kGameExists, "there is a game ",
+                                 wanted.game_id, " already");
+  }
+  const auto rounds = [](const Origin& o) {
+    return o.round ? o.round->rounds : 0;
+  };
+  if (wanted.settings == found.settings && rounds(wanted) == rounds(found)) {
+    return absl::OkStatus();
+  }
+  return Refuse(reason::kRequestIdReused,
+                "this request_id was used with other settings");
+}
+
+absl::Status DeadToken() {
+  return Refuse(reason::kBadCredentials,
+                "what the seat token was for has been deleted");
+}
+
+absl::Status CheckBinding(const GameState& state, const Caller& caller) {
+  if (!caller.binding) return absl::OkStatus();
+  const Origin& origin = *state.origin;
+  const bool by_match = caller.binding->to_match && origin.round;
+  const Uid& uid = by_match ? origin.round->match_uid : origin.uid;
+  return uid == caller.binding->uid ? absl::OkStatus() : DeadToken();
+}
+
+// What a command comes to: a new event, or the version of the one it repeats.
+using Verdict = std::variant<Event, int64_t>;
+
+absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
+                              absl::Time now, int64_t max_events) {
+  const GameState& state = log.state();
+  const auto* move = std::get_if<action::Move>(&command.action);
+  if (move != nullptr && !move->row && !state.settings().rules.gravity) {
+    return InvalidField("row", "is required in a game without gravity");
+  }
+  // Look for a repeat before checking the turn: if the first attempt landed, it
+  // is now the opponent's move and the retry would be refused.
+  const int seat = state.SeatOf(command.player_id);
+  const int64_t earlier =
+      seat == kNoSeat ? 0 : log.FindRequest(seat, command.request_id);
+  if (earlier == 0) return Decide(state, command, now, max_events);
+  if (Repeats(command.action, log.EventAt(earlier))) return earlier;
+  return Refuse(reason::kRequestIdReused,
+                "this request_id was used for another action, at version ",
+                earlier);
+}
+
+}  // namespace
+
+Games::Games(Store& store, Clock clock, const Limits& limits)
+    : store_(store),
+      clock_(std::move(clock)),
+      max_events_(limits.max_events_per_game),
+      writes_(limits.max_queued_writes),
+      registry_(limits.max_loaded_games) {}
+
+absl::Time Games::Now() const {
+  return absl::FromUnixMicros(absl::ToUnixMicros(clock_()));
+}
+
+Task<absl::StatusOr<Games::Written>> Games::Create(Origin origin,
+                                                   std::string_view request_id,
+                                                   const Caller& caller) {
+  const Quota::Slot slot = writes_.TryTake();
+  if (slot == nullptr) co_return QueueFull();
+  LockedGame game = co_await registry_.Lock(origin.game_id);
+  const Event creation = Creation(std::move(origin), request_id, Now());
+  do {
+    if (caller.gone) co_return CallerGone();
+    if (!game.loaded()) {
+      game.loaded().emplace(creation);
+      CO_ASSIGN_OR_RETURN(const bool stored, co_await Commit(game));
+      if (stored) co_return Written{std::move(game), 1, false};
+    }
+    if (!game.loaded() || !IsCurrent(game)) {
+      const absl::Status loaded = co_await Load(game, caller);
+      if (!loaded.ok() && !absl::IsNotFound(loaded)) co_return loaded;
+    }
+  } while (!game.loaded());
+  CO_RETURN_IF_ERROR(WithVersion(CheckRepeatedCreate(game.log(), creation),
+                                 game.state().version));
+  co_return Written{std::move(game), 1, true};
+}
+
+Task<absl::StatusOr<Games::Written>> Games::Write(std::string_view game_id,
+                                                  const Command& command,
+                                                  const Caller& caller) {
+  const Quota::Slot slot = writes_.TryTake();
+  if (slot == nullptr) co_return QueueFull();
+  co_return co_await Perform(game_id, &command, caller);
+}
+
+Task<> Games::Attend(std::string game_id) {
+  const Caller server;
+  // On failure the game stays due, and the next sweep tries again.
+  const auto attended = co_await Perform(game_id, /*command=*/nullptr, server);
+  if (attended.ok()) Announce(attended->game.state(), /*on_duty=*/true);
+}
+
+Task<absl::StatusOr<Games::Written>> Games::Perform(std::string_view game_id,
+                                                    const Command* command,
+                                                    const Caller& caller) {
+  LockedGame game = co_await registry_.Lock(game_id);
+  bool stale = false;
+  while (!caller.gone) {
+    if (std::exchange(stale, false) || !game.loaded()) {
+      CO_RETURN_IF_ERROR(co_await Load(game, caller));
+    }
+    const int64_t version = game.state().version;
+    const absl::Time now = std::max(Now(), game.state().update_time);
+    std::optional<Event> overdue = Overdue(game.state(), now);
+
+    absl::StatusOr<Verdict> verdict = version;
+    if (absl::Status bound = CheckBinding(game.state(), caller); !bound.ok()) {
+      verdict = std::move(bound);
+    } else if (overdue) {
+      verdict = *overdue;
+    } else if (command != nullptr) {
+      verdict = Judge(game.log(), *command, now, max_events_);
+    }
+
+    if (Event* event = verdict.ok() ? std::get_if<Event>(&*verdict) : nullptr) {
+      CHECK(game.loaded()->Append(std::move(*event)));
+      CO_ASSIGN_OR_RETURN(const bool stored, co_await Commit(game));
+      if (stored && !overdue)
+        co_return Written{std::move(game), version + 1, false};
+    } else if (!IsCurrent(game)) {
+      // The store checks what a stale copy accepts, but not what it refuses.
+      stale = true;
+    } else {
+      if (!verdict.ok()) co_return WithVersion(verdict.status(), version);
+      co_return Written{std::move(game), std::get<int64_t>(*verdict), true};
+    }
+  }
+  co_return CallerGone();
+}
+
+Task<absl::StatusOr<LockedGame>> Games::Read(std::string_view game_id,
+                                             const Caller& caller) {
+  return Open(game_id, caller, /*current=*/true);
+}
+
+Task<absl::StatusOr<LockedGame>> Games::ReadCached(std::string_view game_id,
+                                                   const Caller& caller) {
+  return Open(game_id, caller, /*current=*/false);
+}
+
+Task<absl::StatusOr<LockedGame>> Games::Open(std::string_view game_id,
+                                             const Caller& caller,
+                                             bool current) {
+  LockedGame game = co_await registry_.Lock(game_id);
+  if (caller.gone) co_return CallerGone();
+  if (!game.loaded() || (current && !IsCurrent(game))) {
+    CO_RETURN_IF_ERROR(co_await Load(game, caller));
+  }
+  CO_RETURN_IF_ERROR(CheckBinding(game.state(), caller));
+  co_return game;
+}
+
+Task<absl::StatusOr<LockedGame>> Games::ReadMatch(std::string_view match_id,
+                                                  const Caller& caller) {
+  const absl::StatusOr<int> rounds = co_await store_.Count(RoundsOf(match_id));
+  if (!rounds.ok()) co_return StoreFailure(rounds.status());
+  for (int number = *rounds;; ++number) {
+    auto round = co_await Read(RoundId(match_id, number), caller);
+    if (absl::IsNotFound(round.status())) {
+      co_return caller.binding ? DeadToken() : MatchNotFound(match_id);
+    }
+    if (!round.ok() || !HasNextRound(round->state())) co_return round;
+  }
+}
+
+Task<absl::StatusOr<bool>> Games::Delete(IdRange range, absl::Time cutoff) {
+  const Quota::Slot slot = writes_.TryTake();
+  if (slot == nullptr) co_return QueueFull();
+  const auto deleted = co_await store_.Delete(range, cutoff);
+  if (!deleted.ok()) co_return StoreFailure(deleted.status());
+  for (const std::string& game_id : *deleted) {
+    LockedGame game = co_await registry_.Lock(game_id);
+    game.loaded().reset();
+    for (GameListener* listener : listeners_) listener->OnDeleted(game_id);
+  }
+  co_return !deleted->empty();
+}
+
+Task<absl::Status> Games::Load(LockedGame& game, const Caller& caller) {
+  std::optional<GameLog>& log = game.loaded();
+  const int64_t arrivals = game.arrivals();
+  const Head known = log ? log->head() : Head();
+  const absl::StatusOr<StoredGame> stored =
+      co_await store_.Load(game.id(), known);
+  if (absl::IsNotFound(stored.status())) {
+    log.reset();
+    // A match's token may simply be ahead of the rounds.
+    const bool had_it = caller.binding && !caller.binding->to_match;
+    co_return had_it ? DeadToken() : GameNotFound(game.id());
+  }
+  if (!stored.ok()) co_return StoreFailure(stored.status());
+
+  absl::Status replayed;
+  if (log && known.uid == stored->head.uid) {
+    replayed = log->CatchUp(*stored);
+  } else if (absl::StatusOr<GameLog> whole = GameLog::Replay(*stored);
+             whole.ok()) {
+    log.emplace(*std::move(whole));
+  } else {
+    replayed = whole.status();
+  }
+  if (!replayed.ok()) {
+    log.reset();
+    LOG_EVERY_N_SEC(ERROR, 10) << replayed.message();
+    co_return StoreFailure(replayed);
+  }
+  game.MarkCurrentFor(arrivals);
+  if (known != stored->head) Announce(log->state(), /*on_duty=*/false);
+  co_return absl::OkStatus();
+}
+
+// Stores the log's last event. Unless that succeeds the copy in memory is
+// dropped, before anyone has seen it. False means that another write won.
+Task<absl::StatusOr<bool>> Games::Commit(LockedGame& game) {
+  const GameState& state = game.state();
+  const int64_t arrivals = game.arrivals();
+  const tictactoe::Write write = game.log().WriteFor(state.version);
+  // A match's next round is stored with the end of the last, or not at all.
+  std::unique_ptr<GameLog> next;
+  std::unique_ptr<tictactoe::Write> sequel;
+  if (HasNextRound(state)) {
+    next = std::make_unique<GameLog>(
+        Creation(NextRound(state, NewUid()), "", state.update_time));
+    sequel = std::make_unique<tictactoe::Write>(next->WriteFor(1));
+  }
+  const absl::Status stored = co_await store_.Append(write, sequel.get());
+  if (!stored.ok()) {
+    game.loaded().reset();
+    if (absl::IsAborted(stored)) co_return false;
+    co_return StoreFailure(stored);
+  }
+  game.MarkCurrentFor(arrivals);
+  Announce(state, /*on_duty=*/true);
+  if (next != nullptr) Announce(next->state(), /*on_duty=*/true);
+  co_return true;
+}
+
+absl::Status Games::QueueFull() const {
+  return LimitReached(writes_.limit(), "writes are queued",
+                      "max_queued_writes");
+}
+
+void Games::Announce(const GameState& state, bool on_duty) {
+  for (GameListener* listener : listeners_) listener->OnState(state, on_duty);
+}
+
+absl::Status CheckVersionReached(const GameState& state, int64_t version) {
+  if (version <= state.version) return absl::OkStatus();
+  return WithVersion(Refuse(reason::kVersionNotReached,
+                            "the game is at version ", state.version),
+                     state.version);
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,109 @@
+#ifndef SERVICE_LIVE_GAMES_H_
+#define SERVICE_LIVE_GAMES_H_
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/random.h"
+#include "service/async/quota.h"
+#include "service/live/caller.h"
+#include "service/live/limits.h"
+#include "service/live/registry.h"
+#include "service/referee/command.h"
+#include "service/store/store.h"
+
+namespace tictactoe {
+
+inline Uid NewUid() { return UidOf(RandomBytes(sizeof(Uid))); }
+
+// Hears of games under their lock, so it must neither block nor call back.
+class GameListener {
+ public:
+  virtual ~GameListener() = default;
+
+  // `state` is stored. With `on_duty`, this server made the change or has found
+  // the game due, and so owes whatever follows from it.
+  virtual void OnState(const GameState& state, bool on_duty) = 0;
+  virtual void OnDeleted(std::string_view /*game_id*/) {}
+};
+
+// The way of every command and read: lock the game, load it, decide, store.
+// Since reads take the lock too, nobody sees a change before it is stored.
+// Thread-safe. Every error is a refusal, or CANCELLED if the caller has gone.
+class Games {
+ public:
+  using Clock = std::function<absl::Time()>;
+
+  struct Written {
+    LockedGame game;
+    int64_t version;  // Of the command's own event.
+    bool repeated;
+  };
+
+  Games(Store& store, Clock clock, const Limits& limits);
+
+  // Before any other call.
+  void AddListener(GameListener& listener) { listeners_.push_back(&listener); }
+
+  Task<absl::StatusOr<Written>> Create(Origin origin,
+                                       std::string_view request_id,
+                                       const Caller& caller);
+  Task<absl::StatusOr<Written>> Write(std::string_view game_id,
+                                      const Command& command,
+                                      const Caller& caller);
+
+  // Never older than anything that any server showed before the call.
+  Task<absl::StatusOr<LockedGame>> Read(std::string_view game_id,
+                                        const Caller& caller);
+  // May lag behind other servers' writes.
+  Task<absl::StatusOr<LockedGame>> ReadCached(std::string_view game_id,
+                                              const Caller& caller);
+  // The match's last round.
+  Task<absl::StatusOr<LockedGame>> ReadMatch(std::string_view match_id,
+                                             const Caller& caller);
+
+  // Records what is overdue, and tells the listeners that they are on duty.
+  Task<> Attend(std::string game_id);
+
+  // As Store::Delete. Returns whether anything was deleted.
+  Task<absl::StatusOr<bool>> Delete(IdRange range,
+                                    absl::Time cutoff = absl::InfiniteFuture());
+
+  // In whole microseconds, as it is stored.
+  absl::Time Now() const;
+
+  Store& store() const { return store_; }
+  GameRegistry& registry() { return registry_; }
+  int queued_writes() const { return writes_.used(); }
+
+ private:
+  bool IsCurrent(const LockedGame& game) const {
+    return !store_.shared() || game.current();
+  }
+  Task<absl::StatusOr<LockedGame>> Open(std::string_view game_id,
+                                        const Caller& caller, bool current);
+  Task<absl::StatusOr<Written>> Perform(std::string_view game_id,
+                                        const Command* command,
+                                        const Caller& caller);
+  Task<absl::Status> Load(LockedGame& game, const Caller& caller);
+  Task<absl::StatusOr<bool>> Commit(LockedGame& game);
+  absl::Status QueueFull() const;
+  void Announce(const GameState& state, bool on_duty);
+
+  Store& store_;
+  const Clock clock_;
+  const int64_t max_events_;
+  Quota writes_;
+  GameRegistry registry_;
+  std::vector<GameListener*> listeners_;
+};
+
+// VERSION_NOT_REACHED if the game has no such version yet.
+absl::Status CheckVersionReached(const GameState& state, int64_t version);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_GAMES_H_

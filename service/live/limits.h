@@ -1,0 +1,27 @@
+#ifndef SERVICE_LIVE_LIMITS_H_
+#define SERVICE_LIVE_LIMITS_H_
+
+#include "absl/time/time.h"
+
+namespace tictactoe {
+
+// Each is the flag of the same name; service/server/flags.cc says what they
+// mean.
+struct Limits {
+  int max_loaded_games = 50'000;
+  int max_queued_writes = 16'384;
+  int max_events_per_game = 50'000;
+  int max_calls = 2048;
+  int max_calls_per_seat = 16;
+  int max_watchers = 20'000;
+  int max_searches = 8;
+  int search_threads = 1;
+  absl::Duration bot_think_time = absl::Seconds(1);
+  absl::Duration max_analysis_time = absl::Seconds(30);
+  absl::Duration unload_after = absl::Minutes(5);
+  absl::Duration retention = absl::InfiniteDuration();
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_LIMITS_H_

@@ -1,0 +1,209 @@
+#include "service/live/record.h"
+
+#include <algorithm>
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+#include "absl/crc/crc32c.h"
+
+namespace tictactoe {
+namespace {
+
+// The format: each type's fields in stored order, for writing and reading
+// alike. A type that is not listed has none.
+template <typename Codec, typename Value>
+void Fields(Codec& codec, Value& v) {
+  using T = std::remove_const_t<Value>;
+  if constexpr (std::same_as<T, Event>) {
+    codec(v.time, v.seat, v.request_id, v.change);
+  } else if constexpr (std::same_as<T, event::Created>) {
+    codec(v.origin);
+  } else if constexpr (std::same_as<T, event::Joined>) {
+    codec(v.player_id);
+  } else if constexpr (std::same_as<T, event::Moved>) {
+    codec(v.cell.row, v.cell.col);
+  } else if constexpr (std::same_as<T, event::Undone>) {
+    codec(v.to_move_count, v.offer_version);
+  } else if constexpr (std::same_as<T, event::Offered>) {
+    codec(v.kind, v.to_move_count);
+  } else if constexpr (std::same_as<T, event::Answered>) {
+    codec(v.offer_version, v.accept);
+  } else if constexpr (std::same_as<T, Origin>) {
+    codec(v.game_id, v.uid, v.settings, v.round);
+  } else if constexpr (std::same_as<T, Settings>) {
+    codec(v.rules, v.preset, v.players, v.undo_policy, v.undo_window,
+          v.clock.per_move, v.clock.total, v.clock.increment, v.label);
+  } else if constexpr (std::same_as<T, engine::Rules>) {
+    codec(v.rows, v.cols, v.win_length, v.gravity, v.exact_length, v.players);
+  } else if constexpr (std::same_as<T, Player>) {
+    codec(v.id, v.bot);
+  } else if constexpr (std::same_as<T, BotSettings>) {
+    codec(v.level, v.seed);
+  } else if constexpr (std::same_as<T, Round>) {
+    codec(v.match_id, v.match_uid, v.rounds, v.number, v.scores);
+  } else if constexpr (std::same_as<T, Score>) {
+    codec(v.wins, v.draws);
+  } else {
+    static_assert(std::is_empty_v<T>);
+  }
+}
+
+template <typename T>
+concept Number = std::integral<T> || std::is_enum_v<T>;
+
+class Writer {
+ public:
+  template <typename... T>
+  void operator()(const T&... values) {
+    (Put(values), ...);
+  }
+
+  std::string bytes;
+
+ private:
+  template <Number T>
+  void Put(const T& number) {
+    const auto wide = static_cast<int64_t>(number);
+    uint64_t zigzag = static_cast<uint64_t>(wide) << 1 ^ (wide >> 63);
+    for (; zigzag >= 0x80; zigzag >>= 7)
+      bytes += static_cast<char>(zigzag | 0x80);
+    bytes += static_cast<char>(zigzag);
+  }
+  void Put(const std::string& text) {
+    Put(text.size());
+    bytes += text;
+  }
+  void Put(const Uid& uid) { bytes += BytesOf(uid); }
+  void Put(absl::Time time) { Put(absl::ToUnixMicros(time)); }
+  void Put(absl::Duration time) { Put(absl::ToInt64Microseconds(time)); }
+  void Put(const std::shared_ptr<const Origin>& origin) { Put(*origin); }
+  void Put(const Change& change) {
+    Put(change.index());
+    std::visit(*this, change);
+  }
+  template <typename T>
+  void Put(const std::optional<T>& value) {
+    Put(value.has_value());
+    if (value) Put(*value);
+  }
+  template <typename T>
+  void Put(const std::vector<T>& values) {
+    Put(values.size());
+    for (const T& value : values) Put(value);
+  }
+  template <typename T>
+  void Put(const T& value) {
+    Fields(*this, value);
+  }
+};
+
+// Reads zeros once it has failed.
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : rest_(bytes) {}
+
+  template <typename... T>
+  void operator()(T&... values) {
+    (Get(values), ...);
+  }
+
+  template <typename T>
+  T Next() {
+    T value = {};
+    Get(value);
+    return value;
+  }
+
+  std::string_view Take(size_t count) {
+    ok_ = ok_ && count <= rest_.size();
+    if (!ok_) return {};
+    return std::exchange(rest_, rest_.substr(count)).substr(0, count);
+  }
+
+  bool ok() const { return ok_; }
+  std::string_view rest() const { return rest_; }
+
+ private:
+  template <Number T>
+  void Get(T& number) {
+    uint64_t zigzag = 0;
+    for (int shift = 0; shift < 64; shift += 7) {
+      const std::string_view byte = Take(1);
+      if (byte.empty()) return;
+      zigzag |= static_cast<uint64_t>(byte[0] & 0x7f) << shift;
+      if ((byte[0] & 0x80) == 0) break;
+    }
+    number = static_cast<T>(zigzag >> 1 ^ -(zigzag & 1));
+  }
+  void Get(std::string& text) { text = Take(Next<size_t>()); }
+  void Get(Uid& uid) { uid = UidOf(Take(uid.size())); }
+  void Get(absl::Time& time) { time = absl::FromUnixMicros(Next<int64_t>()); }
+  void Get(absl::Duration& time) { time = absl::Microseconds(Next<int64_t>()); }
+  void Get(std::shared_ptr<const Origin>& origin) {
+    origin = std::make_shared<const Origin>(Next<Origin>());
+  }
+  void Get(Change& change) { GetAlternative<0>(Next<size_t>(), change); }
+  template <size_t kIndex>
+  void GetAlternative(size_t index, Change& change) {
+    if constexpr (kIndex == std::variant_size_v<Change>) {
+      ok_ = false;
+    } else if (index == kIndex) {
+      Get(change.emplace<kIndex>());
+    } else {
+      GetAlternative<kIndex + 1>(index, change);
+    }
+  }
+  template <typename T>
+  void Get(std::optional<T>& value) {
+    if (Next<bool>()) value = Next<T>();
+  }
+  // Every list has an entry for each player.
+  template <typename T>
+  void Get(std::vector<T>& values) {
+    const auto size = Next<size_t>();
+    ok_ = ok_ && size <= engine::kMaxPlayers;
+    if (ok_) values.resize(size);
+    for (T& value : values) Get(value);
+  }
+  template <typename T>
+  void Get(T& value) {
+    Fields(*this, value);
+  }
+
+  std::string_view rest_;
+  bool ok_ = true;
+};
+
+// Starting from the version catches a record that is whole but out of place.
+uint32_t Checksum(std::string_view payload, int64_t version) {
+  const absl::crc32c_t start{static_cast<uint32_t>(version)};
+  return static_cast<uint32_t>(absl::ExtendCrc32c(start, payload));
+}
+
+}  // namespace
+
+std::string EncodeRecord(const Event& event, int64_t version) {
+  Writer record;
+  record.bytes.reserve(event.request_id.size() + 32);
+  record(event);
+  Writer length;
+  length(record.bytes.size());
+  record(Checksum(record.bytes, version));
+  return std::move(record.bytes.insert(0, length.bytes));
+}
+
+std::optional<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
+  Reader record(bytes);
+  Reader payload(record.Take(record.Next<size_t>()));
+  if (record.Next<uint32_t>() != Checksum(payload.rest(), version) ||
+      !record.ok()) {
+    return std::nullopt;
+  }
+  bytes = record.rest();
+  auto event = payload.Next<Event>();
+  if (!payload.ok() || !payload.rest().empty()) return std::nullopt;
+  return event;
+}
+
+}  // namespace tictactoe

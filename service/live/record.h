@@ -1,0 +1,23 @@
+#ifndef SERVICE_LIVE_RECORD_H_
+#define SERVICE_LIVE_RECORD_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "service/referee/event.h"
+
+// The bytes that stand for an event in a store. docs/storage.md describes them;
+// what a release has written, every later one must read.
+namespace tictactoe {
+
+std::string EncodeRecord(const Event& event, int64_t version);
+
+// Takes one record off the front of `bytes`. Nothing, if it is damaged or was
+// written for another version.
+std::optional<Event> DecodeRecord(std::string_view& bytes, int64_t version);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_RECORD_H_

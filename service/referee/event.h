@@ -1,0 +1,65 @@
+#ifndef SERVICE_REFEREE_EVENT_H_
+#define SERVICE_REFEREE_EVENT_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+
+#include "absl/time/time.h"
+#include "engine/move.h"
+#include "service/referee/settings.h"
+
+namespace tictactoe {
+
+inline constexpr int kNoSeat = -1;
+
+enum class OfferKind : uint8_t { kUndo, kDraw };
+
+namespace event {
+
+struct Created {
+  std::shared_ptr<const Origin> origin;
+};
+struct Joined {
+  std::string player_id;
+};
+struct Moved {
+  engine::Cell cell;
+};
+struct Undone {
+  int to_move_count = 0;
+  int64_t offer_version = 0;  // Of the offer that this accepts, if any.
+};
+struct Offered {
+  OfferKind kind = OfferKind::kUndo;
+  int to_move_count = 0;  // For an undo.
+};
+struct Answered {
+  int64_t offer_version = 0;
+  bool accept = false;
+};
+struct Resigned {};
+struct TimedOut {};
+struct ClockRestarted {};
+struct Finalized {};
+
+}  // namespace event
+
+// The order is stored: add at the end.
+using Change =
+    std::variant<event::Created, event::Joined, event::Moved, event::Undone,
+                 event::Offered, event::Answered, event::Resigned,
+                 event::TimedOut, event::ClockRestarted, event::Finalized>;
+
+// One accepted change to a game. Its version is its place in the log.
+struct Event {
+  absl::Time time;
+  int seat = kNoSeat;  // Who acted, or whose clock it concerns.
+  std::string request_id;
+  Change change;
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_REFEREE_EVENT_H_

@@ -1,0 +1,76 @@
+#ifndef SERVICE_REFEREE_GAME_CLOCK_H_
+#define SERVICE_REFEREE_GAME_CLOCK_H_
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "service/referee/event.h"
+#include "service/referee/settings.h"
+
+namespace tictactoe {
+
+// The players' clocks as data: nothing ticks. At most one runs at a time.
+class GameClock {
+ public:
+  GameClock(const TimeControl& control, int seats)
+      : control_(control),
+        banks_(control.total > absl::ZeroDuration() ? seats : 0,
+               control.total) {}
+
+  // Begins a turn. What the running one has used so far is forgiven.
+  void Start(int seat, absl::Time now) {
+    running_ = seat;
+    started_ = now;
+  }
+
+  // Charges the running turn to its player.
+  void Stop(absl::Time now) {
+    if (running_ != kNoSeat) Add(running_, started_ - now);
+    running_ = kNoSeat;
+  }
+
+  void AddIncrement(int seat) { Add(seat, control_.increment); }
+  void RemoveIncrement(int seat) { Add(seat, -control_.increment); }
+
+  // When the running turn is lost on time, if ever.
+  std::optional<absl::Time> Deadline() const {
+    if (running_ == kNoSeat) return std::nullopt;
+    absl::Duration allowed =
+        banks_.empty() ? absl::InfiniteDuration() : banks_[running_];
+    if (control_.per_move > absl::ZeroDuration()) {
+      allowed = std::min(allowed, control_.per_move);
+    }
+    if (allowed == absl::InfiniteDuration()) return std::nullopt;
+    return started_ + allowed;
+  }
+
+  // What is left of the seat's `total`, if there is one.
+  std::optional<absl::Duration> TimeLeft(int seat, absl::Time now) const {
+    if (banks_.empty()) return std::nullopt;
+    if (seat != running_) return banks_[seat];
+    return std::max(banks_[seat] - (now - started_), absl::ZeroDuration());
+  }
+
+  friend bool operator==(const GameClock&, const GameClock&) = default;
+
+ private:
+  void Add(int seat, absl::Duration time) {
+    if (banks_.empty()) return;
+    banks_[seat] =
+        std::clamp(banks_[seat] + time, absl::ZeroDuration(), kMaxBank);
+  }
+
+  // Keeps every deadline within what a Timestamp can show.
+  static constexpr absl::Duration kMaxBank = absl::Hours(100 * 365 * 24);
+
+  TimeControl control_;
+  std::vector<absl::Duration> banks_;  // Empty without a `total`.
+  int running_ = kNoSeat;
+  absl::Time started_;
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_REFEREE_GAME_CLOCK_H_

@@ -1,0 +1,80 @@
+#include "service/referee/match.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+namespace tictactoe {
+
+std::string RoundId(std::string_view match_id, int number) {
+  return absl::StrCat(match_id, ":", number);
+}
+
+bool IsRoundId(std::string_view game_id) {
+  return absl::StrContains(game_id, ':');
+}
+
+IdRange RoundsOf(std::string_view match_id) {
+  // ':' follows the digits.
+  return {absl::StrCat(match_id, ":"), absl::StrCat(match_id, "::")};
+}
+
+IdRange FamilyOf(std::string_view game_id) {
+  if (IsRoundId(game_id)) return RoundsOf(game_id.substr(0, game_id.find(':')));
+  return {std::string(game_id), std::string(game_id)};
+}
+
+Origin FirstRound(std::string_view match_id, int rounds, Settings settings,
+                  Uid match_uid, Uid uid) {
+  // The next round opens at once, so a round's result must be final at once.
+  settings.undo_window = absl::ZeroDuration();
+  std::vector<Score> scores(settings.players.size());
+  return {
+      RoundId(match_id, 1), uid, std::move(settings),
+      Round{std::string(match_id), match_uid, rounds, 1, std::move(scores)}};
+}
+
+Standings StandingsAfter(const GameState& round) {
+  const Round& place = *round.origin->round;
+  const int players = round.seats();
+  Standings standings = {std::vector<std::string>(players), place.scores};
+  for (int seat = 0; seat < players; ++seat) {
+    const int player = (seat + place.number - 1) % players;
+    standings.player_ids[player] = round.player_ids[seat];
+    Score& score = standings.scores[player];
+    if (round.Winner() == seat) ++score.wins;
+    if (round.over() && round.Winner() == kNoSeat && !round.is_out(seat)) {
+      ++score.draws;
+    }
+  }
+  if (!round.over()) return standings;
+
+  std::vector<std::pair<int, int>> ranking(players);
+  for (int player = 0; player < players; ++player) {
+    ranking[player] = {standings.scores[player].HalfPoints(), player};
+  }
+  std::ranges::sort(ranking, std::greater());
+  const int rounds_left = place.rounds - place.number;
+  const bool decided = ranking[0].first - ranking[1].first > 2 * rounds_left;
+  standings.over = decided || rounds_left <= 0;
+  if (decided) standings.winner_id = standings.player_ids[ranking[0].second];
+  return standings;
+}
+
+bool HasNextRound(const GameState& game) {
+  return game.origin->round && game.over() && !StandingsAfter(game).over;
+}
+
+Origin NextRound(const GameState& finished, Uid uid) {
+  Origin next = *finished.origin;
+  Round& round = *next.round;
+  round.scores = StandingsAfter(finished).scores;
+  next.game_id = RoundId(round.match_id, ++round.number);
+  next.uid = uid;
+  std::ranges::rotate(next.settings.players, next.settings.players.begin() + 1);
+  return next;
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,195 @@
+#include "service/referee/referee.h"
+
+#include <string>
+
+#include "absl/functional/overload.h"
+#include "base/status_macros.h"
+#include "service/referee/refusal.h"
+#include "service/referee/undo_and_offers.h"
+
+namespace tictactoe {
+namespace {
+
+absl::Status GameOver(const GameState& state) {
+  if (state.Winner() == kNoSeat) {
+    return Refuse(reason::kGameOver, "the game ended in a draw");
+  }
+  return Refuse(reason::kGameOver, state.player_ids[state.Winner()],
+                " has won the game");
+}
+
+// Until the result is final, undos and the answers to them may follow the end.
+absl::Status CheckStage(const GameState& state, const Action& action) {
+  const bool after_the_end = std::holds_alternative<action::Undo>(action) ||
+                             std::holds_alternative<action::Answer>(action);
+  if (after_the_end ? state.result_is_final : state.over())
+    return GameOver(state);
+  if (std::holds_alternative<action::Join>(action)) {
+    if (state.waiting()) return absl::OkStatus();
+    return Refuse(reason::kGameFull, "every seat is taken");
+  }
+  if (!state.waiting()) return absl::OkStatus();
+  return Refuse(reason::kGameNotStarted, "a seat is still open; see JoinGame");
+}
+
+absl::StatusOr<int> ActingSeat(const GameState& state, const Command& command) {
+  if (!std::holds_alternative<action::Join>(command.action)) {
+    return OwnSeat(state, command.player_id, command.from_bot);
+  }
+  if (state.SeatOf(command.player_id) == kNoSeat) return state.SeatOf("");
+  return Refuse(reason::kAlreadySeated, command.player_id,
+                " has a seat already");
+}
+
+absl::StatusOr<Change> DecideMove(const GameState& state, int seat,
+                                  const action::Move& move) {
+  if (seat != state.SeatToMove()) {
+    return Refuse(reason::kNotYourTurn, "it is ",
+                  state.player_ids[state.SeatToMove()], "'s turn",
+                  state.is_out(seat) ? ", and you are out of the game" : "");
+  }
+  ASSIGN_OR_RETURN(const engine::Cell cell, LegalCell(state.game, move));
+  return event::Moved{cell};
+}
+
+absl::StatusOr<Change> DecideResign(const GameState& state, int seat) {
+  if (!state.is_out(seat)) return event::Resigned{};
+  return Refuse(reason::kGameOver, "you are out of the game already");
+}
+
+absl::StatusOr<Change> DecideAction(const GameState& state, int seat,
+                                    const Command& command) {
+  using Decision = absl::StatusOr<Change>;
+  return std::visit(
+      absl::Overload{
+          [&](action::Join) -> Decision {
+            return event::Joined{std::string(command.player_id)};
+          },
+          [&](action::Move move) { return DecideMove(state, seat, move); },
+          [&](action::Undo undo) { return DecideUndo(state, seat, undo); },
+          [&](action::OfferDraw) { return DecideDrawOffer(state, seat); },
+          [&](action::Answer answer) {
+            return DecideAnswer(state, seat, answer);
+          },
+          [&](action::Resign) { return DecideResign(state, seat); }},
+      command.action);
+}
+
+}  // namespace
+
+std::optional<Event> Overdue(const GameState& state, absl::Time now) {
+  const std::optional<absl::Time> deadline = state.Deadline();
+  if (!deadline || now < *deadline) return std::nullopt;
+  Event event = {.time = now, .seat = state.SeatToMove()};
+  if (state.over()) {
+    event.change = event::Finalized{};
+  } else if (now - *deadline > kOutage) {
+    event.change = event::ClockRestarted{};
+  } else {
+    event.change = event::TimedOut{};
+  }
+  return event;
+}
+
+absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
+                             absl::Time now, int64_t max_events) {
+  ASSIGN_OR_RETURN(const int seat, ActingSeat(state, command));
+  if (command.expected_version != 0 &&
+      command.expected_version != state.version) {
+    return Refuse(reason::kVersionMismatch, "the game is at version ",
+                  state.version, ", not ", command.expected_version);
+  }
+  RETURN_IF_ERROR(CheckStage(state, command.action));
+  ASSIGN_OR_RETURN(Change change, DecideAction(state, seat, command));
+  // Everything else brings the end nearer, so a game can always be finished.
+  const bool prolongs =
+      std::holds_alternative<action::Undo>(command.action) ||
+      std::holds_alternative<action::OfferDraw>(command.action);
+  if (prolongs && state.version >= max_events) {
+    return LimitReached(max_events, "events in this game",
+                        "max_events_per_game");
+  }
+  return Event{now, seat, std::string(command.request_id), std::move(change)};
+}
+
+bool Repeats(const Action& action, const Event& event) {
+  return std::visit(
+      absl::Overload{
+          [](action::Join, const event::Joined&) { return true; },
+          [](action::Move move, event::Moved moved) {
+            return moved.cell ==
+                   engine::Cell{move.row.value_or(moved.cell.row), move.col};
+          },
+          [](action::Undo undo, event::Undone undone) {
+            return undone.offer_version == 0 &&
+                   undo.to_move_count.value_or(undone.to_move_count) ==
+                       undone.to_move_count;
+          },
+          [](action::Undo undo, event::Offered offered) {
+            return offered.kind == OfferKind::kUndo &&
+                   undo.to_move_count.value_or(offered.to_move_count) ==
+                       offered.to_move_count;
+          },
+          [](action::OfferDraw, event::Offered offered) {
+            return offered.kind == OfferKind::kDraw;
+          },
+          [](action::Answer answer, event::Answered answered) {
+            return answer.offer_version == answered.offer_version &&
+                   answer.accept == answered.accept;
+          },
+          [](action::Answer answer, event::Undone undone) {
+            return answer.accept &&
+                   answer.offer_version == undone.offer_version;
+          },
+          [](action::Resign, event::Resigned) { return true; },
+          [](const auto&, const auto&) { return false; }},
+      action, event.change);
+}
+
+absl::StatusOr<engine::Cell> LegalCell(const engine::Game& game,
+                                       const action::Move& move) {
+  const engine::Board& board = game.board();
+  const engine::Cell cell =
+      move.row ? engine::Cell{*move.row, move.col} : game.Landing(move.col);
+  switch (game.Check({cell, game.turn()})) {
+    case engine::Legality::kLegal:
+      return cell;
+    case engine::Legality::kOutOfBounds:
+      return Refuse(reason::kOutOfBounds, "rows run from 0 to ",
+                    board.rows() - 1, " and columns from 0 to ",
+                    board.cols() - 1);
+    case engine::Legality::kColumnFull:
+      return Refuse(reason::kColumnFull, "column ", cell.col, " is full");
+    case engine::Legality::kOccupied:
+      return Refuse(reason::kCellOccupied, "cell ", cell, " holds ",
+                    std::string(1, engine::Symbol(board.At(cell))));
+    case engine::Legality::kUnsupported:
+      return Refuse(reason::kCellUnsupported, "a mark in column ", cell.col,
+                    " lands in row ", game.Landing(cell.col).row);
+    case engine::Legality::kGameOver:
+    case engine::Legality::kWrongTurn:
+      break;
+  }
+  return Refuse(reason::kGameOver, "the game is over");
+}
+
+absl::StatusOr<int> OwnSeat(const GameState& state, std::string_view player_id,
+                            bool from_bot) {
+  const int seat = state.SeatOf(player_id);
+  if (seat == kNoSeat) {
+    std::string players;
+    for (const std::string& id : state.player_ids) {
+      absl::StrAppend(&players, players.empty() ? "" : ", ",
+                      id.empty() ? "(open)" : id);
+    }
+    return Refuse(reason::kNotAPlayer, player_id,
+                  " has no seat; the players are ", players);
+  }
+  if (state.is_bot(seat) != from_bot) {
+    return Refuse(reason::kWrongSeat, player_id,
+                  " is a bot and plays by itself");
+  }
+  return seat;
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,245 @@
+#include "service/server/flags.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <map>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "absl/flags/flag.h"
+#include "absl/flags/parse.h"
+#include "absl/flags/reflection.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+
+constexpr tictactoe::Limits kDefaults;
+
+ABSL_FLAG(std::string, listen, "localhost:50051",
+          "HOST:PORT to serve on; port 0 picks one");
+ABSL_FLAG(std::string, store, "",
+          "memory, sqlite:PATH or postgresql://...; by default SQLite in "
+          "$XDG_STATE_HOME/tictactoe/games.db");
+ABSL_FLAG(std::string, to, "",
+          "The new file for backup; the postgresql:// URL for copy");
+ABSL_FLAG(std::optional<absl::Duration>, retention, std::nullopt,
+          "Delete games untouched for this long, such as 720h; 0 is never. By "
+          "default 24h for the memory store, and never for the others");
+
+ABSL_FLAG(
+    std::string, api_keys_file, "",
+    "Require a key from this file: \"name key\" a line. SIGHUP reloads it");
+ABSL_FLAG(std::string, tls_cert_file, "",
+          "Serve TLS with this PEM certificate chain");
+ABSL_FLAG(std::string, tls_key_file, "", "The certificate's PEM key");
+ABSL_FLAG(std::string, tls_client_ca_file, "",
+          "Require client certificates from this PEM authority");
+ABSL_FLAG(bool, allow_unauthenticated, false,
+          "Listen beyond loopback without API keys or client certificates");
+
+ABSL_FLAG(std::string, metrics_listen, "",
+          "HOST:PORT to serve Prometheus' /metrics on");
+ABSL_FLAG(std::string, log_format, "text", "text or json");
+ABSL_FLAG(bool, log_calls, false, "Log a line for every call");
+
+ABSL_FLAG(int, max_games, 1'000'000,
+          "Games that the memory store holds before it refuses new ones");
+ABSL_FLAG(std::optional<int>, max_loaded_games, std::nullopt,
+          "Idle games kept loaded in front of the store. By default 50000, and "
+          "4096 for the memory store, from which loading is cheap");
+ABSL_FLAG(absl::Duration, unload_after, kDefaults.unload_after,
+          "Unload a game after it was idle for one to two times this long");
+ABSL_FLAG(int, max_queued_writes, kDefaults.max_queued_writes,
+          "Writes that may wait for the store");
+ABSL_FLAG(int, max_events_per_game, kDefaults.max_events_per_game,
+          "Events after which a game refuses undos and offers");
+ABSL_FLAG(int, max_calls, kDefaults.max_calls,
+          "Calls under way, apart from watches");
+ABSL_FLAG(int, max_watchers, kDefaults.max_watchers, "Open watches");
+ABSL_FLAG(int, max_calls_per_seat, kDefaults.max_calls_per_seat,
+          "Calls and watches under way with one seat's token");
+ABSL_FLAG(int, max_searches, kDefaults.max_searches,
+          "Analyses running or waiting");
+ABSL_FLAG(int, search_threads,
+          std::max(1U, std::thread::hardware_concurrency() / 2),
+          "Threads for BEST bots, and as many for analyses; 16 MiB each");
+ABSL_FLAG(absl::Duration, bot_think_time, kDefaults.bot_think_time,
+          "How long a BEST bot may think");
+ABSL_FLAG(absl::Duration, max_analysis_time, kDefaults.max_analysis_time,
+          "The cap on Analyze's time_limit");
+
+namespace tictactoe {
+namespace {
+
+constexpr std::string_view kUsage =
+    R"(The referee for tic-tac-toe and its relatives, as a gRPC service.
+
+  server [FLAGS]                                       serve
+  server backup --store=sqlite:PATH --to=FILE          also while it is served
+  server copy --store=sqlite:PATH --to=postgresql://…  move to PostgreSQL
+
+A flag can also come from the environment, as TICTACTOE_LISTEN for --listen, or
+from --flagfile=FILE, which holds one a line. The command line wins.
+)";
+
+std::map<std::string_view, absl::CommandLineFlag*> OurFlags() {
+  std::map<std::string_view, absl::CommandLineFlag*> flags;
+  for (const auto& [name, flag] : absl::GetAllFlags()) {
+    if (flag->Filename().ends_with("service/server/flags.cc"))
+      flags[name] = flag;
+  }
+  return flags;
+}
+
+// Abseil's own --help exits with 1, and wraps lines in mid-word.
+void AnswerHelp(std::string_view argument) {
+  if (argument == "--version") {
+    std::cout << "tictactoe " << TICTACTOE_VERSION << '\n';
+  } else if (argument == "--help" || argument == "-h") {
+    std::cout << kUsage << '\n';
+    for (const auto& [name, flag] : OurFlags()) {
+      const std::string value = flag->DefaultValue();
+      std::cout << "  --" << name << (value.empty() ? "" : "=") << value
+                << "\n      " << flag->Help() << ".\n";
+    }
+  } else {
+    return;
+  }
+  std::exit(EXIT_SUCCESS);
+}
+
+absl::Status ReadEnvironment() {
+  for (const auto& [name, flag] : OurFlags()) {
+    const std::string variable = "TICTACTOE_" + absl::AsciiStrToUpper(name);
+    const char* value = std::getenv(variable.c_str());
+    if (std::string error;
+        value != nullptr && !flag->ParseFrom(value, &error)) {
+      return absl::InvalidArgumentError(absl::StrCat(variable, ": ", error));
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Puts each flag file's lines in its place. Abseil's own reader would keep the
+// CR of a CRLF in the value, and quote a bad line, password and all.
+absl::StatusOr<std::vector<std::string>> WithFlagFiles(int argc, char** argv) {
+  std::vector<std::string> arguments;
+  for (int i = 0; i < argc; ++i) {
+    std::string_view path = argv[i];
+    if (path == "--flagfile" && i + 1 < argc) {
+      path = argv[++i];
+    } else if (!absl::ConsumePrefix(&path, "--flagfile=")) {
+      arguments.emplace_back(argv[i]);
+      continue;
+    }
+    ASSIGN_OR_RETURN(const std::vector<std::string> lines,
+                     ReadLines(std::string(path)));
+    for (size_t number = 1; number <= lines.size(); ++number) {
+      const std::string_view line =
+          absl::StripAsciiWhitespace(lines[number - 1]);
+      if (line.empty() || line.starts_with('#')) continue;
+      if (!line.starts_with("--") || line.find(' ') < line.find('=')) {
+        return InFile(
+            path, ErrorAt(static_cast<int>(number), "expected --flag=value"));
+      }
+      arguments.emplace_back(line);
+    }
+  }
+  return arguments;
+}
+
+absl::StatusOr<Limits> ReadLimits(bool in_memory) {
+  absl::Status status;
+  const auto positive = [&]<typename T>(const absl::Flag<T>& flag) {
+    if (absl::GetFlag(flag) <= T()) {
+      status.Update(absl::InvalidArgumentError(
+          absl::StrCat("--", absl::GetFlagReflectionHandle(flag).Name(),
+                       " must be more than 0")));
+    }
+    return absl::GetFlag(flag);
+  };
+  positive(FLAGS_max_games);
+  Limits limits = {
+      .max_loaded_games =
+          absl::GetFlag(FLAGS_max_loaded_games)
+              .value_or(in_memory ? 4096 : kDefaults.max_loaded_games),
+      .max_queued_writes = positive(FLAGS_max_queued_writes),
+      .max_events_per_game = positive(FLAGS_max_events_per_game),
+      .max_calls = positive(FLAGS_max_calls),
+      .max_calls_per_seat = positive(FLAGS_max_calls_per_seat),
+      .max_watchers = positive(FLAGS_max_watchers),
+      .max_searches = positive(FLAGS_max_searches),
+      .search_threads = positive(FLAGS_search_threads),
+      .bot_think_time = positive(FLAGS_bot_think_time),
+      .max_analysis_time = positive(FLAGS_max_analysis_time),
+      .unload_after = positive(FLAGS_unload_after),
+      .retention =
+          absl::GetFlag(FLAGS_retention)
+              .value_or(in_memory ? absl::Hours(24) : absl::ZeroDuration())};
+  RETURN_IF_ERROR(status);
+  if (limits.max_loaded_games < 0 || limits.retention < absl::ZeroDuration()) {
+    return absl::InvalidArgumentError(
+        "--max_loaded_games and --retention must be 0 or more");
+  }
+  if (limits.search_threads > 1024) {
+    return absl::InvalidArgumentError("--search_threads must be at most 1024");
+  }
+  if (limits.retention == absl::ZeroDuration())
+    limits.retention = absl::InfiniteDuration();
+  return limits;
+}
+
+}  // namespace
+
+absl::StatusOr<Options> ParseOptions(int argc, char** argv) {
+  std::for_each(argv + 1, argv + argc, AnswerHelp);
+  RETURN_IF_ERROR(ReadEnvironment());
+  ASSIGN_OR_RETURN(std::vector<std::string> arguments,
+                   WithFlagFiles(argc, argv));
+  std::vector<char*> words(arguments.size());
+  std::ranges::transform(arguments, words.begin(),
+                         [](std::string& word) { return word.data(); });
+  words = absl::ParseCommandLine(static_cast<int>(words.size()), words.data());
+  Options options = {
+      .command = words.size() > 1 ? words[1] : "",
+      .store = absl::GetFlag(FLAGS_store),
+      .to = absl::GetFlag(FLAGS_to),
+      .max_games = absl::GetFlag(FLAGS_max_games),
+      .listen = absl::GetFlag(FLAGS_listen),
+      .metrics_listen = absl::GetFlag(FLAGS_metrics_listen),
+      .api_keys_file = absl::GetFlag(FLAGS_api_keys_file),
+      .tls = {absl::GetFlag(FLAGS_tls_cert_file),
+              absl::GetFlag(FLAGS_tls_key_file),
+              absl::GetFlag(FLAGS_tls_client_ca_file)},
+      .allow_unauthenticated = absl::GetFlag(FLAGS_allow_unauthenticated),
+      .log_json = absl::GetFlag(FLAGS_log_format) == "json",
+      .log_calls = absl::GetFlag(FLAGS_log_calls)};
+  ASSIGN_OR_RETURN(options.limits, ReadLimits(options.store == "memory"));
+
+  // A stray word is not quoted: it may be a URL with a password.
+  const bool has_command =
+      options.command == "backup" || options.command == "copy";
+  if (words.size() > (has_command ? 2 : 1)) {
+    return absl::InvalidArgumentError(
+        "the only commands are backup and copy; see --help");
+  }
+  if (has_command == options.to.empty()) {
+    return absl::InvalidArgumentError(
+        "backup and copy need --to, and only they take it");
+  }
+  if (!options.log_json && absl::GetFlag(FLAGS_log_format) != "text") {
+    return absl::InvalidArgumentError("--log_format must be text or json");
+  }
+  if (options.tls.cert.empty() != options.tls.key.empty() ||
+      (options.tls.cert.empty() && !options.tls.client_ca.empty())) {
+    return absl::InvalidArgumentError(
+        "TLS needs both --tls_cert_file and --tls_key_file");
+  }
+  return options;
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,34 @@
+#ifndef SERVICE_SERVER_FLAGS_H_
+#define SERVICE_SERVER_FLAGS_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "service/grpc/server.h"
+#include "service/live/limits.h"
+
+namespace tictactoe {
+
+// What the server was asked to do. `server --help` says what each means.
+struct Options {
+  std::string command;  // "", "backup" or "copy".
+  std::string store;
+  std::string to;
+  int max_games = 0;
+  std::string listen;
+  std::string metrics_listen;
+  std::string api_keys_file;
+  TlsFiles tls;
+  bool allow_unauthenticated = false;
+  bool log_json = false;
+  bool log_calls = false;
+  Limits limits;
+};
+
+// Reads the environment, then the command line and its flag files. Exits after
+// --help, --version and a flag that cannot be read.
+absl::StatusOr<Options> ParseOptions(int argc, char** argv);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_SERVER_FLAGS_H_

@@ -1,0 +1,177 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+#include <optional>
+
+#include "absl/log/log.h"
+#include "base/text_file.h"
+#include "service/api/handlers.h"
+#include "service/grpc/server.h"
+#include "service/server/flags.h"
+#include "service/server/logging.h"
+#include "service/server/metrics.h"
+#include "service/server/stores.h"
+
+namespace tictactoe {
+namespace {
+
+absl::StatusOr<ApiKeys> ReadKeys(const std::string& path) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> lines, ReadLines(path));
+  absl::StatusOr<ApiKeys> keys = ApiKeys::Parse(lines);
+  return keys.ok() ? keys : InFile(path, keys.status());
+}
+
+void ReloadKeys(const std::string& path, Gate& gate) {
+  absl::StatusOr<ApiKeys> keys = ReadKeys(path);
+  if (!keys.ok()) {
+    LOG(ERROR) << "keeping the old API keys: " << keys.status().message();
+    return;
+  }
+  const int count = keys->size();
+  gate.SetKeys(*std::move(keys));
+  LOG(INFO) << "reloaded the API keys: " << count;
+}
+
+std::vector<Metrics::Gauge> GaugesOf(Host& host, const Gate& gate) {
+  return {{"live_games", "Games loaded in memory.",
+           [&] { return host.games.registry().size(); }},
+          {"watchers", "Open watches.", [&] { return gate.watchers(); }},
+          {"calls_in_flight", "Calls under way, apart from watches.",
+           [&] { return gate.calls(); }},
+          {"queued_writes", "Writes waiting for their game or for the store.",
+           [&] { return host.games.queued_writes(); }},
+          {"searches", "Analyses running or waiting.",
+           [&] { return host.searches.analyses(); }},
+          {"bot_turns", "Bots' turns running or waiting.",
+           [&] { return host.searches.bot_turns(); }},
+          {"store_healthy", "1 while the store works.",
+           [&] { return host.games.store().healthy() ? 1 : 0; }}};
+}
+
+CallObserver ObserverOfCalls(const Options& options, Metrics& metrics) {
+  return [&](const google::protobuf::MethodDescriptor& method,
+             const absl::Status& status, absl::Duration took) {
+    if (!options.metrics_listen.empty()) {
+      metrics.CountCall(method.index(), status, took);
+    }
+    LOG_IF(INFO, options.log_calls) << method.name() << " took " << took << ": "
+                                    << (status.ok() ? "OK" : status.message());
+  };
+}
+
+// Must come before the first thread starts, since threads inherit the mask.
+sigset_t BlockSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+    sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+// Keeps the health service true to the store until it is time to stop.
+void RunUntilStopped(const sigset_t& signals, const Options& options,
+                     const Store& store, Gate& gate, GrpcServer& server) {
+  for (bool serving = true;;) {
+    const timespec pause = absl::ToTimespec(absl::Milliseconds(100));
+    const int signal = sigtimedwait(&signals, nullptr, &pause);
+    if (signal == SIGINT || signal == SIGTERM) return;
+    if (signal == SIGHUP && !options.api_keys_file.empty()) {
+      ReloadKeys(options.api_keys_file, gate);
+    }
+    if (serving != store.healthy()) server.SetServing(serving = !serving);
+  }
+}
+
+absl::Status Serve(const Options& options) {
+  const sigset_t signals = BlockSignals();
+  ASSIGN_OR_RETURN(const ListenAddress address,
+                   ListenAddress::Check(options.listen));
+  if (!address.loopback && options.api_keys_file.empty() &&
+      options.tls.client_ca.empty() && !options.allow_unauthenticated) {
+    return absl::InvalidArgumentError(
+        "anyone who can reach " + options.listen +
+        " could play for any player: give --api_keys_file or "
+        "--tls_client_ca_file, "
+        "or --allow_unauthenticated if that is meant");
+  }
+  std::optional<ApiKeys> keys;
+  if (!options.api_keys_file.empty()) {
+    ASSIGN_OR_RETURN(keys, ReadKeys(options.api_keys_file));
+  }
+
+  Metrics metrics;
+  std::string where;
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<Store> store,
+      OpenStore(options, std::bind_front(&Metrics::CountCommit, &metrics),
+                where));
+  Host host(*store, [&] { return store->Now(); }, options.limits);
+  Gate gate(store->secret(), options.limits);
+  if (keys) gate.SetKeys(*std::move(keys));
+  Handlers handlers(host, gate);
+
+  std::optional<Metrics::Endpoint> endpoint;
+  std::string metrics_host;
+  if (!options.metrics_listen.empty()) {
+    ASSIGN_OR_RETURN(const ListenAddress checked,
+                     ListenAddress::Check(options.metrics_listen));
+    metrics_host = checked.host;
+    ASSIGN_OR_RETURN(
+        endpoint, metrics.Serve(options.metrics_listen, GaugesOf(host, gate)));
+  }
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<GrpcServer> server,
+      GrpcServer::Start(address, options.tls, options.limits, handlers,
+                        ObserverOfCalls(options, metrics)));
+  host.sweeper.Start();
+  LOG(INFO) << "games are kept in " << where;
+  LOG_IF(INFO, endpoint) << "metrics on http://" << metrics_host << ":"
+                         << endpoint->port << "/metrics";
+  std::cout << "listening on " << address.host << ":" << server->port() << '\n'
+            << std::flush;
+
+  RunUntilStopped(signals, options, *store, gate, *server);
+  LOG(INFO) << "stopping";
+  server->SetServing(false);
+  host.Stop();
+  // The destructors do the rest, in this order: the calls, the host, the store.
+  return absl::OkStatus();
+}
+
+void PrepareProcess() {
+  // A closed pipe or a file at its size limit is an error to handle.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // Each connection is a descriptor, and the usual soft limit is 1,024.
+  if (rlimit files; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+absl::Status Run(int argc, char** argv) {
+  // Under `bazel run`, paths still mean what they meant in the user's shell.
+  const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
+  if (folder != nullptr && chdir(folder) != 0)
+    return absl::ErrnoToStatus(errno, folder);
+  ASSIGN_OR_RETURN(const Options options, ParseOptions(argc, argv));
+  StartLogging(options.log_json);
+  PrepareProcess();
+  if (options.command == "backup") return RunBackup(options);
+  if (options.command == "copy") return RunCopy(options);
+  return Serve(options);
+}
+
+}  // namespace
+}  // namespace tictactoe
+
+int main(int argc, char** argv) {
+  const absl::Status status = tictactoe::Run(argc, argv);
+  if (status.ok()) return EXIT_SUCCESS;
+  std::cerr << "ERROR: " << status.message() << '\n';
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,180 @@
+#include "service/store/postgres/connection.h"
+
+#include <libpq-fe.h>
+#include <poll.h>
+
+#include <array>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/time/clock.h"
+#include "base/status_macros.h"
+
+namespace tictactoe {
+namespace {
+
+constexpr char kSessionSettings[] = R"sql(
+  SET statement_timeout = '3s';
+  SET default_transaction_isolation = 'read committed';
+  -- Every statement is an index look-up, however small the table was when it
+  -- was planned.
+  SET plan_cache_mode = force_generic_plan;
+  SET enable_seqscan = off;
+  SET enable_bitmapscan = off;
+  SET jit = off;
+  SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off';
+)sql";
+
+}  // namespace
+
+void PostgresRows::Clear::operator()(pg_result* result) const {
+  PQclear(result);
+}
+
+int PostgresRows::size() const { return PQntuples(result_.get()); }
+
+int64_t PostgresRows::Int(int row, int column) const {
+  uint64_t number = 0;
+  for (const char byte : Bytes(row, column)) {
+    number = number << 8 | static_cast<uint8_t>(byte);
+  }
+  return static_cast<int64_t>(number);
+}
+
+std::string_view PostgresRows::Bytes(int row, int column) const {
+  return {PQgetvalue(result_.get(), row, column),
+          static_cast<size_t>(PQgetlength(result_.get(), row, column))};
+}
+
+void PostgresArray::Add(std::optional<int64_t> number) {
+  Next() += number ? absl::StrCat(*number) : "NULL";
+}
+
+void PostgresArray::AddText(std::string_view text) {
+  absl::StrAppend(&Next(), "\"",
+                  absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}}),
+                  "\"");
+}
+
+std::string PostgresArray::ByteaText(std::string_view bytes) {
+  return "\\x" + absl::BytesToHexString(bytes);
+}
+
+std::string& PostgresArray::Next() {
+  if (!elements_.empty()) elements_ += ',';
+  return elements_;
+}
+
+void PostgresConnection::Finish::operator()(pg_conn* connection) const {
+  PQfinish(connection);
+}
+
+absl::Status PostgresConnection::CheckUrl(const std::string& url) {
+  // libpq's messages quote what it could not use. With an unescaped '@' or '/'
+  // that would be part of the password, taken for a host, port or database.
+  PQconninfoOption* const options = PQconninfoParse(url.c_str(), nullptr);
+  bool sound = options != nullptr;
+  for (const auto* option = options; sound && option->keyword != nullptr;
+       ++option) {
+    const std::string_view name = option->keyword;
+    if (option->val != nullptr &&
+        (name == "host" || name == "port" || name == "dbname")) {
+      sound = !absl::StrContains(option->val, '@');
+    }
+  }
+  PQconninfoFree(options);
+  if (sound) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "the PostgreSQL URL is malformed; special characters in a password must "
+      "be percent-encoded");
+}
+
+absl::Status PostgresConnection::Connect() {
+  if (connection_ != nullptr) {
+    // An idle connection has something to read only when it is being closed.
+    pollfd socket = {PQsocket(connection_.get()), POLLIN, 0};
+    if (poll(&socket, 1, 0) == 0) return absl::OkStatus();
+  }
+  prepared_.clear();
+  // The URL overrides what comes before it, and not what comes after.
+  const std::array<const char*, 6> names = {
+      "connect_timeout", "target_session_attrs", "application_name",
+      "dbname",          "client_encoding",      nullptr};
+  const std::array<const char*, 6> values = {
+      "2", "read-write", "tictactoe", url_.c_str(), "UTF8", nullptr};
+  connection_.reset(
+      PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
+  if (PQstatus(connection_.get()) != CONNECTION_OK) {
+    return Fail(PQerrorMessage(connection_.get()));
+  }
+  PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+  PQsetnonblocking(connection_.get(), 1);
+  return Receive(PQsendQuery(connection_.get(), kSessionSettings)).status();
+}
+
+absl::StatusOr<PostgresRows> PostgresConnection::Run(
+    const char* sql, std::initializer_list<std::string> values) {
+  RETURN_IF_ERROR(Connect());
+  std::string& name = prepared_[sql];
+  if (name.empty()) {
+    name = absl::StrCat("s", prepared_.size());
+    RETURN_IF_ERROR(
+        Receive(PQsendPrepare(connection_.get(), name.c_str(), sql, 0, nullptr))
+            .status());
+  }
+  std::vector<const char*> texts;
+  texts.reserve(values.size());
+  for (const std::string& value : values) texts.push_back(value.c_str());
+  return Receive(PQsendQueryPrepared(
+      connection_.get(), name.c_str(), static_cast<int>(texts.size()),
+      texts.data(), nullptr, nullptr, /*resultFormat=*/1));
+}
+
+absl::Status PostgresConnection::RunScript(const std::string& sql) {
+  RETURN_IF_ERROR(Connect());
+  return Receive(PQsendQuery(connection_.get(), sql.c_str())).status();
+}
+
+absl::StatusOr<PostgresRows> PostgresConnection::Receive(int sent) {
+  pg_conn* const connection = connection_.get();
+  if (sent == 0) return Fail(PQerrorMessage(connection));
+  const absl::Time deadline = absl::Now() + kTimeout;
+  while (PQflush(connection) == 1)
+    RETURN_IF_ERROR(Await(POLLIN | POLLOUT, deadline));
+
+  // Rows come before the commit: only the end of the results confirms it.
+  PostgresRows rows(nullptr);
+  while (true) {
+    while (PQisBusy(connection) == 1) RETURN_IF_ERROR(Await(POLLIN, deadline));
+    pg_result* const result = PQgetResult(connection);
+    if (result == nullptr) return rows;
+    rows = PostgresRows(result);
+    if (PQresultStatus(result) == PGRES_FATAL_ERROR) {
+      const char* const why =
+          PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+      return Fail(why != nullptr ? why : PQerrorMessage(connection));
+    }
+  }
+}
+
+absl::Status PostgresConnection::Await(short events, absl::Time deadline) {
+  const int64_t wait_ms = absl::ToInt64Milliseconds(deadline - absl::Now());
+  pollfd socket = {PQsocket(connection_.get()), events, 0};
+  if (wait_ms <= 0 || poll(&socket, 1, static_cast<int>(wait_ms)) == 0) {
+    return Fail("the database did not answer in time");
+  }
+  if (PQconsumeInput(connection_.get()) == 1) return absl::OkStatus();
+  return Fail(PQerrorMessage(connection_.get()));
+}
+
+absl::Status PostgresConnection::Fail(std::string_view why) {
+  absl::Status status = absl::UnavailableError(why.substr(0, why.find('\n')));
+  connection_.reset();
+  return status;
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,218 @@
+#include "service/store/sqlite/file.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "base/random.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+#include "service/store/store.h"
+
+namespace tictactoe {
+namespace {
+
+namespace fs = std::filesystem;
+using Mode = SqliteConnection::Mode;
+
+constexpr int kFormatVersion = 1;
+
+constexpr char kSchema[] = R"sql(
+  PRAGMA application_id = 0x54695461;  -- "TiTa"
+  PRAGMA user_version = 1;
+  CREATE TABLE meta (name TEXT PRIMARY KEY, value BLOB NOT NULL);
+  CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    game_id TEXT NOT NULL UNIQUE,
+    uid BLOB NOT NULL,
+    version INTEGER NOT NULL,
+    create_time INTEGER NOT NULL,
+    touched INTEGER,
+    due INTEGER);
+  CREATE INDEX games_by_touched ON games (touched) WHERE touched IS NOT NULL;
+  CREATE INDEX games_by_due ON games (due, game_id) WHERE due IS NOT NULL;
+  CREATE TABLE events (
+    game INTEGER,
+    version INTEGER,
+    record BLOB NOT NULL,
+    PRIMARY KEY (game, version)) WITHOUT ROWID;
+  CREATE TABLE listings (
+    game INTEGER,
+    player_id TEXT,
+    label TEXT,
+    phase INTEGER NOT NULL,
+    create_time INTEGER NOT NULL,
+    game_id TEXT NOT NULL,
+    PRIMARY KEY (game, player_id, label)) WITHOUT ROWID;
+  CREATE INDEX listings_by_filter
+    ON listings (player_id, label, phase, create_time, game_id);
+)sql";
+
+absl::Status Unusable(std::string_view why) {
+  return absl::FailedPreconditionError(why);
+}
+
+absl::Status Naming(std::string_view path, const absl::Status& status) {
+  if (!absl::IsDataLoss(status)) return InFile(path, status);
+  return InFile(absl::StrCat(path, ": the file is damaged"), status);
+}
+
+bool HasContent(const fs::path& path) {
+  std::error_code error;
+  return fs::file_size(path, error) > 0 && !error;
+}
+
+absl::Status Sync(const fs::path& path) {
+  const int fd = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return absl::ErrnoToStatus(errno, "cannot open it");
+  const absl::Cleanup close_fd = [fd] { close(fd); };
+  return fsync(fd) == 0 ? absl::OkStatus()
+                        : absl::ErrnoToStatus(errno, "cannot sync it");
+}
+
+// Has `fill` write a temporary file, and gives that its name only when it is
+// whole. Only its owner may read it, as it holds the secret.
+absl::Status Publish(const fs::path& path,
+                     absl::FunctionRef<absl::Status(const std::string&)> fill) {
+  std::string partial = path.string() + ".partial-XXXXXX";
+  const int fd = mkstemp(partial.data());
+  if (fd < 0) return absl::ErrnoToStatus(errno, "cannot create it");
+  close(fd);
+  const absl::Cleanup remove = [&] { unlink(partial.c_str()); };
+  RETURN_IF_ERROR(fill(partial));
+  RETURN_IF_ERROR(Sync(partial));
+  if (rename(partial.c_str(), path.c_str()) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot create it");
+  }
+  return Sync(fs::absolute(path).parent_path());
+}
+
+absl::Status Create(const std::string& path) {
+  ASSIGN_OR_RETURN(auto db, SqliteConnection::Open(path, Mode::kCreate));
+  return db.Transaction([&] {
+    RETURN_IF_ERROR(db.RunScript(kSchema));
+    return db.Run("INSERT INTO meta VALUES ('secret', ?)",
+                  {SqliteConnection::Blob{RandomBytes(kSecretBytes)}});
+  });
+}
+
+// Reads the header by hand, since SQLite would recover a stranger's journal.
+absl::Status CheckHeader(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return absl::ErrnoToStatus(errno, "cannot read it");
+  std::string header(100, '\0');
+  file.read(header.data(), std::ssize(header));
+  if (!header.starts_with("SQLite format 3")) {
+    return Unusable("not a SQLite database, or its header is damaged");
+  }
+  if (!file) return absl::DataLossError("it is cut short");
+  if (header.substr(68, 4) != "TiTa") {
+    return Unusable("a foreign SQLite database, not a tictactoe store");
+  }
+  const bool uses_log = header[18] == 2;
+  if (!uses_log && HasContent(path.string() + "-wal")) {
+    return Unusable(
+        "the -wal file beside it belongs to another database; if this is a "
+        "restored backup, move the -wal and -shm files away");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<SqliteConnection> Connect(const fs::path& path, Mode mode) {
+  RETURN_IF_ERROR(CheckHeader(path));
+  ASSIGN_OR_RETURN(auto db, SqliteConnection::Open(path, mode));
+  ASSIGN_OR_RETURN(const int64_t version, db.Int("PRAGMA user_version"));
+  if (version > kFormatVersion) {
+    return Unusable(absl::StrCat("written by a newer release, in format ",
+                                 version, "; this one reads format ",
+                                 kFormatVersion));
+  }
+  return db;
+}
+
+absl::Status CheckWritable(const fs::path& path) {
+  struct stat info = {};
+  if (stat(path.c_str(), &info) != 0) return absl::OkStatus();
+  if (!S_ISREG(info.st_mode)) return Unusable("not a file");
+  // Root passes access(), but should respect a file marked read-only too.
+  if ((info.st_mode & 0222) == 0 || access(path.c_str(), W_OK) != 0) {
+    return Unusable("the file is read-only");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<SqliteFile> OpenFile(const std::string& given_path) {
+  std::error_code error;
+  // Through links, so that every name of the file leads to one lock.
+  const fs::path path = fs::weakly_canonical(fs::absolute(given_path), error);
+  if (!error) fs::create_directories(path.parent_path(), error);
+  if (error) return Unusable("cannot create its folder: " + error.message());
+  RETURN_IF_ERROR(CheckWritable(path));
+  // Connect checks again under the lock; this leaves no lock file beside a
+  // stranger's.
+  if (HasContent(path)) RETURN_IF_ERROR(CheckHeader(path));
+
+  // A file of its own: closing any descriptor of the database would drop
+  // SQLite's locks on it.
+  std::unique_ptr<std::FILE, SqliteFile::Close> lock(
+      std::fopen((path.string() + ".lock").c_str(), "ae"));
+  if (lock == nullptr) {
+    return absl::ErrnoToStatus(errno, "its folder is read-only or unusable");
+  }
+  if (flock(fileno(lock.get()), LOCK_EX | LOCK_NB) != 0) {
+    return Unusable("in use by another server");
+  }
+  if (!HasContent(path)) {
+    if (HasContent(path.string() + "-wal")) {
+      return absl::DataLossError(
+          "it is missing or empty, but its -wal file is not");
+    }
+    RETURN_IF_ERROR(Publish(path, Create));
+  }
+
+  ASSIGN_OR_RETURN(auto db, Connect(path, Mode::kWrite));
+  // Touches the root of each table. A full check would grow with the file.
+  std::string secret;
+  const absl::Status readable = db.Run(
+      "SELECT value, (SELECT max(id) FROM games), (SELECT max(game) FROM "
+      "events),"
+      " (SELECT max(game) FROM listings) FROM meta WHERE name = 'secret'",
+      {}, [&](const SqliteConnection::Row& row) { secret = row.Bytes(0); });
+  if (!readable.ok()) return absl::DataLossError(readable.message());
+  if (secret.size() != kSecretBytes) return absl::DataLossError("no secret");
+  RETURN_IF_ERROR(db.RunScript(
+      "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
+      "PRAGMA cache_size = -32768"));
+  db.CheckpointOnClose();
+  return SqliteFile{std::move(lock), path, std::move(secret), std::move(db)};
+}
+
+}  // namespace
+
+absl::StatusOr<SqliteFile> SqliteFile::Open(const std::string& path) {
+  absl::StatusOr<SqliteFile> file = OpenFile(path);
+  if (!file.ok()) return Naming(path, file.status());
+  return file;
+}
+
+absl::Status BackUpSqlite(const std::string& path, const std::string& to) {
+  if (access(to.c_str(), F_OK) == 0) {
+    return Naming(to, Unusable("already exists"));
+  }
+  absl::StatusOr<SqliteConnection> db = Connect(path, Mode::kRead);
+  if (!db.ok()) return Naming(path, db.status());
+  const absl::Status copied = Publish(to, [&](const std::string& partial) {
+    return db->Run("VACUUM INTO ?", {partial});
+  });
+  return Naming(absl::IsDataLoss(copied) ? path : to, copied);
+}
+
+}  // namespace tictactoe

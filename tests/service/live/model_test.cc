@@ -1,0 +1,124 @@
+#include "absl/strings/str_cat.h"
+#include "service/referee/referee.h"
+#include "tests/engine/boards.h"
+#include "tests/service/live/host_test.h"
+
+namespace tictactoe::test {
+namespace {
+
+auto Fields(const GameState& s) {
+  const Offer offer = s.offer.value_or(Offer());
+  return std::tuple(*s.origin, s.game.board(), s.game.turn(), s.game.winner(),
+                    s.game.undo_floor(), s.player_ids, s.clock, s.version,
+                    s.update_time, s.end_reason, s.result_is_final,
+                    s.Deadline(), s.have_offered, offer.version, offer.awaited,
+                    offer.terms.kind, offer.terms.to_move_count);
+}
+
+// Random commands of every kind, with jumps of the clock, at random settings.
+class ModelTest : public HostTest {
+ protected:
+  Settings RandomSettings() {
+    Settings settings = {.rules = RandomRules(dice_, 5, 4)};
+    for (int seat = 0; seat < settings.rules.players; ++seat) {
+      settings.players.push_back(
+          {dice_.OneIn(5) ? "" : absl::StrCat("p", seat)});
+      if (!settings.players.back().id.empty() && dice_.OneIn(6))
+        settings.players.back().bot.emplace();
+    }
+    const auto maybe = [&](int most) {
+      return Seconds(dice_.OneIn(2) ? 0 : dice_.Between(1, most));
+    };
+    if (dice_.OneIn(2)) settings.clock = {maybe(20), maybe(60), maybe(3)};
+    settings.undo_policy = static_cast<UndoPolicy>(
+        dice_.Between(settings.clock == TimeControl() ? 0 : 1, 2));
+    settings.undo_window = maybe(30);
+    return settings;
+  }
+
+  Action RandomAction(const GameState& state) {
+    const int kind = dice_.Between(0, 29);
+    if (kind == 0) return action::Resign{};
+    if (kind < 4) return action::Join{};
+    if (kind < 6) return action::OfferDraw{};
+    if (kind < 9) return action::Undo{};
+    if (kind < 11)
+      return action::Undo{dice_.Between(0, state.game.move_count())};
+    if (kind < 17)
+      return action::Answer{state.offer ? state.offer->version : 1,
+                            !dice_.OneIn(4)};
+    if (kind < 19 || state.game.over())
+      return action::Move{dice_.Between(-1, 5), dice_.Between(-1, 5)};
+    const engine::Cell cell = dice_.Pick(state.game.legal_moves());
+    return action::Move{cell.row, cell.col};
+  }
+
+  void Step(int number) {
+    if (dice_.OneIn(4))
+      Pass(absl::Milliseconds(
+          dice_.Between(0, dice_.OneIn(8) ? 30'000 : 3'000)));
+    if (dice_.OneIn(8)) host_->sweeper.Sweep();
+    const GameState before = State();
+    const bool on_turn = before.SeatToMove() != kNoSeat && dice_.OneIn(2);
+    const std::string player = on_turn ? before.player_ids[before.SeatToMove()]
+                                       : absl::StrCat("p", dice_.Between(0, 4));
+    const std::string request_id = absl::StrCat(number);
+    const Command command = {
+        player, RandomAction(before), request_id,
+        dice_.OneIn(8) ? before.version - dice_.Between(0, 1) : 0,
+        on_turn && before.BotToMove()};
+    const bool overdue = Overdue(before, games().Now()).has_value();
+    const std::string verdict = Do(command);
+    const GameState after = State();
+    if (!overdue)
+      ASSERT_EQ(after.version, before.version + (verdict == "OK" ? 1 : 0));
+    if (before.result_is_final) ASSERT_TRUE(Fields(after) == Fields(before));
+    if (verdict == "OK") ASSERT_EQ(Do(command), "REPEATED");
+    ++verdicts_[verdict];
+    ExpectReplayGivesTheLiveState();
+  }
+
+  void ExpectReplayGivesTheLiveState() {
+    const auto replayed = GameLog::Replay(Wait(store_->Load(id_, {})).value());
+    ASSERT_OK(replayed);
+    ASSERT_TRUE(Fields(replayed->state()) == Fields(State()));
+  }
+
+  void ExpectThatItCanEnd() {
+    for (int steps = 0; !State().result_is_final; ++steps) {
+      ASSERT_LT(steps, 50);
+      const GameState state = State();
+      if (state.waiting()) {
+        Do({absl::StrCat("late", steps), action::Join{}});
+      } else if (state.over()) {
+        PassAndSweep(Seconds(30));
+      } else {
+        const engine::Cell cell = state.game.legal_moves()[0];
+        Do({state.player_ids[state.SeatToMove()],
+            action::Move{cell.row, cell.col}, "", 0, state.BotToMove()});
+      }
+    }
+  }
+
+  Dice dice_;
+  std::map<std::string, int> verdicts_;
+};
+
+TEST_F(ModelTest, ReplayGivesTheLiveStateAndEveryGameCanEnd) {
+  limits_.max_events_per_game = 25;
+  Restart();
+  host_->searches
+      .Stop();  // The test plays the bots' seats, to stay repeatable.
+  for (int game = 0; game < 300 && !HasFailure(); ++game) {
+    id_ = absl::StrCat("game", game);
+    ASSERT_EQ(Create(RandomSettings()), "OK");
+    for (int step = dice_.Between(0, 120); step > 0 && !HasFailure(); --step)
+      Step(step);
+    ExpectThatItCanEnd();
+    ExpectReplayGivesTheLiveState();
+  }
+  EXPECT_GE(verdicts_.size(), 18) << testing::PrintToString(verdicts_);
+}
+
+}  // namespace
+}  // namespace tictactoe::test

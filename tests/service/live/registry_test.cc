@@ -1,0 +1,250 @@
+#include <latch>
+#include <thread>
+
+#include "absl/strings/str_cat.h"
+#include "service/live/watch.h"
+#include "tests/service/live/host_test.h"
+
+namespace tictactoe::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::Pair;
+
+// The memory store, whose appends to one game the test can hold up or spoil.
+class MeddledStore final : public Store {
+ public:
+  Task<absl::Status> Append(const Write& write, const Write* sequel) override {
+    if (write.game_id == held_id) co_await release;
+    const absl::Status status = co_await real_->Append(write, sequel);
+    co_return lose_answers ? absl::UnavailableError("the answer was lost")
+                           : status;
+  }
+  Task<absl::StatusOr<StoredGame>> Load(std::string_view id,
+                                        Head known) override {
+    return real_->Load(id, known);
+  }
+  Task<absl::StatusOr<std::vector<Head>>> Heads(
+      std::span<const std::string> ids) override {
+    return real_->Heads(ids);
+  }
+  Task<absl::StatusOr<std::vector<StoredGame>>> List(
+      const ListQuery& query) override {
+    return real_->List(query);
+  }
+  Task<absl::StatusOr<std::vector<Position>>> Due(const Position& after,
+                                                  int limit) override {
+    return real_->Due(after, limit);
+  }
+  Task<absl::StatusOr<std::vector<std::string>>> Untouched(absl::Time cutoff,
+                                                           int limit) override {
+    return real_->Untouched(cutoff, limit);
+  }
+  Task<absl::StatusOr<int>> Count(const IdRange& range) override {
+    return real_->Count(range);
+  }
+  Task<absl::StatusOr<std::vector<std::string>>> Delete(
+      const IdRange& range, absl::Time cutoff) override {
+    return real_->Delete(range, cutoff);
+  }
+  std::string_view secret() const override { return real_->secret(); }
+
+  std::string held_id;
+  Signal release;
+  bool lose_answers = false;
+
+ private:
+  std::unique_ptr<Store> real_ = NewMemoryStore(10'000);
+};
+
+class RegistryTest : public HostTest {
+ protected:
+  MeddledStore& Meddle() {
+    UseStore(std::make_unique<MeddledStore>());
+    return static_cast<MeddledStore&>(*store_);
+  }
+
+  // Runs `rival` on that many threads at once, and counts what they return.
+  static std::map<std::string, int> Race(
+      int threads, absl::FunctionRef<std::string(int)> rival) {
+    std::vector<std::string> verdicts(threads);
+    {
+      std::latch start(threads);
+      std::vector<std::jthread> rivals(threads);
+      for (int i = 0; i < threads; ++i) {
+        rivals[i] = std::jthread([&, i] {
+          start.arrive_and_wait();
+          verdicts[i] = rival(i);
+        });
+      }
+    }
+    std::map<std::string, int> counts;
+    for (const std::string& verdict : verdicts) ++counts[verdict];
+    return counts;
+  }
+
+  // Starts the work, which may wait, and keeps its result when it ends.
+  template <typename T>
+  void Begin(Task<T> work, std::optional<T>& result) {
+    background_.Spawn([](Task<T> task, std::optional<T>& kept) -> Task<> {
+      kept = co_await task;
+    }(std::move(work), result));
+  }
+
+  TaskGroup background_;
+};
+
+TEST_F(RegistryTest, OfThirtyTwoRivalMovesOneLandsAndTheRestLearnWhy) {
+  for (int round = 0; round < 20; ++round) {
+    id_ = absl::StrCat("game", round);
+    Create();
+    EXPECT_THAT(Race(32, [&](int i) { return Move("X", i % 3, i / 3 % 3); }),
+                ElementsAre(Pair("NOT_YOUR_TURN", 31), Pair("OK", 1)));
+  }
+}
+
+TEST_F(RegistryTest, RacingJoinsNeverShareASeat) {
+  Create(Between({"", "", ""}));
+  EXPECT_THAT(
+      Race(32,
+           [&](int i) { return Do({absl::StrCat("p", i), action::Join{}}); }),
+      ElementsAre(Pair("GAME_FULL", 29), Pair("OK", 3)));
+}
+
+TEST_F(RegistryTest, AMoveAndATimeoutNeverBothWin) {
+  Settings settings = Between({"X", "O"});
+  settings.clock.per_move = Seconds(10);
+  settings.undo_policy = UndoPolicy::kDisabled;
+  for (int round = 0; round < 100; ++round) {
+    id_ = absl::StrCat("game", round);
+    Create(settings);
+    Play("00 10 01 11");
+    const auto verdicts = Race(2, [&](int i) {
+      if (i == 0) return Move("X", 0, 2);
+      PassAndSweep(Seconds(10));
+      return std::string("swept");
+    });
+    EXPECT_EQ(State().version, 6);
+    EXPECT_EQ(State().Winner(), verdicts.contains("OK") ? 0 : 1);
+  }
+}
+
+TEST_F(RegistryTest, WhileOneWriteIsHeldUpAThousandGamesGoOnAndNobodySeesIt) {
+  MeddledStore& store = Meddle();
+  Create();
+  store.held_id = id_;
+  const Command move = {"X", action::Move{0, 0}};
+  std::optional<std::string> verdict;
+  std::optional<absl::StatusOr<GameState>> seen;
+  Begin(VerdictOf(games().Write(id_, move, caller_)), verdict);
+  Begin(StateOf(games().Read(id_, caller_)), seen);
+  for (int game = 0; game < 1000; ++game) {
+    ASSERT_EQ(Create({absl::StrCat(game), NewUid(), Between({"X", "O"})}),
+              "OK");
+    ASSERT_EQ(Do(move, absl::StrCat(game)), "OK");
+  }
+  EXPECT_FALSE(verdict.has_value());
+  EXPECT_FALSE(seen.has_value());
+  store.release.Notify();
+  background_.Join();
+  EXPECT_EQ(verdict, "OK");
+  EXPECT_EQ((*seen)->version, 2);
+}
+
+TEST_F(RegistryTest,
+       AFullQueueRefusesAtOnceAndWorkWhoseCallerHasGoneIsDropped) {
+  limits_.max_queued_writes = 2;
+  MeddledStore& store = Meddle();
+  Create();
+  store.held_id = id_;
+  const Command first = {"X", action::Move{0, 0}};
+  const Command second = {"O", action::Move{1, 1}};
+  Caller impatient;
+  std::array<std::optional<std::string>, 2> verdicts;
+  Begin(VerdictOf(games().Write(id_, first, caller_)), verdicts[0]);
+  Begin(VerdictOf(games().Write(id_, second, impatient)), verdicts[1]);
+  EXPECT_EQ(Do(second), "LIMIT_REACHED");
+  impatient.Leave();
+  store.release.Notify();
+  background_.Join();
+  EXPECT_THAT(verdicts, ElementsAre("OK", "the caller has gone"));
+  EXPECT_EQ(State().version, 2);
+}
+
+TEST_F(RegistryTest, ARetrySettlesAnUnknownOutcome) {
+  MeddledStore& store = Meddle();
+  Create();
+  store.lose_answers = true;
+  EXPECT_EQ(Do({"X", action::Move{0, 0}, "r"}), "STORE_UNAVAILABLE");
+  store.lose_answers = false;
+  EXPECT_EQ(Do({"X", action::Move{0, 0}, "r"}), "REPEATED");
+  EXPECT_EQ(State().version, 2);
+}
+
+TEST_F(RegistryTest, GamesAreUnloadedOverTheCapAndWhenIdleAndLoseNothing) {
+  limits_.max_loaded_games = 128;
+  Restart();
+  EXPECT_THAT(
+      Race(4,
+           [&](int thread) {
+             for (int game = 0; game < 500; ++game) {
+               Create({absl::StrCat(game), NewUid(), Between({"X", "O"})});
+               Do({"X", action::Move{thread % 3, 0}}, absl::StrCat(game));
+             }
+             return "done";
+           }),
+      ElementsAre(Pair("done", 4)));
+  EXPECT_THAT(games().registry().size(),
+              testing::AllOf(testing::Gt(64), testing::Le(128)));
+  games().registry().UnloadIdle();
+  EXPECT_EQ(Find("499")->version, 2);
+  games().registry().UnloadIdle();
+  EXPECT_EQ(games().registry().size(), 1);
+  EXPECT_EQ(Find("0")->version, 2);
+}
+
+TEST_F(RegistryTest, ALargeGameCountsAsSeveral) {
+  limits_.max_loaded_games = 4096;
+  Restart();
+  Settings large = Between({"X", "O"});
+  large.rules = {100, 100, 5};
+  for (int game = 0; game < 500; ++game)
+    Create({absl::StrCat(game), NewUid(), large});
+  EXPECT_THAT(games().registry().size(),
+              testing::AllOf(testing::Gt(64), testing::Le(128)));
+}
+
+TEST_F(RegistryTest, WatchersSeeEachVersionOnceWhileTheGameRacesAhead) {
+  Create();
+  EXPECT_THAT(Race(9,
+                   [&](int thread) -> std::string {
+                     if (thread == 0) {
+                       for (int round = 0; round < 200; ++round) {
+                         Move("X", 1, 1);
+                         Do({"X", action::Undo{}});
+                       }
+                       return Do({"X", action::Resign{}});
+                     }
+                     Caller caller;
+                     Watch watch(games(), host_->followers, id_, caller);
+                     EXPECT_OK(Wait(watch.Start(0)));
+                     int64_t version = 0;
+                     while (const auto update = Wait(watch.Next()).value()) {
+                       EXPECT_EQ(update->state->version, ++version);
+                       EXPECT_EQ(update->state->game.move_count(),
+                                 version % 2 == 0 && version < 402);
+                     }
+                     return absl::StrCat(version);
+                   }),
+              ElementsAre(Pair("402", 8), Pair("OK", 1)));
+}
+
+TEST_F(RegistryTest, TheMemoryStoreRefusesAtItsCapAndDropsNothing) {
+  UseStore(NewMemoryStore(1));
+  EXPECT_EQ(Create(), "OK");
+  EXPECT_EQ(Create({"second", NewUid(), Between({"X", "O"})}), "LIMIT_REACHED");
+  EXPECT_EQ(Move("X", 0, 0), "OK");
+}
+
+}  // namespace
+}  // namespace tictactoe::test
