@@ -16,7 +16,7 @@ constexpr int kMaxMoves = 1000;
 constexpr int kLast = -1;
 
 struct Batch {
-  Games& games;
+  GameKeeper& keeper;
   const Caller& caller;
   const v1::BatchMoveRequest& request;
   std::vector<v1::BatchMoveResult*> results;
@@ -46,7 +46,7 @@ Task<> PlayOneGame(const Batch& batch, int first) {
       continue;
     }
     const auto written =
-        co_await batch.games.Write(move.game_id(), *command, batch.caller);
+        co_await batch.keeper.Write(move.game_id(), *command, batch.caller);
     if (!written.ok()) {
       // This move will be retried, and the game's later ones must not pass it.
       if (absl::IsUnavailable(written.status())) outage = written.status();
@@ -63,7 +63,7 @@ Task<> PlayOneGame(const Batch& batch, int first) {
 
 }  // namespace
 
-Task<absl::Status> BatchMove(Games& games, const Caller& caller,
+Task<absl::Status> BatchMove(GameKeeper& keeper, const Caller& caller,
                              const v1::BatchMoveRequest& request,
                              v1::BatchMoveResponse& response) {
   const int count = request.moves_size();
@@ -71,7 +71,7 @@ Task<absl::Status> BatchMove(Games& games, const Caller& caller,
     co_return InvalidField(
         "moves", absl::StrCat("must be 1 to ", kMaxMoves, ", not ", count));
   }
-  Batch batch = {games, caller, request,
+  Batch batch = {keeper, caller, request,
                  std::vector<v1::BatchMoveResult*>(count),
                  std::vector<int>(count, kLast)};
   absl::flat_hash_map<std::string_view, int> last_of_game(count);

@@ -1,14 +1,14 @@
 #ifndef SERVICE_API_BATCH_MOVE_H_
 #define SERVICE_API_BATCH_MOVE_H_
 
-#include "service/live/games.h"
+#include "service/live/keeper.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe {
 
 // Plays each game's moves in order, and the games side by side, so that they
 // share their commits.
-Task<absl::Status> BatchMove(Games& games, const Caller& caller,
+Task<absl::Status> BatchMove(GameKeeper& keeper, const Caller& caller,
                              const v1::BatchMoveRequest& request,
                              v1::BatchMoveResponse& response);
 

@@ -40,18 +40,20 @@ absl::StatusOr<std::string> NewId(std::string_view field,
 }
 
 template <typename Request, typename Response>
-Answer HandleWrite(Games& games, const Caller& caller, const Request& request,
-                   Response& response) {
+Answer HandleWrite(GameKeeper& keeper, const Caller& caller,
+                   const Request& request, Response& response) {
   CO_ASSIGN_OR_RETURN(const Command command, ParseCommand(request));
-  CO_ASSIGN_OR_RETURN(const Games::Written written,
-                      co_await games.Write(request.game_id(), command, caller));
+  CO_ASSIGN_OR_RETURN(
+      const GameKeeper::Written written,
+      co_await keeper.Write(request.game_id(), command, caller));
   Render(written.game.state(), *response.mutable_game());
   response.set_repeated(written.repeated);
   co_return absl::OkStatus();
 }
 
 Task<absl::StatusOr<engine::Game>> PositionOf(
-    Games& games, const Caller& caller, const v1::AnalyzeRequest& request) {
+    GameKeeper& keeper, const Caller& caller,
+    const v1::AnalyzeRequest& request) {
   if (request.game_id().empty()) {
     absl::StatusOr<engine::Game> game = ParsePosition(request);
     if (!game.ok() || !game->over()) co_return game;
@@ -62,7 +64,7 @@ Task<absl::StatusOr<engine::Game>> PositionOf(
     co_return InvalidField("game_id", "cannot be combined with rules or moves");
   }
   CO_ASSIGN_OR_RETURN(const LockedGame game,
-                      co_await games.Read(request.game_id(), caller));
+                      co_await keeper.Read(request.game_id(), caller));
   const GameState& state = game.state();
   if (state.seats() == 2 && !state.over()) co_return state.game;
   co_return WithVersion(
@@ -76,15 +78,15 @@ Task<absl::StatusOr<engine::Game>> PositionOf(
 
 Answer Handlers::Handle(Context context, const v1::CreateGameRequest& request,
                         v1::CreateGameResponse& response) {
-  Origin origin = {.uid = NewUid()};
-  CO_ASSIGN_OR_RETURN(origin.game_id,
+  GameSetup setup = {.uid = NewUid()};
+  CO_ASSIGN_OR_RETURN(setup.game_id,
                       NewId("game_id", request.game_id(), context.pass.backend,
                             request.request_id()));
-  CO_ASSIGN_OR_RETURN(origin.settings, ParseSettings(request));
+  CO_ASSIGN_OR_RETURN(setup.settings, ParseSettings(request));
   CO_ASSIGN_OR_RETURN(
-      const Games::Written written,
-      co_await host_.games.Create(std::move(origin), request.request_id(),
-                                  context.caller));
+      const GameKeeper::Written written,
+      co_await live_.keeper.Create(std::move(setup), request.request_id(),
+                                   context.caller));
   Render(written.game.state(), *response.mutable_game());
   response.set_repeated(written.repeated);
   co_return absl::OkStatus();
@@ -95,9 +97,9 @@ Answer Handlers::Handle(Context context, const v1::MoveRequest& request,
   CO_ASSIGN_OR_RETURN(const Command command, ParseCommand(request));
   Uid uid;
   {
-    CO_ASSIGN_OR_RETURN(
-        const Games::Written written,
-        co_await host_.games.Write(request.game_id(), command, context.caller));
+    CO_ASSIGN_OR_RETURN(const GameKeeper::Written written,
+                        co_await live_.keeper.Write(request.game_id(), command,
+                                                    context.caller));
     const GameState& state = written.game.state();
     response.set_repeated(written.repeated);
     response.set_result(ResultOf(written.game.log().StatusAt(written.version)));
@@ -105,12 +107,12 @@ Answer Handlers::Handle(Context context, const v1::MoveRequest& request,
       Render(state, *response.mutable_game());
       co_return absl::OkStatus();
     }
-    uid = state.origin->uid;
+    uid = state.setup->uid;
   }
   CO_ASSIGN_OR_RETURN(
       const LockedGame game,
-      co_await AwaitPerson(host_.games, host_.followers, request.game_id(), uid,
-                           context.caller));
+      co_await AwaitPerson(live_.keeper, live_.subscriptions, request.game_id(),
+                           uid, context.caller));
   Render(game.state(), *response.mutable_game());
   co_return absl::OkStatus();
 }
@@ -121,7 +123,7 @@ Answer Handlers::Handle(Context context, const v1::GetStateRequest& request,
   CO_RETURN_IF_ERROR(CheckNotNegative("at_version", request.at_version()));
   CO_ASSIGN_OR_RETURN(
       const LockedGame game,
-      co_await host_.games.Read(request.game_id(), context.caller));
+      co_await live_.keeper.Read(request.game_id(), context.caller));
   CO_RETURN_IF_ERROR(CheckVersionReached(game.state(), request.at_version()));
   std::optional<GameState> past;
   if (request.at_version() != 0)
@@ -135,27 +137,27 @@ Answer Handlers::Handle(Context context, const v1::GetStateRequest& request,
 
 Answer Handlers::Handle(Context context, const v1::UndoRequest& request,
                         v1::UndoResponse& response) {
-  return HandleWrite(host_.games, context.caller, request, response);
+  return HandleWrite(live_.keeper, context.caller, request, response);
 }
 
 Answer Handlers::Handle(Context context, const v1::JoinGameRequest& request,
                         v1::JoinGameResponse& response) {
-  return HandleWrite(host_.games, context.caller, request, response);
+  return HandleWrite(live_.keeper, context.caller, request, response);
 }
 
 Answer Handlers::Handle(Context context, const v1::ResignRequest& request,
                         v1::ResignResponse& response) {
-  return HandleWrite(host_.games, context.caller, request, response);
+  return HandleWrite(live_.keeper, context.caller, request, response);
 }
 
 Answer Handlers::Handle(Context context, const v1::OfferDrawRequest& request,
                         v1::OfferDrawResponse& response) {
-  return HandleWrite(host_.games, context.caller, request, response);
+  return HandleWrite(live_.keeper, context.caller, request, response);
 }
 
 Answer Handlers::Handle(Context context, const v1::AnswerOfferRequest& request,
                         v1::AnswerOfferResponse& response) {
-  return HandleWrite(host_.games, context.caller, request, response);
+  return HandleWrite(live_.keeper, context.caller, request, response);
 }
 
 Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
@@ -163,7 +165,8 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
   CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
   CO_RETURN_IF_ERROR(
       CheckNotNegative("after_version", request.after_version()));
-  Watch watch(host_.games, host_.followers, request.game_id(), context.caller);
+  Watch watch(live_.keeper, live_.subscriptions, request.game_id(),
+              context.caller);
   CO_RETURN_IF_ERROR(co_await watch.Start(
       request.has_after_version() ? std::optional(request.after_version())
                                   : std::nullopt));
@@ -183,7 +186,7 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
 Answer Handlers::Handle(Context /*context*/,
                         const v1::ListGamesRequest& request,
                         v1::ListGamesResponse& response) {
-  return ListGames(host_.games.store(), request, response);
+  return ListGames(live_.keeper.store(), request, response);
 }
 
 Answer Handlers::Handle(Context /*context*/,
@@ -194,8 +197,8 @@ Answer Handlers::Handle(Context /*context*/,
     co_return InvalidField("game_id",
                            "names a round, which only DeleteMatch deletes");
   }
-  CO_ASSIGN_OR_RETURN(const bool deleted,
-                      co_await host_.games.Delete(FamilyOf(request.game_id())));
+  CO_ASSIGN_OR_RETURN(const bool deleted, co_await live_.keeper.Delete(
+                                              FamilyOf(request.game_id())));
   co_return deleted ? absl::OkStatus() : GameNotFound(request.game_id());
 }
 
@@ -206,8 +209,8 @@ Answer Handlers::Handle(Context context, const v1::CreateMatchRequest& request,
                             context.pass.backend, request.request_id()));
   CO_ASSIGN_OR_RETURN(Settings settings, ParseSettings(request));
   {
-    CO_ASSIGN_OR_RETURN(const Games::Written first,
-                        co_await host_.games.Create(
+    CO_ASSIGN_OR_RETURN(const GameKeeper::Written first,
+                        co_await live_.keeper.Create(
                             FirstRound(match_id, request.rounds(),
                                        std::move(settings), NewUid(), NewUid()),
                             request.request_id(), context.caller));
@@ -217,8 +220,8 @@ Answer Handlers::Handle(Context context, const v1::CreateMatchRequest& request,
       co_return absl::OkStatus();
     }
   }
-  CO_ASSIGN_OR_RETURN(const LockedGame last,
-                      co_await host_.games.ReadMatch(match_id, context.caller));
+  CO_ASSIGN_OR_RETURN(const LockedGame last, co_await live_.keeper.ReadMatch(
+                                                 match_id, context.caller));
   RenderMatch(last.state(), *response.mutable_match());
   co_return absl::OkStatus();
 }
@@ -228,7 +231,7 @@ Answer Handlers::Handle(Context context, const v1::GetMatchRequest& request,
   CO_RETURN_IF_ERROR(CheckNewId("match_id", request.match_id()));
   CO_ASSIGN_OR_RETURN(
       const LockedGame last,
-      co_await host_.games.ReadMatch(request.match_id(), context.caller));
+      co_await live_.keeper.ReadMatch(request.match_id(), context.caller));
   RenderMatch(last.state(), *response.mutable_match());
   co_return absl::OkStatus();
 }
@@ -237,7 +240,7 @@ Answer Handlers::Handle(Context /*context*/,
                         const v1::DeleteMatchRequest& request,
                         v1::DeleteMatchResponse& /*response*/) {
   CO_RETURN_IF_ERROR(CheckNewId("match_id", request.match_id()));
-  CO_ASSIGN_OR_RETURN(const bool deleted, co_await host_.games.Delete(
+  CO_ASSIGN_OR_RETURN(const bool deleted, co_await live_.keeper.Delete(
                                               RoundsOf(request.match_id())));
   co_return deleted ? absl::OkStatus() : MatchNotFound(request.match_id());
 }
@@ -251,17 +254,17 @@ Answer Handlers::Handle(Context context, const v1::GetSeatTokenRequest& request,
   const std::string& id = for_match ? request.match_id() : request.game_id();
   CO_RETURN_IF_ERROR(for_match ? CheckNewId("match_id", id) : CheckGameId(id));
   CO_RETURN_IF_ERROR(CheckPlayerId("player_id", request.player_id()));
-  auto read = for_match ? host_.games.ReadMatch(id, context.caller)
-                        : host_.games.Read(id, context.caller);
+  auto read = for_match ? live_.keeper.ReadMatch(id, context.caller)
+                        : live_.keeper.Read(id, context.caller);
   CO_ASSIGN_OR_RETURN(const LockedGame game, co_await read);
   const GameState& state = game.state();
   CO_RETURN_IF_ERROR(WithVersion(
       OwnSeat(state, request.player_id(), /*from_bot=*/false).status(),
       state.version));
-  const Uid uid =
-      for_match ? state.origin->round->match_uid : state.origin->uid;
-  response.set_seat_token(SignSeatToken(
-      {for_match, uid, id, request.player_id()}, host_.games.store().secret()));
+  const Uid uid = for_match ? state.setup->round->match_uid : state.setup->uid;
+  response.set_seat_token(
+      SignSeatToken({for_match, uid, id, request.player_id()},
+                    live_.keeper.store().secret()));
   co_return absl::OkStatus();
 }
 
@@ -272,10 +275,10 @@ Answer Handlers::Handle(Context context, const v1::AnalyzeRequest& request,
   if (limit == absl::ZeroDuration()) limit = kDefaultAnalysisTime;
   CO_ASSIGN_OR_RETURN(
       engine::Game game,
-      co_await PositionOf(host_.games, context.caller, request));
+      co_await PositionOf(live_.keeper, context.caller, request));
   CO_ASSIGN_OR_RETURN(
       const bot::Analysis analysis,
-      co_await host_.searches.Analyze(std::move(game), request.each_move(),
+      co_await live_.analyses.Analyze(std::move(game), request.each_move(),
                                       limit, context.caller));
   Render(analysis, response);
   co_return absl::OkStatus();
@@ -283,7 +286,7 @@ Answer Handlers::Handle(Context context, const v1::AnalyzeRequest& request,
 
 Answer Handlers::Handle(Context context, const v1::BatchMoveRequest& request,
                         v1::BatchMoveResponse& response) {
-  return BatchMove(host_.games, context.caller, request, response);
+  return BatchMove(live_.keeper, context.caller, request, response);
 }
 
 }  // namespace tictactoe

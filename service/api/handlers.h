@@ -6,7 +6,7 @@
 
 #include "base/status_macros.h"
 #include "service/api/auth/gate.h"
-#include "service/live/host.h"
+#include "service/live/live_service.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe {
@@ -32,7 +32,7 @@ class WatchStream {
 // The RPCs, from request to response, without gRPC. Thread-safe.
 class Handlers {
  public:
-  Handlers(Host& host, Gate& gate) : host_(host), gate_(gate) {}
+  Handlers(LiveService& live, Gate& gate) : live_(live), gate_(gate) {}
 
   // The only way in, so no RPC can skip the gate.
   template <typename Request, typename Response>
@@ -73,7 +73,7 @@ class Handlers {
   Answer Handle(Context, const v1::AnalyzeRequest&, v1::AnalyzeResponse&);
   Answer Handle(Context, const v1::BatchMoveRequest&, v1::BatchMoveResponse&);
 
-  Host& host_;
+  LiveService& live_;
   Gate& gate_;
 };
 

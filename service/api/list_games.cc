@@ -20,21 +20,20 @@ namespace {
 constexpr int kDefaultPageSize = 50;
 constexpr int kMaxPageSize = 200;
 
-// A position, with a digest that binds it to the filters.
+// A key, with a digest that binds it to the filters.
 std::string PageToken(const v1::ListGamesRequest& request,
-                      const Position& after) {
-  const std::string position =
+                      const SortKey& after) {
+  const std::string key =
       absl::StrCat(absl::ToUnixMicros(after.time), " ", after.game_id);
   const std::string digest = Sha256(
-      absl::StrCat(position, "\n", request.player_id(), "\n", request.label(),
-                   "\n", request.status(), "\n", request.has_result_is_final(),
+      absl::StrCat(key, "\n", request.player_id(), "\n", request.label(), "\n",
+                   request.status(), "\n", request.has_result_is_final(),
                    request.result_is_final()));
-  return absl::WebSafeBase64Escape(
-      absl::StrCat(position, " ", digest.substr(0, 9)));
+  return absl::WebSafeBase64Escape(absl::StrCat(key, " ", digest.substr(0, 9)));
 }
 
-absl::StatusOr<Position> ParsePageToken(const v1::ListGamesRequest& request) {
-  if (request.page_token().empty()) return Position();
+absl::StatusOr<SortKey> ParsePageToken(const v1::ListGamesRequest& request) {
+  if (request.page_token().empty()) return SortKey();
   std::string text;
   if (absl::WebSafeBase64Unescape(request.page_token(), &text)) {
     const std::pair<std::string_view, std::string_view> words =
@@ -42,8 +41,7 @@ absl::StatusOr<Position> ParsePageToken(const v1::ListGamesRequest& request) {
     int64_t micros = 0;
     if (absl::SimpleAtoi(words.first, &micros) &&
         CheckGameId(words.second).ok()) {
-      Position after = {absl::FromUnixMicros(micros),
-                        std::string(words.second)};
+      SortKey after = {absl::FromUnixMicros(micros), std::string(words.second)};
       if (PageToken(request, after) == request.page_token()) return after;
     }
   }
@@ -84,7 +82,7 @@ Task<absl::Status> ListGames(Store& store, const v1::ListGamesRequest& request,
   if (!page.ok()) co_return StoreFailure(page.status());
   if (std::ssize(*page) == query.limit) {
     page->pop_back();
-    response.set_next_page_token(PageToken(request, page->back().position));
+    response.set_next_page_token(PageToken(request, page->back().key));
   }
   for (const StoredGame& stored : *page) {
     const absl::StatusOr<GameLog> log = GameLog::Replay(stored);

@@ -116,10 +116,10 @@ void SetEvaluation(const bot::Evaluation& evaluation, v1::Evaluation* out) {
 }  // namespace
 
 void RenderBrief(const GameState& state, v1::Game& game) {
-  const Origin& origin = *state.origin;
-  game.set_game_id(origin.game_id);
-  game.set_uid(absl::BytesToHexString(BytesOf(origin.uid)));
-  if (!origin.settings.label.empty()) game.set_label(origin.settings.label);
+  const GameSetup& setup = *state.setup;
+  game.set_game_id(setup.game_id);
+  game.set_uid(absl::BytesToHexString(BytesOf(setup.uid)));
+  if (!setup.settings.label.empty()) game.set_label(setup.settings.label);
   game.set_status(StatusOf(state.phase()));
   if (const int seat = state.SeatToMove(); seat != kNoSeat) {
     game.set_next_player_id(state.player_ids[seat]);
@@ -136,17 +136,17 @@ void RenderBrief(const GameState& state, v1::Game& game) {
   }
   game.set_version(state.version);
   game.set_undo_policy(
-      AfterUnspecified<v1::UndoPolicy>(origin.settings.undo_policy));
+      AfterUnspecified<v1::UndoPolicy>(setup.settings.undo_policy));
   game.set_result_is_final(state.result_is_final);
   if (state.offer) SetOffer(state, *state.offer, game.mutable_offer());
-  SetClock(origin.settings.clock, game);
+  SetClock(setup.settings.clock, game);
   if (const auto deadline = state.Deadline())
     Set(*deadline, game.mutable_deadline());
-  if (origin.round) {
-    game.set_match_id(origin.round->match_id);
+  if (setup.round) {
+    game.set_match_id(setup.round->match_id);
     if (HasNextRound(state)) {
       game.set_next_game_id(
-          RoundId(origin.round->match_id, origin.round->number + 1));
+          RoundId(setup.round->match_id, setup.round->number + 1));
     }
   }
   Set(state.create_time, game.mutable_create_time());
@@ -207,7 +207,7 @@ void Render(const Event& event, const GameState& after, v1::Event& out) {
 }
 
 void RenderMatch(const GameState& last_round, v1::Match& match) {
-  const Round& round = *last_round.origin->round;
+  const Round& round = *last_round.setup->round;
   const Standings standings = StandingsAfter(last_round);
   match.set_match_id(round.match_id);
   match.set_uid(absl::BytesToHexString(BytesOf(round.match_uid)));
@@ -228,7 +228,7 @@ void RenderMatch(const GameState& last_round, v1::Match& match) {
                                                  : v1::GAME_STATUS_WIN);
   } else {
     match.set_status(v1::GAME_STATUS_IN_PROGRESS);
-    match.set_current_game_id(last_round.origin->game_id);
+    match.set_current_game_id(last_round.setup->game_id);
   }
 }
 

@@ -16,24 +16,23 @@ namespace {
 constexpr absl::Duration kBotGrace = absl::Seconds(2);
 
 absl::Status Damaged(const StoredGame& stored, int64_t version) {
-  return absl::DataLossError(absl::StrCat("event ", version, " of game ",
-                                          stored.position.game_id,
-                                          " is unreadable"));
+  return absl::DataLossError(absl::StrCat(
+      "event ", version, " of game ", stored.key.game_id, " is unreadable"));
 }
 
 // Whether a stored first event is safe to build a state from.
 bool CreatesGame(const Event& event, const StoredGame& stored) {
   const auto* created = std::get_if<event::Created>(&event.change);
   if (created == nullptr || event.seat != kNoSeat) return false;
-  const Origin& origin = *created->origin;
-  const engine::Rules& rules = origin.settings.rules;
-  return origin.game_id == stored.position.game_id &&
-         origin.uid == stored.head.uid && rules.Validate().ok() &&
+  const GameSetup& setup = *created->setup;
+  const engine::Rules& rules = setup.settings.rules;
+  return setup.game_id == stored.key.game_id &&
+         setup.uid == stored.log_end.uid && rules.Validate().ok() &&
          std::max(rules.rows, rules.cols) <= kMaxBoardSide &&
-         std::ssize(origin.settings.players) == rules.players &&
-         (!origin.round ||
-          (std::ssize(origin.round->scores) == rules.players &&
-           origin.round->number >= 1 && origin.round->number <= kMaxRounds));
+         std::ssize(setup.settings.players) == rules.players &&
+         (!setup.round ||
+          (std::ssize(setup.round->scores) == rules.players &&
+           setup.round->number >= 1 && setup.round->number <= kMaxRounds));
 }
 
 uint32_t HashOfRequest(std::string_view request_id) {
@@ -43,7 +42,7 @@ uint32_t HashOfRequest(std::string_view request_id) {
 }  // namespace
 
 GameLog::GameLog(Event created)
-    : state_(std::get<event::Created>(created.change).origin, created.time) {
+    : state_(std::get<event::Created>(created.change).setup, created.time) {
   constexpr int kTypicalLength = 12;
   entries_.reserve(kTypicalLength);
   request_hashes_.reserve(kTypicalLength);
@@ -67,7 +66,7 @@ absl::Status GameLog::CatchUp(const StoredGame& stored) {
       return Damaged(stored, version);
     }
   }
-  if (head() != stored.head) return Damaged(stored, state_.version + 1);
+  if (log_end() != stored.log_end) return Damaged(stored, state_.version + 1);
   return absl::OkStatus();
 }
 
@@ -86,7 +85,7 @@ void GameLog::Remember(Event event, bool changes_listing) {
 }
 
 GameState GameLog::StateAt(int64_t version) const {
-  GameState state(state_.origin, state_.create_time);
+  GameState state(state_.setup, state_.create_time);
   while (state.version < version)
     CHECK(Apply(EventAt(state.version + 1), state));
   return state;
@@ -114,8 +113,8 @@ int64_t GameLog::FindRequest(int seat, std::string_view request_id) const {
 }
 
 Write GameLog::WriteFor(int64_t version) const {
-  Write write = {.game_id = state_.origin->game_id,
-                 .uid = state_.origin->uid,
+  Write write = {.game_id = state_.setup->game_id,
+                 .uid = state_.setup->uid,
                  .version = version,
                  .record = EncodeRecord(EventAt(version), version),
                  .create_time = state_.create_time,

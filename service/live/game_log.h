@@ -29,7 +29,7 @@ class GameLog {
   [[nodiscard]] bool Append(Event event);
 
   const GameState& state() const { return state_; }
-  Head head() const { return {state_.origin->uid, state_.version}; }
+  LogEnd log_end() const { return {state_.setup->uid, state_.version}; }
 
   // Versions run from 1 to state().version.
   const Event& EventAt(int64_t version) const {

@@ -18,7 +18,7 @@ void Fields(Codec& codec, Value& v) {
   if constexpr (std::same_as<T, Event>) {
     codec(v.time, v.seat, v.request_id, v.change);
   } else if constexpr (std::same_as<T, event::Created>) {
-    codec(v.origin);
+    codec(v.setup);
   } else if constexpr (std::same_as<T, event::Joined>) {
     codec(v.player_id);
   } else if constexpr (std::same_as<T, event::Moved>) {
@@ -29,7 +29,7 @@ void Fields(Codec& codec, Value& v) {
     codec(v.kind, v.to_move_count);
   } else if constexpr (std::same_as<T, event::Answered>) {
     codec(v.offer_version, v.accept);
-  } else if constexpr (std::same_as<T, Origin>) {
+  } else if constexpr (std::same_as<T, GameSetup>) {
     codec(v.game_id, v.uid, v.settings, v.round);
   } else if constexpr (std::same_as<T, Settings>) {
     codec(v.rules, v.preset, v.players, v.undo_policy, v.undo_window,
@@ -77,7 +77,7 @@ class Writer {
   void Put(const Uid& uid) { bytes += BytesOf(uid); }
   void Put(absl::Time time) { Put(absl::ToUnixMicros(time)); }
   void Put(absl::Duration time) { Put(absl::ToInt64Microseconds(time)); }
-  void Put(const std::shared_ptr<const Origin>& origin) { Put(*origin); }
+  void Put(const std::shared_ptr<const GameSetup>& setup) { Put(*setup); }
   void Put(const Change& change) {
     Put(change.index());
     std::visit(*this, change);
@@ -140,8 +140,8 @@ class Reader {
   void Get(Uid& uid) { uid = UidOf(Take(uid.size())); }
   void Get(absl::Time& time) { time = absl::FromUnixMicros(Next<int64_t>()); }
   void Get(absl::Duration& time) { time = absl::Microseconds(Next<int64_t>()); }
-  void Get(std::shared_ptr<const Origin>& origin) {
-    origin = std::make_shared<const Origin>(Next<Origin>());
+  void Get(std::shared_ptr<const GameSetup>& setup) {
+    setup = std::make_shared<const GameSetup>(Next<GameSetup>());
   }
   void Get(Change& change) { GetAlternative<0>(Next<size_t>(), change); }
   template <size_t kIndex>

@@ -17,7 +17,7 @@ size_t Weight(const GameState& state) {
 
 }  // namespace
 
-void GameRegistry::Shard::UnloadFirst(Games& unloaded) {
+void GameRegistry::Shard::UnloadFirst(GameList& unloaded) {
   idle_weight -= idle.front().weight;
   by_id.erase(idle.front().id);
   unloaded.splice(unloaded.end(), idle, idle.begin());
@@ -26,7 +26,7 @@ void GameRegistry::Shard::UnloadFirst(Games& unloaded) {
 Task<LockedGame> GameRegistry::Lock(std::string_view game_id) {
   // Not Abseil's hash: the shard's map would get keys that agree in six bits.
   Shard& shard = shards_[std::hash<std::string_view>()(game_id) % kShards];
-  Games::iterator game;
+  GameList::iterator game;
   {
     MutexLock lock(shard.mu);
     if (const auto found = shard.by_id.find(game_id);
@@ -47,9 +47,9 @@ Task<LockedGame> GameRegistry::Lock(std::string_view game_id) {
   co_return LockedGame(*this, shard, game, arrival);
 }
 
-void GameRegistry::Release(Shard& shard, Games::iterator game) const {
+void GameRegistry::Release(Shard& shard, GameList::iterator game) const {
   game->lock.Release();
-  Games unloaded;  // Freed after the shard's lock is released.
+  GameList unloaded;  // Freed after the shard's lock is released.
   MutexLock lock(shard.mu);
   if (--game->users > 0) return;
   game->used_lately = true;
@@ -68,7 +68,7 @@ void GameRegistry::Release(Shard& shard, Games::iterator game) const {
 
 void GameRegistry::UnloadIdle() {
   for (Shard& shard : shards_) {
-    Games unloaded;
+    GameList unloaded;
     MutexLock lock(shard.mu);
     while (!shard.idle.empty() && !shard.idle.front().used_lately) {
       shard.UnloadFirst(unloaded);

@@ -52,20 +52,20 @@ class GameRegistry {
     size_t weight = 0;  // While it is idle.
     bool used_lately = true;
   };
-  using Games = std::list<LiveGame>;
+  using GameList = std::list<LiveGame>;
 
   struct Shard {
     mutable Mutex mu;
-    absl::flat_hash_map<std::string_view, Games::iterator> by_id
+    absl::flat_hash_map<std::string_view, GameList::iterator> by_id
         ABSL_GUARDED_BY(mu);
-    Games in_use ABSL_GUARDED_BY(mu);
-    Games idle ABSL_GUARDED_BY(mu);  // The longest idle first.
+    GameList in_use ABSL_GUARDED_BY(mu);
+    GameList idle ABSL_GUARDED_BY(mu);  // The longest idle first.
     size_t idle_weight ABSL_GUARDED_BY(mu) = 0;
 
-    void UnloadFirst(Games& unloaded) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu);
+    void UnloadFirst(GameList& unloaded) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu);
   };
 
-  void Release(Shard& shard, Games::iterator game) const;
+  void Release(Shard& shard, GameList::iterator game) const;
 
   const size_t shard_capacity_;
   std::array<Shard, kShards> shards_;
@@ -103,12 +103,12 @@ class LockedGame {
   friend class GameRegistry;
 
   LockedGame(const GameRegistry& registry, GameRegistry::Shard& shard,
-             GameRegistry::Games::iterator game, int64_t arrival)
+             GameRegistry::GameList::iterator game, int64_t arrival)
       : registry_(&registry), shard_(shard), game_(game), arrival_(arrival) {}
 
   const GameRegistry* registry_;
   GameRegistry::Shard& shard_;
-  GameRegistry::Games::iterator game_;
+  GameRegistry::GameList::iterator game_;
   int64_t arrival_;
 };
 

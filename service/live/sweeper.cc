@@ -20,14 +20,14 @@ constexpr absl::Duration kShortestPause = absl::Milliseconds(10);
 
 }  // namespace
 
-Sweeper::Sweeper(Games& games, const Limits& limits)
-    : games_(games),
+Sweeper::Sweeper(GameKeeper& keeper, const Limits& limits)
+    : keeper_(keeper),
       retention_(limits.retention),
       unload_after_(limits.unload_after) {}
 
 void Sweeper::Start() {
   unloading_.emplace("unloader", unload_after_, [this] {
-    games_.registry().UnloadIdle();
+    keeper_.registry().UnloadIdle();
     return unload_after_;
   });
   if (retention_ != absl::InfiniteDuration()) {
@@ -56,7 +56,7 @@ absl::Duration Sweeper::Sweep() {
     MutexLock lock(mu_);
     from = std::exchange(earliest_, absl::InfiniteFuture());
   }
-  const absl::Time now = games_.Now();
+  const absl::Time now = keeper_.Now();
   // The second test is for a clock that was set back.
   if (now >= next_full_sweep_ || now < next_full_sweep_ - kFullSweepInterval) {
     from = absl::UnixEpoch();
@@ -65,20 +65,20 @@ absl::Duration Sweeper::Sweep() {
   const absl::Time next = Wait(AttendFrom(std::min(from, now)));
   MutexLock lock(mu_);
   earliest_ = std::min(earliest_, next);
-  return std::clamp(std::min(earliest_, next_full_sweep_) - games_.Now(),
+  return std::clamp(std::min(earliest_, next_full_sweep_) - keeper_.Now(),
                     kShortestPause, kFullSweepInterval);
 }
 
 Task<absl::Time> Sweeper::AttendFrom(absl::Time from) {
-  Position after = {from};
+  SortKey after = {from};
   while (!stopping_) {
-    const auto page = co_await games_.store().Due(after, kPage);
+    const auto page = co_await keeper_.store().Due(after, kPage);
     if (!page.ok() || page->empty()) break;
     const auto ahead =
-        std::ranges::upper_bound(*page, games_.Now(), {}, &Position::time);
+        std::ranges::upper_bound(*page, keeper_.Now(), {}, &SortKey::time);
     std::vector<Task<>> visits;
     for (auto due = page->begin(); due != ahead; ++due) {
-      visits.push_back(games_.Attend(due->game_id));
+      visits.push_back(keeper_.Attend(due->game_id));
     }
     co_await WhenAll(std::move(visits));
     if (ahead != page->end()) co_return ahead->time;
@@ -93,14 +93,14 @@ void Sweeper::Expire() {
 }
 
 Task<bool> Sweeper::ExpireSome() {
-  const absl::Time cutoff = games_.Now() - retention_;
-  const auto game_ids = co_await games_.store().Untouched(cutoff, kPage);
+  const absl::Time cutoff = keeper_.Now() - retention_;
+  const auto game_ids = co_await keeper_.store().Untouched(cutoff, kPage);
   if (!game_ids.ok()) co_return false;
   bool progress = false;
   for (const std::string& game_id : *game_ids) {
     if (stopping_) break;
     progress |=
-        (co_await games_.Delete(FamilyOf(game_id), cutoff)).value_or(false);
+        (co_await keeper_.Delete(FamilyOf(game_id), cutoff)).value_or(false);
   }
   co_return progress;
 }
@@ -108,7 +108,7 @@ Task<bool> Sweeper::ExpireSome() {
 void Sweeper::OnState(const GameState& state, bool on_duty) {
   const std::optional<absl::Time> due = DueTime(state);
   if (!on_duty || !due) return;
-  const absl::Duration wait = *due - games_.Now();
+  const absl::Duration wait = *due - keeper_.Now();
   // A bot that is late has just been asked again: leave it to the full sweeps.
   if (wait <= absl::ZeroDuration() && state.BotToMove()) return;
   MutexLock lock(mu_);

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "service/async/ticker.h"
-#include "service/live/games.h"
+#include "service/live/keeper.h"
 
 namespace tictactoe {
 
@@ -14,7 +14,7 @@ namespace tictactoe {
 // do the same, the store accepts one.
 class Sweeper final : public GameListener {
  public:
-  Sweeper(Games& games, const Limits& limits);
+  Sweeper(GameKeeper& keeper, const Limits& limits);
 
   // Begins to sweep in the background. Tests call Sweep and Expire themselves.
   void Start();
@@ -34,7 +34,7 @@ class Sweeper final : public GameListener {
   Task<absl::Time> AttendFrom(absl::Time from);
   Task<bool> ExpireSome();
 
-  Games& games_;
+  GameKeeper& keeper_;
   const absl::Duration retention_;
   const absl::Duration unload_after_;
   std::atomic<bool> stopping_ = false;

@@ -9,12 +9,12 @@ namespace tictactoe {
 namespace {
 
 // For a game that was read before: one that now has its id is not it.
-Task<absl::StatusOr<LockedGame>> ReadAgain(Games& games,
+Task<absl::StatusOr<LockedGame>> ReadAgain(GameKeeper& keeper,
                                            std::string_view game_id, Uid uid) {
   const Caller admitted;
   absl::StatusOr<LockedGame> game =
-      co_await games.ReadCached(game_id, admitted);
-  if (game.ok() ? game->state().origin->uid != uid
+      co_await keeper.ReadCached(game_id, admitted);
+  if (game.ok() ? game->state().setup->uid != uid
                 : absl::IsNotFound(game.status())) {
     co_return Refuse(reason::kGameNotFound, "game ", game_id, " was deleted");
   }
@@ -25,10 +25,10 @@ Task<absl::StatusOr<LockedGame>> ReadAgain(Games& games,
 
 Task<absl::Status> Watch::Start(std::optional<int64_t> after_version) {
   CO_ASSIGN_OR_RETURN(const LockedGame game,
-                      co_await games_.Read(game_id_, caller_));
+                      co_await keeper_.Read(game_id_, caller_));
   const int64_t version = after_version.value_or(game.state().version);
   CO_RETURN_IF_ERROR(CheckVersionReached(game.state(), version));
-  uid_ = game.state().origin->uid;
+  uid_ = game.state().setup->uid;
   owes_current_ = !after_version.has_value();
   if (version == game.state().version) {
     state_ = game.log().Snapshot();
@@ -64,7 +64,7 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next() {
 
 Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Fetch() {
   CO_ASSIGN_OR_RETURN(const LockedGame game,
-                      co_await ReadAgain(games_, game_id_, uid_));
+                      co_await ReadAgain(keeper_, game_id_, uid_));
   const int64_t version = state_ == nullptr ? 1 : state_->version + 1;
   if (version > game.state().version) co_return std::nullopt;
   Update update = {game.log().EventAt(version)};
@@ -76,13 +76,15 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Fetch() {
   co_return update;
 }
 
-Task<absl::StatusOr<LockedGame>> AwaitPerson(Games& games, Followers& followers,
+Task<absl::StatusOr<LockedGame>> AwaitPerson(GameKeeper& keeper,
+                                             Subscriptions& subscriptions,
                                              std::string_view game_id, Uid uid,
                                              Caller& caller) {
-  Followers::Subscription subscription(followers, game_id, caller);
+  Subscriptions::Subscription subscription(subscriptions, game_id, caller);
   while (true) {
     {
-      absl::StatusOr<LockedGame> game = co_await ReadAgain(games, game_id, uid);
+      absl::StatusOr<LockedGame> game =
+          co_await ReadAgain(keeper, game_id, uid);
       if (!game.ok() || !game->state().BotToMove()) co_return game;
     }
     CO_RETURN_IF_ERROR(co_await subscription.Changed());

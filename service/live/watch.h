@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "service/live/followers.h"
-#include "service/live/games.h"
+#include "service/live/keeper.h"
+#include "service/live/subscriptions.h"
 
 namespace tictactoe {
 
@@ -21,12 +21,12 @@ class Watch {
     std::shared_ptr<const GameState> state;
   };
 
-  Watch(Games& games, Followers& followers, std::string_view game_id,
-        Caller& caller)
-      : games_(games),
+  Watch(GameKeeper& keeper, Subscriptions& subscriptions,
+        std::string_view game_id, Caller& caller)
+      : keeper_(keeper),
         game_id_(game_id),
         caller_(caller),
-        subscription_(followers, game_id, caller) {}
+        subscription_(subscriptions, game_id, caller) {}
 
   // Places the cursor. Without `after_version`, the first update is the game as
   // it stands.
@@ -40,17 +40,18 @@ class Watch {
   // log has it at hand.
   Task<absl::StatusOr<std::optional<Update>>> Fetch();
 
-  Games& games_;
+  GameKeeper& keeper_;
   const std::string game_id_;
   Caller& caller_;
-  Followers::Subscription subscription_;
+  Subscriptions::Subscription subscription_;
   Uid uid_ = {};
   std::shared_ptr<const GameState> state_;  // At the cursor; null at version 0.
   bool owes_current_ = false;
 };
 
 // The game with that uid, once a person is to move in it or it is over.
-Task<absl::StatusOr<LockedGame>> AwaitPerson(Games& games, Followers& followers,
+Task<absl::StatusOr<LockedGame>> AwaitPerson(GameKeeper& keeper,
+                                             Subscriptions& subscriptions,
                                              std::string_view game_id, Uid uid,
                                              Caller& caller);
 

@@ -19,7 +19,7 @@ enum class OfferKind : uint8_t { kUndo, kDraw };
 namespace event {
 
 struct Created {
-  std::shared_ptr<const Origin> origin;
+  std::shared_ptr<const GameSetup> setup;
 };
 struct Joined {
   std::string player_id;

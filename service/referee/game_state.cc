@@ -125,9 +125,9 @@ struct Applier {
 
 }  // namespace
 
-GameState::GameState(std::shared_ptr<const Origin> created_from,
+GameState::GameState(std::shared_ptr<const GameSetup> created_from,
                      absl::Time time)
-    : origin(std::move(created_from)),
+    : setup(std::move(created_from)),
       game(*engine::Game::Create(settings().rules)),
       clock(settings().clock, settings().rules.players),
       create_time(time),

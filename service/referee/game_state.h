@@ -37,10 +37,10 @@ struct Offer {
 
 // A game as it stands after some event. A plain value; only Apply changes it.
 struct GameState {
-  // The state at version 1. The origin's rules are valid.
-  GameState(std::shared_ptr<const Origin> created_from, absl::Time time);
+  // The state at version 1. The setup's rules are valid.
+  GameState(std::shared_ptr<const GameSetup> created_from, absl::Time time);
 
-  const Settings& settings() const { return origin->settings; }
+  const Settings& settings() const { return setup->settings; }
   int seats() const { return static_cast<int>(player_ids.size()); }
   bool over() const { return end_reason != EndReason::kNone; }
   bool is_bot(int seat) const {
@@ -63,7 +63,7 @@ struct GameState {
   // When the turn is lost on time or, after the end, the result becomes final.
   std::optional<absl::Time> Deadline() const;
 
-  std::shared_ptr<const Origin> origin;
+  std::shared_ptr<const GameSetup> setup;
   engine::Game game;
   std::vector<std::string> player_ids;  // Empty while a seat is open.
   GameClock clock;

@@ -45,18 +45,18 @@ struct Listing {
 };
 
 // A game's place in a list, or in the order of due times.
-struct Position {
+struct SortKey {
   absl::Time time = absl::UnixEpoch();
   std::string game_id;
 
-  friend auto operator<=>(const Position&, const Position&) = default;
+  friend auto operator<=>(const SortKey&, const SortKey&) = default;
 };
 
 struct ListQuery {
   std::string player_id;  // Empty for any, like label.
   std::string label;
   std::vector<Phase> phases = {kAllPhases.begin(), kAllPhases.end()};
-  Position after;
+  SortKey after;
   int limit = 0;
 };
 

@@ -26,8 +26,8 @@ IdRange FamilyOf(std::string_view game_id) {
   return {std::string(game_id), std::string(game_id)};
 }
 
-Origin FirstRound(std::string_view match_id, int rounds, Settings settings,
-                  Uid match_uid, Uid uid) {
+GameSetup FirstRound(std::string_view match_id, int rounds, Settings settings,
+                     Uid match_uid, Uid uid) {
   // The next round opens at once, so a round's result must be final at once.
   settings.undo_window = absl::ZeroDuration();
   std::vector<Score> scores(settings.players.size());
@@ -37,7 +37,7 @@ Origin FirstRound(std::string_view match_id, int rounds, Settings settings,
 }
 
 Standings StandingsAfter(const GameState& round) {
-  const Round& place = *round.origin->round;
+  const Round& place = *round.setup->round;
   const int players = round.seats();
   Standings standings = {std::vector<std::string>(players), place.scores};
   for (int seat = 0; seat < players; ++seat) {
@@ -64,11 +64,11 @@ Standings StandingsAfter(const GameState& round) {
 }
 
 bool HasNextRound(const GameState& game) {
-  return game.origin->round && game.over() && !StandingsAfter(game).over;
+  return game.setup->round && game.over() && !StandingsAfter(game).over;
 }
 
-Origin NextRound(const GameState& finished, Uid uid) {
-  Origin next = *finished.origin;
+GameSetup NextRound(const GameState& finished, Uid uid) {
+  GameSetup next = *finished.setup;
   Round& round = *next.round;
   round.scores = StandingsAfter(finished).scores;
   next.game_id = RoundId(round.match_id, ++round.number);

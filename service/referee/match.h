@@ -24,8 +24,8 @@ IdRange RoundsOf(std::string_view match_id);
 // What is deleted together with the game: itself, or its whole match.
 IdRange FamilyOf(std::string_view game_id);
 
-Origin FirstRound(std::string_view match_id, int rounds, Settings settings,
-                  Uid match_uid, Uid uid);
+GameSetup FirstRound(std::string_view match_id, int rounds, Settings settings,
+                     Uid match_uid, Uid uid);
 
 // How a match stands once `round` is counted, if it is over.
 struct Standings {
@@ -38,7 +38,7 @@ Standings StandingsAfter(const GameState& round);
 
 // Whether the game is a finished round of a match that goes on.
 bool HasNextRound(const GameState& game);
-Origin NextRound(const GameState& finished, Uid uid);
+GameSetup NextRound(const GameState& finished, Uid uid);
 
 }  // namespace tictactoe
 

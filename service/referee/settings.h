@@ -76,13 +76,13 @@ struct Round {
 };
 
 // All that a game's first event says.
-struct Origin {
+struct GameSetup {
   std::string game_id;
   Uid uid = {};
   Settings settings;
   std::optional<Round> round;
 
-  friend bool operator==(const Origin&, const Origin&) = default;
+  friend bool operator==(const GameSetup&, const GameSetup&) = default;
 };
 
 }  // namespace tictactoe

@@ -14,12 +14,13 @@ namespace {
 // Games of one page are copied side by side, and so share their commits.
 constexpr int kPage = 500;
 
-Task<absl::Status> CopyGame(const StoredGame& stored, Head copied, Store& to) {
+Task<absl::Status> CopyGame(const StoredGame& stored, LogEnd copied,
+                            Store& to) {
   CO_ASSIGN_OR_RETURN(const GameLog log, GameLog::Replay(stored));
-  if (copied.version > 0 && copied.uid != stored.head.uid) {
+  if (copied.version > 0 && copied.uid != stored.log_end.uid) {
     co_return absl::AlreadyExistsError("another game there has its id");
   }
-  for (int64_t version = copied.version + 1; version <= stored.head.version;
+  for (int64_t version = copied.version + 1; version <= stored.log_end.version;
        ++version) {
     CO_RETURN_IF_ERROR(co_await to.Append(log.WriteFor(version), nullptr));
   }
@@ -40,18 +41,19 @@ absl::Status CopyGames(Store& from, Store& to,
     ASSIGN_OR_RETURN(const std::vector<StoredGame> page,
                      Wait(from.List(query)));
     if (page.empty()) break;
-    query.after = page.back().position;
+    query.after = page.back().key;
 
     std::vector<std::string> game_ids(page.size());
     std::ranges::transform(page, game_ids.begin(), [](const StoredGame& game) {
-      return game.position.game_id;
+      return game.key.game_id;
     });
-    ASSIGN_OR_RETURN(const std::vector<Head> heads, Wait(to.Heads(game_ids)));
+    ASSIGN_OR_RETURN(const std::vector<LogEnd> log_ends,
+                     Wait(to.LogEnds(game_ids)));
     std::vector<absl::Status> results(page.size());
     std::vector<Task<>> copies;
     copies.reserve(page.size());
     for (size_t i = 0; i < page.size(); ++i) {
-      copies.push_back(Keep(CopyGame(page[i], heads[i], to), results[i]));
+      copies.push_back(Keep(CopyGame(page[i], log_ends[i], to), results[i]));
     }
     Wait(WhenAll(std::move(copies)));
 

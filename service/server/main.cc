@@ -35,20 +35,20 @@ void ReloadKeys(const std::string& path, Gate& gate) {
   LOG(INFO) << "reloaded the API keys: " << count;
 }
 
-std::vector<Metrics::Gauge> GaugesOf(Host& host, const Gate& gate) {
+std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate) {
   return {{"live_games", "Games loaded in memory.",
-           [&] { return host.games.registry().size(); }},
+           [&] { return live.keeper.registry().size(); }},
           {"watchers", "Open watches.", [&] { return gate.watchers(); }},
           {"calls_in_flight", "Calls under way, apart from watches.",
            [&] { return gate.calls(); }},
           {"queued_writes", "Writes waiting for their game or for the store.",
-           [&] { return host.games.queued_writes(); }},
+           [&] { return live.keeper.queued_writes(); }},
           {"searches", "Analyses running or waiting.",
-           [&] { return host.searches.analyses(); }},
+           [&] { return live.analyses.size(); }},
           {"bot_turns", "Bots' turns running or waiting.",
-           [&] { return host.searches.bot_turns(); }},
+           [&] { return live.bot_turns.size(); }},
           {"store_healthy", "1 while the store works.",
-           [&] { return host.games.store().healthy() ? 1 : 0; }}};
+           [&] { return live.keeper.store().healthy() ? 1 : 0; }}};
 }
 
 CallObserver ObserverOfCalls(const Options& options, Metrics& metrics) {
@@ -109,10 +109,10 @@ absl::Status Serve(const Options& options) {
       const std::unique_ptr<Store> store,
       OpenStore(options, std::bind_front(&Metrics::CountCommit, &metrics),
                 where));
-  Host host(*store, [&] { return store->Now(); }, options.limits);
+  LiveService live(*store, [&] { return store->Now(); }, options.limits);
   Gate gate(store->secret(), options.limits);
   if (keys) gate.SetKeys(*std::move(keys));
-  Handlers handlers(host, gate);
+  Handlers handlers(live, gate);
 
   std::optional<Metrics::Endpoint> endpoint;
   std::string metrics_host;
@@ -121,13 +121,13 @@ absl::Status Serve(const Options& options) {
                      ListenAddress::Check(options.metrics_listen));
     metrics_host = checked.host;
     ASSIGN_OR_RETURN(
-        endpoint, metrics.Serve(options.metrics_listen, GaugesOf(host, gate)));
+        endpoint, metrics.Serve(options.metrics_listen, GaugesOf(live, gate)));
   }
   ASSIGN_OR_RETURN(
       const std::unique_ptr<GrpcServer> server,
       GrpcServer::Start(address, options.tls, options.limits, handlers,
                         ObserverOfCalls(options, metrics)));
-  host.sweeper.Start();
+  live.sweeper.Start();
   LOG(INFO) << "games are kept in " << where;
   LOG_IF(INFO, endpoint) << "metrics on http://" << metrics_host << ":"
                          << endpoint->port << "/metrics";
@@ -137,8 +137,8 @@ absl::Status Serve(const Options& options) {
   RunUntilStopped(signals, options, *store, gate, *server);
   LOG(INFO) << "stopping";
   server->SetServing(false);
-  host.Stop();
-  // The destructors do the rest, in this order: the calls, the host, the store.
+  live.Stop();
+  // The destructors do the rest, in this order: calls, games, the store.
   return absl::OkStatus();
 }
 

@@ -21,7 +21,7 @@ int64_t Key(std::optional<absl::Time> time) {
 
 struct Row {
   std::string game_id;
-  Head head;
+  LogEnd log_end;
   int64_t create_time = 0;
   int64_t touched = kNever;
   int64_t filed = kNever;  // Its time in by_touched_, which may lag.
@@ -30,8 +30,8 @@ struct Row {
   std::vector<char> records;
 
   StoredGame Copy() const {
-    return {.position = {absl::FromUnixMicros(create_time), game_id},
-            .head = head,
+    return {.key = {absl::FromUnixMicros(create_time), game_id},
+            .log_end = log_end,
             .records = {records.begin(), records.end()}};
   }
 };
@@ -64,9 +64,9 @@ bool Matches(const Listing& listing, const ListQuery& query, Phase phase) {
 }
 
 Index::const_iterator After(const Index& index, uint64_t scope,
-                            const Position& position) {
-  const Row probe = {position.game_id};
-  return index.upper_bound({scope, Key(position.time), &probe});
+                            const SortKey& key) {
+  const Row probe = {key.game_id};
+  return index.upper_bound({scope, Key(key.time), &probe});
 }
 
 class MemoryStore final : public Store {
@@ -76,9 +76,9 @@ class MemoryStore final : public Store {
   Task<absl::Status> Append(const Write& write, const Write* sequel) override {
     MutexLock lock(mu_);
     Row* row = Find(write.game_id);
-    const bool follows = row == nullptr
-                             ? write.version == 1
-                             : row->head == Head{write.uid, write.version - 1};
+    const bool follows =
+        row == nullptr ? write.version == 1
+                       : row->log_end == LogEnd{write.uid, write.version - 1};
     if (!follows) co_return absl::AbortedError("the log has moved on");
     if (row == nullptr && std::ssize(rows_) >= max_games_) {
       co_return absl::ResourceExhaustedError(absl::StrCat(
@@ -92,22 +92,22 @@ class MemoryStore final : public Store {
   }
 
   Task<absl::StatusOr<StoredGame>> Load(std::string_view game_id,
-                                        Head /*known*/) override {
+                                        LogEnd /*known*/) override {
     MutexLock lock(mu_);
     const Row* row = Find(game_id);
     if (row == nullptr) co_return absl::NotFoundError("no such game");
     co_return row->Copy();
   }
 
-  Task<absl::StatusOr<std::vector<Head>>> Heads(
+  Task<absl::StatusOr<std::vector<LogEnd>>> LogEnds(
       std::span<const std::string> game_ids) override {
     MutexLock lock(mu_);
-    std::vector<Head> heads;
+    std::vector<LogEnd> log_ends;
     for (const std::string& game_id : game_ids) {
       const Row* row = Find(game_id);
-      heads.push_back(row == nullptr ? Head() : row->head);
+      log_ends.push_back(row == nullptr ? LogEnd() : row->log_end);
     }
-    co_return heads;
+    co_return log_ends;
   }
 
   Task<absl::StatusOr<std::vector<StoredGame>>> List(
@@ -133,10 +133,10 @@ class MemoryStore final : public Store {
     co_return games;
   }
 
-  Task<absl::StatusOr<std::vector<Position>>> Due(const Position& after,
-                                                  int limit) override {
+  Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
+                                                 int limit) override {
     MutexLock lock(mu_);
-    std::vector<Position> due;
+    std::vector<SortKey> due;
     for (auto entry = After(by_due_, 0, after);
          entry != by_due_.end() && std::ssize(due) < limit; ++entry) {
       due.push_back({absl::FromUnixMicros(entry->time), entry->row->game_id});
@@ -212,7 +212,7 @@ class MemoryStore final : public Store {
     } else if (write.listing) {
       Unlist(*row);
     }
-    row->head = {write.uid, write.version};
+    row->log_end = {write.uid, write.version};
     // Growing by a quarter, not twofold, keeps a million games small.
     const size_t size = row->records.size() + write.record.size();
     if (size > row->records.capacity()) row->records.reserve(size + size / 4);

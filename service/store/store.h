@@ -32,18 +32,18 @@ struct Write {
 };
 
 // Where a game's log ends. Version 0 stands for no game.
-struct Head {
+struct LogEnd {
   Uid uid = {};
   int64_t version = 0;
 
-  friend bool operator==(const Head&, const Head&) = default;
+  friend bool operator==(const LogEnd&, const LogEnd&) = default;
 };
 
 struct StoredGame {
-  Position position;  // Its create_time and id.
-  Head head;
+  SortKey key;  // Its create_time and id.
+  LogEnd log_end;
   int64_t first_version = 1;
-  std::string records;  // From first_version to the head, end to end.
+  std::string records;  // From first_version to the last, end to end.
 };
 
 // Told the size and the duration of each group commit.
@@ -65,19 +65,19 @@ class Store {
   // NOT_FOUND if there is no such game. The records that a holder of `known`
   // has already may be left out.
   virtual Task<absl::StatusOr<StoredGame>> Load(std::string_view game_id,
-                                                Head known) = 0;
+                                                LogEnd known) = 0;
 
   // One for each id.
-  virtual Task<absl::StatusOr<std::vector<Head>>> Heads(
+  virtual Task<absl::StatusOr<std::vector<LogEnd>>> LogEnds(
       std::span<const std::string> game_ids) = 0;
 
-  // Whole games, in order of position.
+  // Whole games, in order of key.
   virtual Task<absl::StatusOr<std::vector<StoredGame>>> List(
       const ListQuery& query) = 0;
 
   // The games that have a due time, in that order.
-  virtual Task<absl::StatusOr<std::vector<Position>>> Due(const Position& after,
-                                                          int limit) = 0;
+  virtual Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
+                                                         int limit) = 0;
 
   // Games last touched before `cutoff`, the oldest first.
   virtual Task<absl::StatusOr<std::vector<std::string>>> Untouched(

@@ -118,15 +118,16 @@ void Run(FuzzedDataProvider& data) {
                          .bot_think_time = absl::Milliseconds(1),
                          .max_analysis_time = absl::Milliseconds(1),
                          .retention = absl::Seconds(100)};
-  Host host(*store, [&] { return absl::FromUnixSeconds(seconds); }, limits);
+  LiveService live(
+      *store, [&] { return absl::FromUnixSeconds(seconds); }, limits);
   Gate gate(store->secret(), limits);
-  Handlers handlers(host, gate);
+  Handlers handlers(live, gate);
   while (data.remaining_bytes() > 0) {
     data.PickValueInArray(kRpcs)(data, handlers);
     const int pause = data.ConsumeIntegral<uint8_t>();
     seconds += std::max(0, pause - 200);
-    if (pause % 8 == 7) host.sweeper.Sweep();
-    if (pause == 255) host.sweeper.Expire();
+    if (pause % 8 == 7) live.sweeper.Sweep();
+    if (pause == 255) live.sweeper.Expire();
   }
   const auto games = Wait(store->List({.limit = 20}));
   for (const StoredGame& game : *games) CHECK_OK(GameLog::Replay(game));

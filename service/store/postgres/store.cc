@@ -29,15 +29,15 @@ std::string MicrosText(absl::Time time) {
   return absl::StrCat(absl::ToUnixMicros(time));
 }
 
-Position PositionOf(const PostgresRows& rows, int row) {
+SortKey KeyOf(const PostgresRows& rows, int row) {
   return {absl::FromUnixMicros(rows.Int(row, 0)),
           std::string(rows.Bytes(row, 1))};
 }
 
 // From create_time, game_id, uid, version, records.
 StoredGame GameOf(const PostgresRows& rows, int row) {
-  return {.position = PositionOf(rows, row),
-          .head = {UidOf(rows.Bytes(row, 2)), rows.Int(row, 3)},
+  return {.key = KeyOf(rows, row),
+          .log_end = {UidOf(rows.Bytes(row, 2)), rows.Int(row, 3)},
           .records = std::string(rows.Bytes(row, 4))};
 }
 
@@ -45,7 +45,7 @@ std::string IdOf(const PostgresRows& rows, int row) {
   return std::string(rows.Bytes(row, 0));
 }
 
-Head HeadOf(const PostgresRows& rows, int row) {
+LogEnd LogEndOf(const PostgresRows& rows, int row) {
   return {UidOf(rows.Bytes(row, 0)), rows.Int(row, 1)};
 }
 
@@ -100,7 +100,7 @@ class PostgresStore final : public Store {
   }
 
   Task<absl::StatusOr<StoredGame>> Load(std::string_view game_id,
-                                        Head known) override {
+                                        LogEnd known) override {
     CO_ASSIGN_OR_RETURN(
         std::vector<StoredGame> games,
         co_await Query(
@@ -113,16 +113,16 @@ class PostgresStore final : public Store {
             game_id, PostgresArray::ByteaText(BytesOf(known.uid)),
             known.version));
     if (games.empty()) co_return absl::NotFoundError("no such game");
-    if (games[0].head.uid == known.uid)
+    if (games[0].log_end.uid == known.uid)
       games[0].first_version = known.version + 1;
     co_return std::move(games[0]);
   }
 
-  Task<absl::StatusOr<std::vector<Head>>> Heads(
+  Task<absl::StatusOr<std::vector<LogEnd>>> LogEnds(
       std::span<const std::string> game_ids) override {
     PostgresArray ids;
     for (const std::string& game_id : game_ids) ids.AddText(game_id);
-    return Query(HeadOf,
+    return Query(LogEndOf,
                  "SELECT uid, version FROM unnest($1::text[]) WITH ORDINALITY "
                  "AS t(id, n)"
                  " LEFT JOIN LATERAL (SELECT uid, version FROM tictactoe.games"
@@ -152,10 +152,10 @@ class PostgresStore final : public Store {
         MicrosText(query.after.time), query.after.game_id, query.limit);
   }
 
-  Task<absl::StatusOr<std::vector<Position>>> Due(const Position& after,
-                                                  int limit) override {
+  Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
+                                                 int limit) override {
     return Query(
-        PositionOf,
+        KeyOf,
         "SELECT due, game_id FROM tictactoe.games WHERE due IS NOT NULL"
         " AND (due, game_id) > ($1, $2) ORDER BY due, game_id LIMIT $3",
         MicrosText(after.time), after.game_id, limit);

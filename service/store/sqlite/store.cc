@@ -18,7 +18,7 @@ using Row = SqliteConnection::Row;
 constexpr int kReaders = 2;
 constexpr absl::Duration kProbeInterval = absl::Milliseconds(250);
 
-Position PositionOf(const Row& row) {
+SortKey KeyOf(const Row& row) {
   return {absl::FromUnixMicros(row.Int(0)), std::string(row.Bytes(1))};
 }
 
@@ -63,18 +63,18 @@ absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch) {
   return absl::OkStatus();
 }
 
-absl::Status Get(SqliteConnection& db, Head known, StoredGame& game) {
+absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game) {
   int64_t id = 0;
   RETURN_IF_ERROR(
       db.Run("SELECT create_time, game_id, id, uid, version FROM games WHERE "
              "game_id = ?",
-             {std::string(game.position.game_id)}, [&](const Row& row) {
-               game.position = PositionOf(row);
+             {std::string(game.key.game_id)}, [&](const Row& row) {
+               game.key = KeyOf(row);
                id = row.Int(2);
-               game.head = {UidOf(row.Bytes(3)), row.Int(4)};
+               game.log_end = {UidOf(row.Bytes(3)), row.Int(4)};
              }));
   if (id == 0) return absl::NotFoundError("no such game");
-  if (known.uid == game.head.uid) game.first_version = known.version + 1;
+  if (known.uid == game.log_end.uid) game.first_version = known.version + 1;
   return db.Run(
       "SELECT record FROM events WHERE game = ? AND version >= ? ORDER BY "
       "version",
@@ -92,9 +92,9 @@ absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
                " ORDER BY create_time, game_id LIMIT ?",
                {query.player_id, query.label, static_cast<int>(phase),
                 Micros(query.after.time), query.after.game_id, query.limit},
-               [&](const Row& row) { games.push_back({PositionOf(row)}); }));
+               [&](const Row& row) { games.push_back({KeyOf(row)}); }));
   }
-  std::ranges::sort(games, {}, &StoredGame::position);
+  std::ranges::sort(games, {}, &StoredGame::key);
   games.resize(std::min<size_t>(games.size(), query.limit));
   for (StoredGame& game : games) {
     // A damaged game keeps its place, with records that will not replay.
@@ -139,21 +139,23 @@ class SqliteStore final : public Store {
   }
 
   Task<absl::StatusOr<StoredGame>> Load(std::string_view game_id,
-                                        Head known) override {
+                                        LogEnd known) override {
     return Read<StoredGame>([=](auto& db, StoredGame& game) {
-      game.position.game_id = game_id;
+      game.key.game_id = game_id;
       return Get(db, known, game);
     });
   }
 
-  Task<absl::StatusOr<std::vector<Head>>> Heads(
+  Task<absl::StatusOr<std::vector<LogEnd>>> LogEnds(
       std::span<const std::string> game_ids) override {
-    return Read<std::vector<Head>>([=](SqliteConnection& db, auto& heads) {
+    return Read<std::vector<LogEnd>>([=](SqliteConnection& db, auto& log_ends) {
       for (const std::string& game_id : game_ids) {
-        Head& head = heads.emplace_back();
-        RETURN_IF_ERROR(db.Run(
-            "SELECT uid, version FROM games WHERE game_id = ?", {game_id},
-            [&](const Row& row) { head = {UidOf(row.Bytes(0)), row.Int(1)}; }));
+        LogEnd& log_end = log_ends.emplace_back();
+        RETURN_IF_ERROR(
+            db.Run("SELECT uid, version FROM games WHERE game_id = ?",
+                   {game_id}, [&](const Row& row) {
+                     log_end = {UidOf(row.Bytes(0)), row.Int(1)};
+                   }));
       }
       return absl::OkStatus();
     });
@@ -165,15 +167,15 @@ class SqliteStore final : public Store {
         [&](auto& db, auto& games) { return GetPage(db, query, games); });
   }
 
-  Task<absl::StatusOr<std::vector<Position>>> Due(const Position& after,
-                                                  int limit) override {
-    return Read<std::vector<Position>>(
+  Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
+                                                 int limit) override {
+    return Read<std::vector<SortKey>>(
         [&after, limit](SqliteConnection& db, auto& due) {
           return db.Run(
               "SELECT due, game_id FROM games WHERE due IS NOT NULL"
               " AND (due, game_id) > (?, ?) ORDER BY due, game_id LIMIT ?",
               {Micros(after.time), after.game_id, limit},
-              [&](const Row& row) { due.push_back(PositionOf(row)); });
+              [&](const Row& row) { due.push_back(KeyOf(row)); });
         });
   }
 

@@ -1,14 +1,14 @@
 #include "service/referee/match.h"
 
 #include "service/live/watch.h"
-#include "tests/service/live/host_test.h"
+#include "tests/service/live/live_test.h"
 
 namespace tictactoe::test {
 namespace {
 
 using testing::ElementsAre;
 
-class MatchTest : public HostTest {
+class MatchTest : public LiveTest {
  protected:
   void Round(int number, std::string_view cells) {
     id_ = RoundId("m", number);
@@ -16,7 +16,7 @@ class MatchTest : public HostTest {
   }
   Standings Table() {
     return StandingsAfter(
-        Wait(StateOf(games().ReadMatch("m", caller_))).value());
+        Wait(StateOf(keeper().ReadMatch("m", caller_))).value());
   }
 };
 
@@ -51,16 +51,16 @@ TEST_F(MatchTest, RetentionTakesAMatchWholeAndOnlyWhenAllOfItIsOld) {
   Pass(Seconds(60));
   Round(2, "00");
   Pass(Seconds(60));
-  host_->sweeper.Expire();
+  live_->sweeper.Expire();
   EXPECT_EQ(Verdict(Find("game")), "GAME_NOT_FOUND");
   EXPECT_OK(Find("m:1"));
   Pass(Seconds(60));
-  host_->sweeper.Expire();
+  live_->sweeper.Expire();
   EXPECT_EQ(Verdict(Find("m:1")), "GAME_NOT_FOUND");
   EXPECT_EQ(Verdict(Find("m:2")), "GAME_NOT_FOUND");
 }
 
-class BotSeatTest : public HostTest {
+class BotSeatTest : public LiveTest {
  protected:
   static Settings AgainstABot() {
     Settings settings = Between({"ann", "bot"});
@@ -68,8 +68,8 @@ class BotSeatTest : public HostTest {
     return settings;
   }
   GameState AfterBots() {
-    return Wait(StateOf(AwaitPerson(games(), host_->followers, id_,
-                                    State().origin->uid, caller_)))
+    return Wait(StateOf(AwaitPerson(keeper(), live_->subscriptions, id_,
+                                    State().setup->uid, caller_)))
         .value();
   }
 };
@@ -86,7 +86,7 @@ TEST_F(BotSeatTest, AnUndoTakesTheBotsReplyBackToo) {
 
 TEST_F(BotSeatTest, ATurnThatWasOwedAtAStopIsPlayedAfterTheRestart) {
   Create(AgainstABot());
-  host_->searches.Stop();
+  live_->bot_turns.Stop();
   Play("00");
   Restart();
   EXPECT_TRUE(State().BotToMove());

@@ -1,14 +1,14 @@
 #include "absl/strings/str_cat.h"
 #include "service/referee/referee.h"
 #include "tests/engine/boards.h"
-#include "tests/service/live/host_test.h"
+#include "tests/service/live/live_test.h"
 
 namespace tictactoe::test {
 namespace {
 
 auto Fields(const GameState& s) {
   const Offer offer = s.offer.value_or(Offer());
-  return std::tuple(*s.origin, s.game.board(), s.game.turn(), s.game.winner(),
+  return std::tuple(*s.setup, s.game.board(), s.game.turn(), s.game.winner(),
                     s.game.undo_floor(), s.player_ids, s.clock, s.version,
                     s.update_time, s.end_reason, s.result_is_final,
                     s.Deadline(), s.have_offered, offer.version, offer.awaited,
@@ -16,7 +16,7 @@ auto Fields(const GameState& s) {
 }
 
 // Random commands of every kind, with jumps of the clock, at random settings.
-class ModelTest : public HostTest {
+class ModelTest : public LiveTest {
  protected:
   Settings RandomSettings() {
     Settings settings = {.rules = RandomRules(dice_, 5, 4)};
@@ -57,7 +57,7 @@ class ModelTest : public HostTest {
     if (dice_.OneIn(4))
       Pass(absl::Milliseconds(
           dice_.Between(0, dice_.OneIn(8) ? 30'000 : 3'000)));
-    if (dice_.OneIn(8)) host_->sweeper.Sweep();
+    if (dice_.OneIn(8)) live_->sweeper.Sweep();
     const GameState before = State();
     const bool on_turn = before.SeatToMove() != kNoSeat && dice_.OneIn(2);
     const std::string player = on_turn ? before.player_ids[before.SeatToMove()]
@@ -67,7 +67,7 @@ class ModelTest : public HostTest {
         player, RandomAction(before), request_id,
         dice_.OneIn(8) ? before.version - dice_.Between(0, 1) : 0,
         on_turn && before.BotToMove()};
-    const bool overdue = Overdue(before, games().Now()).has_value();
+    const bool overdue = Overdue(before, keeper().Now()).has_value();
     const std::string verdict = Do(command);
     const GameState after = State();
     if (!overdue)
@@ -107,7 +107,7 @@ class ModelTest : public HostTest {
 TEST_F(ModelTest, ReplayGivesTheLiveStateAndEveryGameCanEnd) {
   limits_.max_events_per_game = 25;
   Restart();
-  host_->searches
+  live_->bot_turns
       .Stop();  // The test plays the bots' seats, to stay repeatable.
   for (int game = 0; game < 300 && !HasFailure(); ++game) {
     id_ = absl::StrCat("game", game);

@@ -1,9 +1,9 @@
-#include "tests/service/live/host_test.h"
+#include "tests/service/live/live_test.h"
 
 namespace tictactoe::test {
 namespace {
 
-using RefereeTest = HostTest;
+using RefereeTest = LiveTest;
 
 Settings ByConsent(const std::vector<std::string>& player_ids) {
   Settings settings = Between(player_ids);
@@ -145,7 +145,7 @@ TEST_F(RefereeTest, AResultBecomesFinalAfterTheUndoWindow) {
   EXPECT_EQ(Do({"X", action::Undo{}}), "GAME_OVER");
 }
 
-class ClockTest : public HostTest {
+class ClockTest : public LiveTest {
  protected:
   void CreateWith(TimeControl clock,
                   const std::vector<std::string>& players = {"X", "O"}) {
@@ -154,7 +154,7 @@ class ClockTest : public HostTest {
     Create(settings);
   }
   absl::Duration Left(int seat) {
-    return *State().clock.TimeLeft(seat, games().Now());
+    return *State().clock.TimeLeft(seat, keeper().Now());
   }
 };
 
@@ -189,7 +189,7 @@ TEST_F(ClockTest, StartsWhenTheSeatsAreFullAndGoesOnWithoutWhoeverIsOut) {
   Do({"c", action::Join{}});
   PassAndSweep(Seconds(10));
   EXPECT_TRUE(State().is_out(0));
-  EXPECT_EQ(State().Deadline(), games().Now() + Seconds(10));
+  EXPECT_EQ(State().Deadline(), keeper().Now() + Seconds(10));
 }
 
 TEST_F(ClockTest, AnUndoGivesNoTimeBackAndRemovesIncrements) {
@@ -204,7 +204,7 @@ TEST_F(ClockTest, AnUndoGivesNoTimeBackAndRemovesIncrements) {
   EXPECT_EQ(Do({"O", action::Answer{3, true}}), "OK");
   EXPECT_EQ(Left(0), Seconds(55));
   EXPECT_EQ(Left(1), Seconds(53));
-  EXPECT_EQ(State().Deadline(), games().Now() + Seconds(20));
+  EXPECT_EQ(State().Deadline(), keeper().Now() + Seconds(20));
 }
 
 }  // namespace

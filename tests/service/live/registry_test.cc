@@ -3,7 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "service/live/watch.h"
-#include "tests/service/live/host_test.h"
+#include "tests/service/live/live_test.h"
 
 namespace tictactoe::test {
 namespace {
@@ -21,19 +21,19 @@ class MeddledStore final : public Store {
                            : status;
   }
   Task<absl::StatusOr<StoredGame>> Load(std::string_view id,
-                                        Head known) override {
+                                        LogEnd known) override {
     return real_->Load(id, known);
   }
-  Task<absl::StatusOr<std::vector<Head>>> Heads(
+  Task<absl::StatusOr<std::vector<LogEnd>>> LogEnds(
       std::span<const std::string> ids) override {
-    return real_->Heads(ids);
+    return real_->LogEnds(ids);
   }
   Task<absl::StatusOr<std::vector<StoredGame>>> List(
       const ListQuery& query) override {
     return real_->List(query);
   }
-  Task<absl::StatusOr<std::vector<Position>>> Due(const Position& after,
-                                                  int limit) override {
+  Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
+                                                 int limit) override {
     return real_->Due(after, limit);
   }
   Task<absl::StatusOr<std::vector<std::string>>> Untouched(absl::Time cutoff,
@@ -57,7 +57,7 @@ class MeddledStore final : public Store {
   std::unique_ptr<Store> real_ = NewMemoryStore(10'000);
 };
 
-class RegistryTest : public HostTest {
+class RegistryTest : public LiveTest {
  protected:
   MeddledStore& Meddle() {
     UseStore(std::make_unique<MeddledStore>());
@@ -136,8 +136,8 @@ TEST_F(RegistryTest, WhileOneWriteIsHeldUpAThousandGamesGoOnAndNobodySeesIt) {
   const Command move = {"X", action::Move{0, 0}};
   std::optional<std::string> verdict;
   std::optional<absl::StatusOr<GameState>> seen;
-  Begin(VerdictOf(games().Write(id_, move, caller_)), verdict);
-  Begin(StateOf(games().Read(id_, caller_)), seen);
+  Begin(VerdictOf(keeper().Write(id_, move, caller_)), verdict);
+  Begin(StateOf(keeper().Read(id_, caller_)), seen);
   for (int game = 0; game < 1000; ++game) {
     ASSERT_EQ(Create({absl::StrCat(game), NewUid(), Between({"X", "O"})}),
               "OK");
@@ -161,8 +161,8 @@ TEST_F(RegistryTest,
   const Command second = {"O", action::Move{1, 1}};
   Caller impatient;
   std::array<std::optional<std::string>, 2> verdicts;
-  Begin(VerdictOf(games().Write(id_, first, caller_)), verdicts[0]);
-  Begin(VerdictOf(games().Write(id_, second, impatient)), verdicts[1]);
+  Begin(VerdictOf(keeper().Write(id_, first, caller_)), verdicts[0]);
+  Begin(VerdictOf(keeper().Write(id_, second, impatient)), verdicts[1]);
   EXPECT_EQ(Do(second), "LIMIT_REACHED");
   impatient.Leave();
   store.release.Notify();
@@ -194,12 +194,12 @@ TEST_F(RegistryTest, GamesAreUnloadedOverTheCapAndWhenIdleAndLoseNothing) {
              return "done";
            }),
       ElementsAre(Pair("done", 4)));
-  EXPECT_THAT(games().registry().size(),
+  EXPECT_THAT(keeper().registry().size(),
               testing::AllOf(testing::Gt(64), testing::Le(128)));
-  games().registry().UnloadIdle();
+  keeper().registry().UnloadIdle();
   EXPECT_EQ(Find("499")->version, 2);
-  games().registry().UnloadIdle();
-  EXPECT_EQ(games().registry().size(), 1);
+  keeper().registry().UnloadIdle();
+  EXPECT_EQ(keeper().registry().size(), 1);
   EXPECT_EQ(Find("0")->version, 2);
 }
 
@@ -210,7 +210,7 @@ TEST_F(RegistryTest, ALargeGameCountsAsSeveral) {
   large.rules = {100, 100, 5};
   for (int game = 0; game < 500; ++game)
     Create({absl::StrCat(game), NewUid(), large});
-  EXPECT_THAT(games().registry().size(),
+  EXPECT_THAT(keeper().registry().size(),
               testing::AllOf(testing::Gt(64), testing::Le(128)));
 }
 
@@ -226,7 +226,7 @@ TEST_F(RegistryTest, WatchersSeeEachVersionOnceWhileTheGameRacesAhead) {
                        return Do({"X", action::Resign{}});
                      }
                      Caller caller;
-                     Watch watch(games(), host_->followers, id_, caller);
+                     Watch watch(keeper(), live_->subscriptions, id_, caller);
                      EXPECT_OK(Wait(watch.Start(0)));
                      int64_t version = 0;
                      while (const auto update = Wait(watch.Next()).value()) {

@@ -43,7 +43,8 @@ class StoreTest : public testing::TestWithParam<std::string> {
   absl::Status Append(const Write& write, const Write* sequel = nullptr) {
     return Wait(store_->Append(write, sequel));
   }
-  absl::StatusOr<StoredGame> Load(const std::string& game_id, Head known = {}) {
+  absl::StatusOr<StoredGame> Load(const std::string& game_id,
+                                  LogEnd known = {}) {
     return Wait(store_->Load(game_id, known));
   }
   std::vector<std::string> List(ListQuery query) {
@@ -51,7 +52,7 @@ class StoreTest : public testing::TestWithParam<std::string> {
     std::vector<std::string> game_ids;
     const auto games = Wait(store_->List(query));
     for (const StoredGame& game : games.value())
-      game_ids.push_back(game.position.game_id);
+      game_ids.push_back(game.key.game_id);
     return game_ids;
   }
   std::vector<std::string> Delete(const IdRange& range,
@@ -69,13 +70,13 @@ TEST_P(StoreTest, GivesBackWhatWasAppended) {
   ASSERT_OK(Append(Next(first, "two")));
   const StoredGame whole = Load("g", {UidOf("another"), 1}).value();
   EXPECT_EQ(whole.records, first.record + "two");
-  EXPECT_EQ(whole.position, (Position{At(7), "g"}));
-  EXPECT_EQ(whole.head, (Head{first.uid, 2}));
+  EXPECT_EQ(whole.key, (SortKey{At(7), "g"}));
+  EXPECT_EQ(whole.log_end, (LogEnd{first.uid, 2}));
   const StoredGame rest = Load("g", {first.uid, 1}).value();
   EXPECT_EQ(rest.records, rest.first_version == 2 ? "two" : whole.records);
   EXPECT_THAT(
-      Wait(store_->Heads(std::vector<std::string>{"none", "g"})).value(),
-      ElementsAre(Head(), whole.head));
+      Wait(store_->LogEnds(std::vector<std::string>{"none", "g"})).value(),
+      ElementsAre(LogEnd(), whole.log_end));
   EXPECT_EQ(store_->secret().size(), kSecretBytes);
 }
 
@@ -149,9 +150,9 @@ TEST_P(StoreTest, KeepsDueTimesInOrderUntilTheyAreCleared) {
   for (const Write& write : {late, soon, First("never")})
     ASSERT_OK(Append(write));
   EXPECT_THAT(Wait(store_->Due({}, 9)).value(),
-              ElementsAre(Position{At(3), "soon"}, Position{At(9), "late"}));
+              ElementsAre(SortKey{At(3), "soon"}, SortKey{At(9), "late"}));
   EXPECT_THAT(Wait(store_->Due({At(3), "soon"}, 9)).value(),
-              ElementsAre(Position{At(9), "late"}));
+              ElementsAre(SortKey{At(9), "late"}));
   late.due.reset();
   ASSERT_OK(Append(Next(late, "done")));
   EXPECT_EQ(Wait(store_->Due({}, 9))->size(), 1);

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "service/store/sqlite/file.h"
 #include "service/store/sqlite/store.h"
-#include "tests/service/live/host_test.h"
+#include "tests/service/live/live_test.h"
 #include "tests/service/store/faulty_disk.h"
 #include "tests/support/process.h"
 #include "tests/support/seed.h"
@@ -16,7 +16,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class SqliteTest : public HostTest {
+class SqliteTest : public LiveTest {
  protected:
   ~SqliteTest() override { Close(); }
 
@@ -103,7 +103,7 @@ TEST_F(SqliteTest, AnUnreadableGameFailsAloneAndCanBeDeleted) {
         testing::MatchesRegex("STORE_UNAVAILABLE.*damaged.*of game game.*"));
     EXPECT_EQ(Create({"other", NewUid(), Between({"X", "O"})}), "OK");
     EXPECT_TRUE(store_->healthy());
-    EXPECT_TRUE(Wait(games().Delete({id_, id_})).value());
+    EXPECT_TRUE(Wait(keeper().Delete({id_, id_})).value());
   }
 }
 

@@ -1,5 +1,5 @@
-#ifndef TESTS_SERVICE_LIVE_HOST_TEST_H_
-#define TESTS_SERVICE_LIVE_HOST_TEST_H_
+#ifndef TESTS_SERVICE_LIVE_LIVE_TEST_H_
+#define TESTS_SERVICE_LIVE_LIVE_TEST_H_
 
 #include <atomic>
 #include <memory>
@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
-#include "service/live/host.h"
+#include "service/live/live_service.h"
 #include "service/store/memory_store.h"
 #include "tests/support/expect.h"
 
@@ -23,41 +23,41 @@ inline Settings Between(const std::vector<std::string>& player_ids) {
   return settings;
 }
 
-// A Host on a store, with a clock that the test moves. Calls are about the game
-// `id_` unless they name another.
-class HostTest : public testing::Test {
+// A LiveService on a store, with a clock that the test moves. Calls are about
+// the game `id_` unless they name another.
+class LiveTest : public testing::Test {
  protected:
-  HostTest() { Restart(); }
+  LiveTest() { Restart(); }
 
   void Restart() {
-    host_.reset();
-    host_.emplace(
+    live_.reset();
+    live_.emplace(
         *store_, [this] { return absl::FromUnixMicros(micros_); }, limits_);
   }
   void UseStore(std::unique_ptr<Store> store) {
-    host_.reset();
+    live_.reset();
     store_ = std::move(store);
     Restart();
   }
 
-  Games& games() { return host_->games; }
+  GameKeeper& keeper() { return live_->keeper; }
   void Pass(absl::Duration time) { micros_ += absl::ToInt64Microseconds(time); }
   void PassAndSweep(absl::Duration time) {
     Pass(time);
-    host_->sweeper.Sweep();
+    live_->sweeper.Sweep();
   }
 
   // These return "OK", "REPEATED" or the reason of the refusal.
-  std::string Create(Origin origin, const std::string& request_id = "") {
+  std::string Create(GameSetup setup, const std::string& request_id = "") {
     return Wait(
-        VerdictOf(games().Create(std::move(origin), request_id, caller_)));
+        VerdictOf(keeper().Create(std::move(setup), request_id, caller_)));
   }
   std::string Create(Settings settings = Between({"X", "O"})) {
     return Create({id_, NewUid(), std::move(settings)});
   }
   std::string Do(const Command& command, const std::string& game_id = "") {
     return Wait(VerdictOf(
-        games().Write(game_id.empty() ? id_ : game_id, command, caller_)));
+        keeper().Write(game_id.empty() ? id_ : game_id, command, caller_)));
   }
   std::string Move(std::string_view player_id, int row, int col) {
     return Do({player_id, action::Move{row, col}});
@@ -74,13 +74,13 @@ class HostTest : public testing::Test {
   }
 
   absl::StatusOr<GameState> Find(const std::string& game_id) {
-    return Wait(StateOf(games().Read(game_id, caller_)));
+    return Wait(StateOf(keeper().Read(game_id, caller_)));
   }
   GameState State() { return Find(id_).value(); }
 
   static Task<std::string> VerdictOf(
-      Task<absl::StatusOr<Games::Written>> write) {
-    const absl::StatusOr<Games::Written> written = co_await write;
+      Task<absl::StatusOr<GameKeeper::Written>> write) {
+    const absl::StatusOr<GameKeeper::Written> written = co_await write;
     co_return written.ok() && written->repeated ? "REPEATED" : Verdict(written);
   }
   static Task<absl::StatusOr<GameState>> StateOf(
@@ -94,7 +94,7 @@ class HostTest : public testing::Test {
   Caller caller_;
   std::atomic<int64_t> micros_ = 1'800'000'000'000'000;
   std::unique_ptr<Store> store_ = NewMemoryStore(1'000'000);
-  std::optional<Host> host_;
+  std::optional<LiveService> live_;
 };
 
 inline constexpr std::string_view kXWins = "00 10 01 11 02";
@@ -102,4 +102,4 @@ inline constexpr std::string_view kDrawn = "00 01 02 11 10 12 21 20 22";
 
 }  // namespace tictactoe::test
 
-#endif  // TESTS_SERVICE_LIVE_HOST_TEST_H_
+#endif  // TESTS_SERVICE_LIVE_LIVE_TEST_H_

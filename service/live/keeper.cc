@@ -1,4 +1,4 @@
-#include "service/live/games.h"
+#include "service/live/keeper.h"
 
 #include <algorithm>
 #include <utility>
@@ -13,22 +13,22 @@
 namespace tictactoe {
 namespace {
 
-Event Creation(Origin origin, std::string_view request_id, absl::Time now) {
+Event Creation(GameSetup setup, std::string_view request_id, absl::Time now) {
   return {now, kNoSeat, std::string(request_id),
-          event::Created{std::make_shared<const Origin>(std::move(origin))}};
+          event::Created{std::make_shared<const GameSetup>(std::move(setup))}};
 }
 
 // For a create that found its id taken: OK if it is a retry.
 absl::Status CheckRepeatedCreate(const GameLog& log, const Event& creation) {
-  const Origin& wanted = *std::get<event::Created>(creation.change).origin;
-  const Origin& found = *log.state().origin;
+  const GameSetup& wanted = *std::get<event::Created>(creation.change).setup;
+  const GameSetup& found = *log.state().setup;
   if (log.FindRequest(kNoSeat, creation.request_id) == 0) {
     return wanted.round ? Refuse(reason::kMatchExists, "there is a match ",
                                  wanted.round->match_id, " already")
                         : Refuse(reason::kGameExists, "there is a game ",
                                  wanted.game_id, " already");
   }
-  const auto rounds = [](const Origin& o) {
+  const auto rounds = [](const GameSetup& o) {
     return o.round ? o.round->rounds : 0;
   };
   if (wanted.settings == found.settings && rounds(wanted) == rounds(found)) {
@@ -45,9 +45,9 @@ absl::Status DeadToken() {
 
 absl::Status CheckBinding(const GameState& state, const Caller& caller) {
   if (!caller.binding) return absl::OkStatus();
-  const Origin& origin = *state.origin;
-  const bool by_match = caller.binding->to_match && origin.round;
-  const Uid& uid = by_match ? origin.round->match_uid : origin.uid;
+  const GameSetup& setup = *state.setup;
+  const bool by_match = caller.binding->to_match && setup.round;
+  const Uid& uid = by_match ? setup.round->match_uid : setup.uid;
   return uid == caller.binding->uid ? absl::OkStatus() : DeadToken();
 }
 
@@ -75,24 +75,23 @@ absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
 
 }  // namespace
 
-Games::Games(Store& store, Clock clock, const Limits& limits)
+GameKeeper::GameKeeper(Store& store, Clock clock, const Limits& limits)
     : store_(store),
       clock_(std::move(clock)),
       max_events_(limits.max_events_per_game),
       writes_(limits.max_queued_writes),
       registry_(limits.max_loaded_games) {}
 
-absl::Time Games::Now() const {
+absl::Time GameKeeper::Now() const {
   return absl::FromUnixMicros(absl::ToUnixMicros(clock_()));
 }
 
-Task<absl::StatusOr<Games::Written>> Games::Create(Origin origin,
-                                                   std::string_view request_id,
-                                                   const Caller& caller) {
+Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Create(
+    GameSetup setup, std::string_view request_id, const Caller& caller) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
-  LockedGame game = co_await registry_.Lock(origin.game_id);
-  const Event creation = Creation(std::move(origin), request_id, Now());
+  LockedGame game = co_await registry_.Lock(setup.game_id);
+  const Event creation = Creation(std::move(setup), request_id, Now());
   do {
     if (caller.gone) co_return CallerGone();
     if (!game.loaded()) {
@@ -110,24 +109,22 @@ Task<absl::StatusOr<Games::Written>> Games::Create(Origin origin,
   co_return Written{std::move(game), 1, true};
 }
 
-Task<absl::StatusOr<Games::Written>> Games::Write(std::string_view game_id,
-                                                  const Command& command,
-                                                  const Caller& caller) {
+Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Write(
+    std::string_view game_id, const Command& command, const Caller& caller) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
   co_return co_await Perform(game_id, &command, caller);
 }
 
-Task<> Games::Attend(std::string game_id) {
+Task<> GameKeeper::Attend(std::string game_id) {
   const Caller server;
   // On failure the game stays due, and the next sweep tries again.
   const auto attended = co_await Perform(game_id, /*command=*/nullptr, server);
   if (attended.ok()) Announce(attended->game.state(), /*on_duty=*/true);
 }
 
-Task<absl::StatusOr<Games::Written>> Games::Perform(std::string_view game_id,
-                                                    const Command* command,
-                                                    const Caller& caller) {
+Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Perform(
+    std::string_view game_id, const Command* command, const Caller& caller) {
   LockedGame game = co_await registry_.Lock(game_id);
   bool stale = false;
   while (!caller.gone) {
@@ -163,19 +160,19 @@ Task<absl::StatusOr<Games::Written>> Games::Perform(std::string_view game_id,
   co_return CallerGone();
 }
 
-Task<absl::StatusOr<LockedGame>> Games::Read(std::string_view game_id,
-                                             const Caller& caller) {
+Task<absl::StatusOr<LockedGame>> GameKeeper::Read(std::string_view game_id,
+                                                  const Caller& caller) {
   return Open(game_id, caller, /*current=*/true);
 }
 
-Task<absl::StatusOr<LockedGame>> Games::ReadCached(std::string_view game_id,
-                                                   const Caller& caller) {
+Task<absl::StatusOr<LockedGame>> GameKeeper::ReadCached(
+    std::string_view game_id, const Caller& caller) {
   return Open(game_id, caller, /*current=*/false);
 }
 
-Task<absl::StatusOr<LockedGame>> Games::Open(std::string_view game_id,
-                                             const Caller& caller,
-                                             bool current) {
+Task<absl::StatusOr<LockedGame>> GameKeeper::Open(std::string_view game_id,
+                                                  const Caller& caller,
+                                                  bool current) {
   LockedGame game = co_await registry_.Lock(game_id);
   if (caller.gone) co_return CallerGone();
   if (!game.loaded() || (current && !IsCurrent(game))) {
@@ -185,8 +182,8 @@ Task<absl::StatusOr<LockedGame>> Games::Open(std::string_view game_id,
   co_return game;
 }
 
-Task<absl::StatusOr<LockedGame>> Games::ReadMatch(std::string_view match_id,
-                                                  const Caller& caller) {
+Task<absl::StatusOr<LockedGame>> GameKeeper::ReadMatch(
+    std::string_view match_id, const Caller& caller) {
   const absl::StatusOr<int> rounds = co_await store_.Count(RoundsOf(match_id));
   if (!rounds.ok()) co_return StoreFailure(rounds.status());
   for (int number = *rounds;; ++number) {
@@ -198,7 +195,8 @@ Task<absl::StatusOr<LockedGame>> Games::ReadMatch(std::string_view match_id,
   }
 }
 
-Task<absl::StatusOr<bool>> Games::Delete(IdRange range, absl::Time cutoff) {
+Task<absl::StatusOr<bool>> GameKeeper::Delete(IdRange range,
+                                              absl::Time cutoff) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
   const auto deleted = co_await store_.Delete(range, cutoff);
@@ -211,10 +209,10 @@ Task<absl::StatusOr<bool>> Games::Delete(IdRange range, absl::Time cutoff) {
   co_return !deleted->empty();
 }
 
-Task<absl::Status> Games::Load(LockedGame& game, const Caller& caller) {
+Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
   std::optional<GameLog>& log = game.loaded();
   const int64_t arrivals = game.arrivals();
-  const Head known = log ? log->head() : Head();
+  const LogEnd known = log ? log->log_end() : LogEnd();
   const absl::StatusOr<StoredGame> stored =
       co_await store_.Load(game.id(), known);
   if (absl::IsNotFound(stored.status())) {
@@ -226,7 +224,7 @@ Task<absl::Status> Games::Load(LockedGame& game, const Caller& caller) {
   if (!stored.ok()) co_return StoreFailure(stored.status());
 
   absl::Status replayed;
-  if (log && known.uid == stored->head.uid) {
+  if (log && known.uid == stored->log_end.uid) {
     replayed = log->CatchUp(*stored);
   } else if (absl::StatusOr<GameLog> whole = GameLog::Replay(*stored);
              whole.ok()) {
@@ -240,13 +238,13 @@ Task<absl::Status> Games::Load(LockedGame& game, const Caller& caller) {
     co_return StoreFailure(replayed);
   }
   game.MarkCurrentFor(arrivals);
-  if (known != stored->head) Announce(log->state(), /*on_duty=*/false);
+  if (known != stored->log_end) Announce(log->state(), /*on_duty=*/false);
   co_return absl::OkStatus();
 }
 
 // Stores the log's last event. Unless that succeeds the copy in memory is
 // dropped, before anyone has seen it. False means that another write won.
-Task<absl::StatusOr<bool>> Games::Commit(LockedGame& game) {
+Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game) {
   const GameState& state = game.state();
   const int64_t arrivals = game.arrivals();
   const tictactoe::Write write = game.log().WriteFor(state.version);
@@ -270,12 +268,12 @@ Task<absl::StatusOr<bool>> Games::Commit(LockedGame& game) {
   co_return true;
 }
 
-absl::Status Games::QueueFull() const {
+absl::Status GameKeeper::QueueFull() const {
   return LimitReached(writes_.limit(), "writes are queued",
                       "max_queued_writes");
 }
 
-void Games::Announce(const GameState& state, bool on_duty) {
+void GameKeeper::Announce(const GameState& state, bool on_duty) {
   for (GameListener* listener : listeners_) listener->OnState(state, on_duty);
 }
 

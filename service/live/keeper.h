@@ -1,5 +1,5 @@
-#ifndef SERVICE_LIVE_GAMES_H_
-#define SERVICE_LIVE_GAMES_H_
+#ifndef SERVICE_LIVE_KEEPER_H_
+#define SERVICE_LIVE_KEEPER_H_
 
 #include <cstdint>
 #include <functional>
@@ -33,7 +33,7 @@ class GameListener {
 // The way of every command and read: lock the game, load it, decide, store.
 // Since reads take the lock too, nobody sees a change before it is stored.
 // Thread-safe. Every error is a refusal, or CANCELLED if the caller has gone.
-class Games {
+class GameKeeper {
  public:
   using Clock = std::function<absl::Time()>;
 
@@ -43,12 +43,12 @@ class Games {
     bool repeated;
   };
 
-  Games(Store& store, Clock clock, const Limits& limits);
+  GameKeeper(Store& store, Clock clock, const Limits& limits);
 
   // Before any other call.
   void AddListener(GameListener& listener) { listeners_.push_back(&listener); }
 
-  Task<absl::StatusOr<Written>> Create(Origin origin,
+  Task<absl::StatusOr<Written>> Create(GameSetup setup,
                                        std::string_view request_id,
                                        const Caller& caller);
   Task<absl::StatusOr<Written>> Write(std::string_view game_id,
@@ -106,4 +106,4 @@ absl::Status CheckVersionReached(const GameState& state, int64_t version);
 
 }  // namespace tictactoe
 
-#endif  // SERVICE_LIVE_GAMES_H_
+#endif  // SERVICE_LIVE_KEEPER_H_
