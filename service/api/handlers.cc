@@ -66,9 +66,10 @@ Task<absl::StatusOr<engine::Game>> PositionOf(
   CO_ASSIGN_OR_RETURN(const LockedGame game,
                       co_await keeper.Read(request.game_id(), caller));
   const GameState& state = game.state();
-  if (state.seats() == 2 && !state.over()) co_return state.game;
+  if (state.settings().rules.players == 2 && !state.over())
+    co_return state.game;
   co_return WithVersion(
-      state.seats() != 2
+      state.settings().rules.players != 2
           ? InvalidField("game_id", "must name a game of two players")
           : Refuse(reason::kGameOver, "there is no move left to find"),
       state.version);

@@ -52,7 +52,7 @@ void SetCell(engine::Cell cell, Message* out) {
 }
 
 void SetMove(const GameState& state, engine::Move move, v1::PlayedMove* out) {
-  out->set_player_id(state.player_ids[engine::SeatOf(move.mark())]);
+  out->set_player_id(state.player_id(Seat(move.mark())));
   SetCell(move.cell(), out);
 }
 
@@ -66,11 +66,11 @@ void SetTerms(const event::Offered& terms, Message* out) {
 
 void SetOffer(const GameState& state, const Offer& offer, v1::Offer* out) {
   SetTerms(offer.terms, out);
-  out->set_player_id(state.player_ids[offer.seat]);
+  out->set_player_id(state.player_id(offer.seat));
   out->set_version(offer.version);
-  for (int seat = 0; seat < state.seats(); ++seat) {
-    if (offer.awaited[seat])
-      out->add_awaited_player_ids(state.player_ids[seat]);
+  for (const Seat seat : state.seats()) {
+    if (offer.awaited.contains(seat))
+      out->add_awaited_player_ids(state.player_id(seat));
   }
 }
 
@@ -93,12 +93,12 @@ void SetRules(const Settings& settings, v1::Rules* out) {
   out->set_exact_length(settings.rules.exact_length);
 }
 
-void SetPlayer(const GameState& state, int seat, v1::Player* out) {
-  out->set_player_id(state.player_ids[seat]);
-  out->set_open(state.player_ids[seat].empty());
-  out->set_mark(std::string(1, engine::Symbol(engine::MarkOfSeat(seat))));
+void SetPlayer(const GameState& state, Seat seat, v1::Player* out) {
+  out->set_player_id(state.player_id(seat));
+  out->set_open(state.player_id(seat).empty());
+  out->set_mark(std::string(1, engine::Symbol(seat.mark())));
   out->set_out(state.is_out(seat));
-  if (const auto& bot = state.settings().players[seat].bot) {
+  if (const auto& bot = state.bot(seat)) {
     out->mutable_bot()->set_level(AfterUnspecified<v1::BotLevel>(bot->level));
   } else if (const auto left = state.clock.TimeLeft(seat, state.update_time)) {
     Set(*left, out->mutable_time_left());
@@ -121,11 +121,10 @@ void RenderBrief(const GameState& state, v1::Game& game) {
   game.set_uid(absl::BytesToHexString(BytesOf(setup.uid)));
   if (!setup.settings.label.empty()) game.set_label(setup.settings.label);
   game.set_status(StatusOf(state.phase()));
-  if (const int seat = state.SeatToMove(); seat != kNoSeat) {
-    game.set_next_player_id(state.player_ids[seat]);
+  if (const std::optional<Seat> seat = state.SeatToMove()) {
+    game.set_next_player_id(state.player_id(*seat));
   }
-  if (state.Winner() != kNoSeat)
-    game.set_winner_id(state.player_ids[state.Winner()]);
+  if (state.Winner()) game.set_winner_id(state.player_id(*state.Winner()));
   game.set_end_reason(static_cast<v1::EndReason>(state.end_reason));
   for (const engine::Cell cell : state.game.WinningLine()) {
     SetCell(cell, game.add_winning_line());
@@ -156,7 +155,7 @@ void RenderBrief(const GameState& state, v1::Game& game) {
 void Render(const GameState& state, v1::Game& game) {
   RenderBrief(state, game);
   SetRules(state.settings(), game.mutable_rules());
-  for (int seat = 0; seat < state.seats(); ++seat) {
+  for (const Seat seat : state.seats()) {
     SetPlayer(state, seat, game.add_players());
   }
   const engine::Board& board = state.game.board();
@@ -172,7 +171,7 @@ void RenderMoves(const GameState& state, v1::GetStateResponse& response) {
 }
 
 void RenderLegalMoves(const GameState& state, v1::GetStateResponse& response) {
-  if (state.SeatToMove() == kNoSeat) return;
+  if (!state.SeatToMove()) return;
   std::vector<engine::Cell> cells(state.game.legal_moves().begin(),
                                   state.game.legal_moves().end());
   std::ranges::sort(cells);
@@ -183,7 +182,7 @@ void RenderLegalMoves(const GameState& state, v1::GetStateResponse& response) {
 void Render(const Event& event, const GameState& after, v1::Event& out) {
   out.set_version(after.version);
   Set(event.time, out.mutable_time());
-  if (event.seat != kNoSeat) out.set_player_id(after.player_ids[event.seat]);
+  if (event.seat) out.set_player_id(after.player_id(*event.seat));
   std::visit(
       absl::Overload{
           [&](const event::Created&) { out.mutable_created(); },

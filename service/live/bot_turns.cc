@@ -46,8 +46,7 @@ void BotTurns::OnState(const GameState& state, bool on_duty) {
     Abandon(game_id);
   }
   // Games of bots alone never give their places up, so they get only half.
-  const size_t places =
-      kMaxQueuedTurns / (state.OtherPeople(kNoSeat).any() ? 1 : 2);
+  const size_t places = kMaxQueuedTurns / (state.People().empty() ? 2 : 1);
   if (!on_duty || !state.BotToMove() || stopping_ || owed_.size() >= places)
     return;
   turns_.Spawn(Play(owed_[game_id] = std::make_shared<Turn>(state)));
@@ -65,7 +64,7 @@ void BotTurns::Abandon(std::string_view game_id) {
 
 Task<> BotTurns::Play(std::shared_ptr<Turn> turn) {
   const GameState& state = turn->state;
-  const Player& player = state.settings().players[state.SeatToMove()];
+  const Player& player = state.settings().players[state.SeatToMove()->index()];
   const auto wanted = [&] { return !turn->caller.gone && !stopping_; };
   turn->caller.binding = {state.setup->uid};
 

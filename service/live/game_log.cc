@@ -23,7 +23,7 @@ absl::Status Damaged(const StoredGame& stored, int64_t version) {
 // Whether a stored first event is safe to build a state from.
 bool CreatesGame(const Event& event, const StoredGame& stored) {
   const auto* created = std::get_if<event::Created>(&event.change);
-  if (created == nullptr || event.seat != kNoSeat) return false;
+  if (created == nullptr || event.seat) return false;
   const GameSetup& setup = *created->setup;
   const engine::Rules& rules = setup.settings.rules;
   return setup.game_id == stored.key.game_id &&
@@ -100,7 +100,8 @@ std::shared_ptr<const GameState> GameLog::Snapshot() const {
   return snapshot;
 }
 
-int64_t GameLog::FindRequest(int seat, std::string_view request_id) const {
+int64_t GameLog::FindRequest(std::optional<Seat> seat,
+                             std::string_view request_id) const {
   if (request_id.empty()) return 0;
   const uint32_t hash = HashOfRequest(request_id);
   for (int64_t version = state_.version; version > 0; --version) {

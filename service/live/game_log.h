@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -43,8 +44,9 @@ class GameLog {
   // A copy of state(), shared among all who ask while it is current.
   std::shared_ptr<const GameState> Snapshot() const;
 
-  // The version that the seat's request made, or 0.
-  int64_t FindRequest(int seat, std::string_view request_id) const;
+  // The version that the seat's request made, or 0. The creation is nobody's.
+  int64_t FindRequest(std::optional<Seat> seat,
+                      std::string_view request_id) const;
 
   // What a store needs for `version`, the last or an earlier one.
   Write WriteFor(int64_t version) const;

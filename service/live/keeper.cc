@@ -14,7 +14,7 @@ namespace tictactoe {
 namespace {
 
 Event Creation(GameSetup setup, std::string_view request_id, absl::Time now) {
-  return {now, kNoSeat, std::string(request_id),
+  return {now, std::nullopt, std::string(request_id),
           event::Created{std::make_shared<const GameSetup>(std::move(setup))}};
 }
 
@@ -22,7 +22,7 @@ Event Creation(GameSetup setup, std::string_view request_id, absl::Time now) {
 absl::Status CheckRepeatedCreate(const GameLog& log, const Event& creation) {
   const GameSetup& wanted = *std::get<event::Created>(creation.change).setup;
   const GameSetup& found = *log.state().setup;
-  if (log.FindRequest(kNoSeat, creation.request_id) == 0) {
+  if (log.FindRequest(std::nullopt, creation.request_id) == 0) {
     return wanted.round ? Refuse(reason::kMatchExists, "there is a match ",
                                  wanted.round->match_id, " already")
                         : Refuse(reason::kGameExists, "there is a game ",
@@ -63,9 +63,8 @@ absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
   }
   // Look for a repeat before checking the turn: if the first attempt landed, it
   // is now the opponent's move and the retry would be refused.
-  const int seat = state.SeatOf(command.player_id);
-  const int64_t earlier =
-      seat == kNoSeat ? 0 : log.FindRequest(seat, command.request_id);
+  const std::optional<Seat> seat = state.SeatOf(command.player_id);
+  const int64_t earlier = seat ? log.FindRequest(seat, command.request_id) : 0;
   if (earlier == 0) return Decide(state, command, now, max_events);
   if (Repeats(command.action, log.EventAt(earlier))) return earlier;
   return Refuse(reason::kRequestIdReused,

@@ -75,6 +75,7 @@ class Writer {
     bytes += text;
   }
   void Put(const Uid& uid) { bytes += BytesOf(uid); }
+  void Put(const std::optional<Seat>& seat) { Put(seat ? seat->index() : -1); }
   void Put(absl::Time time) { Put(absl::ToUnixMicros(time)); }
   void Put(absl::Duration time) { Put(absl::ToInt64Microseconds(time)); }
   void Put(const std::shared_ptr<const GameSetup>& setup) { Put(*setup); }
@@ -138,6 +139,9 @@ class Reader {
   }
   void Get(std::string& text) { text = Take(Next<size_t>()); }
   void Get(Uid& uid) { uid = UidOf(Take(uid.size())); }
+  void Get(std::optional<Seat>& seat) {
+    if (const int index = Next<int>(); index != -1) seat = Seat(index);
+  }
   void Get(absl::Time& time) { time = absl::FromUnixMicros(Next<int64_t>()); }
   void Get(absl::Duration& time) { time = absl::Microseconds(Next<int64_t>()); }
   void Get(std::shared_ptr<const GameSetup>& setup) {

@@ -3,16 +3,16 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 
 #include "absl/time/time.h"
 #include "engine/move.h"
+#include "service/referee/seat.h"
 #include "service/referee/settings.h"
 
 namespace tictactoe {
-
-inline constexpr int kNoSeat = -1;
 
 enum class OfferKind : uint8_t { kUndo, kDraw };
 
@@ -55,7 +55,7 @@ using Change =
 // One accepted change to a game. Its version is its place in the log.
 struct Event {
   absl::Time time;
-  int seat = kNoSeat;  // Who acted, or whose clock it concerns.
+  std::optional<Seat> seat;  // Who acted, or whose clock it concerns.
   std::string request_id;
   Change change;
 };

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "service/referee/event.h"
+#include "service/referee/seat.h"
 #include "service/referee/settings.h"
 
 namespace tictactoe {
@@ -20,25 +20,25 @@ class GameClock {
                control.total) {}
 
   // Begins a turn. What the running one has used so far is forgiven.
-  void Start(int seat, absl::Time now) {
+  void Start(Seat seat, absl::Time now) {
     running_ = seat;
     started_ = now;
   }
 
   // Charges the running turn to its player.
   void Stop(absl::Time now) {
-    if (running_ != kNoSeat) Add(running_, started_ - now);
-    running_ = kNoSeat;
+    if (running_) Add(*running_, started_ - now);
+    running_.reset();
   }
 
-  void AddIncrement(int seat) { Add(seat, control_.increment); }
-  void RemoveIncrement(int seat) { Add(seat, -control_.increment); }
+  void AddIncrement(Seat seat) { Add(seat, control_.increment); }
+  void RemoveIncrement(Seat seat) { Add(seat, -control_.increment); }
 
   // When the running turn is lost on time, if ever.
   std::optional<absl::Time> Deadline() const {
-    if (running_ == kNoSeat) return std::nullopt;
+    if (!running_) return std::nullopt;
     absl::Duration allowed =
-        banks_.empty() ? absl::InfiniteDuration() : banks_[running_];
+        banks_.empty() ? absl::InfiniteDuration() : banks_[running_->index()];
     if (control_.per_move > absl::ZeroDuration()) {
       allowed = std::min(allowed, control_.per_move);
     }
@@ -47,19 +47,20 @@ class GameClock {
   }
 
   // What is left of the seat's `total`, if there is one.
-  std::optional<absl::Duration> TimeLeft(int seat, absl::Time now) const {
+  std::optional<absl::Duration> TimeLeft(Seat seat, absl::Time now) const {
     if (banks_.empty()) return std::nullopt;
-    if (seat != running_) return banks_[seat];
-    return std::max(banks_[seat] - (now - started_), absl::ZeroDuration());
+    if (seat != running_) return banks_[seat.index()];
+    return std::max(banks_[seat.index()] - (now - started_),
+                    absl::ZeroDuration());
   }
 
   friend bool operator==(const GameClock&, const GameClock&) = default;
 
  private:
-  void Add(int seat, absl::Duration time) {
+  void Add(Seat seat, absl::Duration time) {
     if (banks_.empty()) return;
-    banks_[seat] =
-        std::clamp(banks_[seat] + time, absl::ZeroDuration(), kMaxBank);
+    banks_[seat.index()] =
+        std::clamp(banks_[seat.index()] + time, absl::ZeroDuration(), kMaxBank);
   }
 
   // Keeps every deadline within what a Timestamp can show.
@@ -67,7 +68,7 @@ class GameClock {
 
   TimeControl control_;
   std::vector<absl::Duration> banks_;  // Empty without a `total`.
-  int running_ = kNoSeat;
+  std::optional<Seat> running_;
   absl::Time started_;
 };
 

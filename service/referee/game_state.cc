@@ -8,8 +8,8 @@ namespace {
 
 // Starts the clock of whoever is to move. Bots have none.
 void BeginTurn(GameState& state, absl::Time now) {
-  const int seat = state.SeatToMove();
-  if (seat != kNoSeat && !state.is_bot(seat)) state.clock.Start(seat, now);
+  const std::optional<Seat> seat = state.SeatToMove();
+  if (seat && !state.is_bot(*seat)) state.clock.Start(*seat, now);
 }
 
 // One overload for each kind of change.
@@ -17,8 +17,8 @@ struct Applier {
   bool operator()(const event::Created& /*created*/) const { return false; }
 
   bool operator()(const event::Joined& joined) const {
-    if (seat != state.SeatOf("") || joined.player_id.empty()) return false;
-    state.player_ids[seat] = joined.player_id;
+    if (seat != state.FirstOpenSeat() || joined.player_id.empty()) return false;
+    state.player_ids[seat->index()] = joined.player_id;
     BeginTurn(state, now);
     return true;
   }
@@ -29,12 +29,12 @@ struct Applier {
       return false;
     }
     state.clock.Stop(now);
-    state.clock.AddIncrement(seat);
+    state.clock.AddIncrement(*seat);
     state.offer.reset();
-    state.have_offered.reset();
+    state.have_offered = {};
     if (state.game.over()) {
-      const bool won = state.Winner() != kNoSeat;
-      End(won ? EndReason::kLine : EndReason::kBoardFull, !CanUndoTheEnd());
+      End(state.Winner() ? EndReason::kLine : EndReason::kBoardFull,
+          !CanUndoTheEnd());
     }
     BeginTurn(state, now);
     return true;
@@ -44,8 +44,7 @@ struct Applier {
     if (undone.to_move_count < state.game.undo_floor()) return false;
     state.clock.Stop(now);
     while (state.game.move_count() > undone.to_move_count) {
-      state.clock.RemoveIncrement(
-          engine::SeatOf(state.game.moves().back().mark()));
+      state.clock.RemoveIncrement(Seat(state.game.moves().back().mark()));
       state.game.Undo();
     }
     state.offer.reset();
@@ -55,17 +54,18 @@ struct Applier {
   }
 
   bool operator()(const event::Offered& offered) const {
-    state.offer = Offer{offered, seat, state.version, state.OtherPeople(seat)};
-    state.have_offered[seat] = true;
+    state.offer =
+        Offer{offered, *seat, state.version, state.OtherPeople(*seat)};
+    state.have_offered.insert(*seat);
     return true;
   }
 
   bool operator()(const event::Answered& answered) const {
     if (!state.offer) return false;
-    state.offer->awaited[seat] = false;
+    state.offer->awaited.erase(*seat);
     if (!answered.accept) {
       state.offer.reset();
-    } else if (state.offer->awaited.none()) {
+    } else if (state.offer->awaited.empty()) {
       // Only a draw gets here: the last acceptance of an undo is an Undone.
       End(EndReason::kAgreement, /*final=*/true);
     }
@@ -93,7 +93,7 @@ struct Applier {
 
   bool TakeOut(EndReason reason) const {
     const bool was_to_move = seat == state.SeatToMove();
-    if (!state.game.Retire(engine::MarkOfSeat(seat))) return false;
+    if (!state.game.Retire(seat->mark())) return false;
     state.offer.reset();
     if (state.game.over()) {
       End(reason, /*final=*/true);
@@ -115,11 +115,11 @@ struct Applier {
   bool CanUndoTheEnd() const {
     return state.settings().undo_policy != UndoPolicy::kDisabled &&
            state.settings().undo_window > absl::ZeroDuration() &&
-           state.OtherPeople(kNoSeat).any();
+           !state.People().empty();
   }
 
   GameState& state;
-  int seat;
+  std::optional<Seat> seat;  // Set, unless the event is nobody's.
   absl::Time now;
 };
 
@@ -138,33 +138,44 @@ GameState::GameState(std::shared_ptr<const GameSetup> created_from,
   BeginTurn(*this, time);
 }
 
-int GameState::SeatOf(std::string_view player_id) const {
+std::optional<Seat> GameState::SeatOf(std::string_view player_id) const {
   const auto found = std::ranges::find(player_ids, player_id);
-  if (found == player_ids.end()) return kNoSeat;
-  return static_cast<int>(found - player_ids.begin());
+  if (found == player_ids.end()) return std::nullopt;
+  return Seat(static_cast<int>(found - player_ids.begin()));
 }
 
-int GameState::SeatToMove() const {
-  return over() || waiting() ? kNoSeat : engine::SeatOf(game.turn());
+std::optional<Seat> GameState::SeatToMove() const {
+  if (over() || waiting()) return std::nullopt;
+  return Seat(game.turn());
+}
+
+std::optional<Seat> GameState::Winner() const {
+  if (game.winner() == engine::Mark::kNone) return std::nullopt;
+  return Seat(game.winner());
 }
 
 bool GameState::BotToMove() const {
-  const int seat = SeatToMove();
-  return seat != kNoSeat && is_bot(seat);
+  const std::optional<Seat> seat = SeatToMove();
+  return seat && is_bot(*seat);
 }
 
 Phase GameState::phase() const {
   if (!over()) return waiting() ? Phase::kWaiting : Phase::kInProgress;
-  if (Winner() != kNoSeat)
-    return result_is_final ? Phase::kFinalWin : Phase::kWin;
+  if (Winner()) return result_is_final ? Phase::kFinalWin : Phase::kWin;
   return result_is_final ? Phase::kFinalDraw : Phase::kDraw;
 }
 
-Seats GameState::OtherPeople(int seat) const {
-  Seats people;
-  for (int other = 0; other < seats(); ++other) {
-    people[other] = other != seat && !is_bot(other) && !is_out(other);
+SeatSet GameState::People() const {
+  SeatSet people;
+  for (const Seat seat : seats()) {
+    if (!is_bot(seat) && !is_out(seat)) people.insert(seat);
   }
+  return people;
+}
+
+SeatSet GameState::OtherPeople(Seat seat) const {
+  SeatSet people = People();
+  people.erase(seat);
   return people;
 }
 
@@ -174,9 +185,10 @@ std::optional<absl::Time> GameState::Deadline() const {
 }
 
 bool Apply(const Event& event, GameState& state) {
-  const bool seat_fits = std::holds_alternative<event::Finalized>(event.change)
-                             ? event.seat == kNoSeat
-                             : event.seat >= 0 && event.seat < state.seats();
+  const bool seat_fits =
+      std::holds_alternative<event::Finalized>(event.change)
+          ? !event.seat
+          : event.seat && std::ranges::count(state.seats(), *event.seat) > 0;
   if (state.result_is_final || !seat_fits) return false;
   ++state.version;
   state.update_time = event.time;

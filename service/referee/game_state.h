@@ -1,7 +1,6 @@
 #ifndef SERVICE_REFEREE_GAME_STATE_H_
 #define SERVICE_REFEREE_GAME_STATE_H_
 
-#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -17,8 +16,6 @@
 
 namespace tictactoe {
 
-using Seats = std::bitset<engine::kMaxPlayers>;
-
 enum class EndReason : uint8_t {
   kNone,
   kLine,
@@ -30,9 +27,9 @@ enum class EndReason : uint8_t {
 
 struct Offer {
   event::Offered terms;
-  int seat = kNoSeat;
+  Seat seat;
   int64_t version = 0;
-  Seats awaited;
+  SeatSet awaited;
 };
 
 // A game as it stands after some event. A plain value; only Apply changes it.
@@ -41,24 +38,30 @@ struct GameState {
   GameState(std::shared_ptr<const GameSetup> created_from, absl::Time time);
 
   const Settings& settings() const { return setup->settings; }
-  int seats() const { return static_cast<int>(player_ids.size()); }
+  auto seats() const { return FirstSeats(settings().rules.players); }
   bool over() const { return end_reason != EndReason::kNone; }
-  bool is_bot(int seat) const {
-    return settings().players[seat].bot.has_value();
+
+  const std::string& player_id(Seat seat) const {
+    return player_ids[seat.index()];
   }
-  bool is_out(int seat) const { return game.retired(engine::MarkOfSeat(seat)); }
+  const std::optional<BotSettings>& bot(Seat seat) const {
+    return settings().players[seat.index()].bot;
+  }
+  bool is_bot(Seat seat) const { return bot(seat).has_value(); }
+  bool is_out(Seat seat) const { return game.retired(seat.mark()); }
 
-  // These give kNoSeat where there is none. "" finds the first open seat.
-  int SeatOf(std::string_view player_id) const;
-  int SeatToMove() const;
-  int Winner() const { return engine::SeatOf(game.winner()); }
+  std::optional<Seat> SeatOf(std::string_view player_id) const;
+  std::optional<Seat> FirstOpenSeat() const { return SeatOf(""); }
+  std::optional<Seat> SeatToMove() const;
+  std::optional<Seat> Winner() const;
 
-  bool waiting() const { return SeatOf("") != kNoSeat; }
+  bool waiting() const { return FirstOpenSeat().has_value(); }
   bool BotToMove() const;
   Phase phase() const;
 
-  // The people still in the game, apart from `seat`.
-  Seats OtherPeople(int seat) const;
+  // The people still in the game; and those of them apart from `seat`.
+  SeatSet People() const;
+  SeatSet OtherPeople(Seat seat) const;
 
   // When the turn is lost on time or, after the end, the result becomes final.
   std::optional<absl::Time> Deadline() const;
@@ -74,7 +77,7 @@ struct GameState {
   EndReason end_reason = EndReason::kNone;
   bool result_is_final = false;
   std::optional<Offer> offer;
-  Seats have_offered;  // Since the last move.
+  SeatSet have_offered;  // Since the last move.
 };
 
 // Takes `state` to its next version. This is all that replay and recovery need.

@@ -38,14 +38,14 @@ GameSetup FirstRound(std::string_view match_id, int rounds, Settings settings,
 
 Standings StandingsAfter(const GameState& round) {
   const Round& place = *round.setup->round;
-  const int players = round.seats();
+  const int players = round.settings().rules.players;
   Standings standings = {std::vector<std::string>(players), place.scores};
-  for (int seat = 0; seat < players; ++seat) {
-    const int player = (seat + place.number - 1) % players;
-    standings.player_ids[player] = round.player_ids[seat];
+  for (const Seat seat : round.seats()) {
+    const int player = (seat.index() + place.number - 1) % players;
+    standings.player_ids[player] = round.player_id(seat);
     Score& score = standings.scores[player];
     if (round.Winner() == seat) ++score.wins;
-    if (round.over() && round.Winner() == kNoSeat && !round.is_out(seat)) {
+    if (round.over() && !round.Winner() && !round.is_out(seat)) {
       ++score.draws;
     }
   }

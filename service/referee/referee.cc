@@ -11,10 +11,10 @@ namespace tictactoe {
 namespace {
 
 absl::Status GameOver(const GameState& state) {
-  if (state.Winner() == kNoSeat) {
+  if (!state.Winner()) {
     return Refuse(reason::kGameOver, "the game ended in a draw");
   }
-  return Refuse(reason::kGameOver, state.player_ids[state.Winner()],
+  return Refuse(reason::kGameOver, state.player_id(*state.Winner()),
                 " has won the game");
 }
 
@@ -32,32 +32,35 @@ absl::Status CheckStage(const GameState& state, const Action& action) {
   return Refuse(reason::kGameNotStarted, "a seat is still open; see JoinGame");
 }
 
-absl::StatusOr<int> ActingSeat(const GameState& state, const Command& command) {
+absl::StatusOr<Seat> ActingSeat(const GameState& state,
+                                const Command& command) {
   if (!std::holds_alternative<action::Join>(command.action)) {
     return OwnSeat(state, command.player_id, command.from_bot);
   }
-  if (state.SeatOf(command.player_id) == kNoSeat) return state.SeatOf("");
+  // Without an open seat, CheckStage refuses.
+  if (!state.SeatOf(command.player_id))
+    return state.FirstOpenSeat().value_or(Seat(0));
   return Refuse(reason::kAlreadySeated, command.player_id,
                 " has a seat already");
 }
 
-absl::StatusOr<Change> DecideMove(const GameState& state, int seat,
+absl::StatusOr<Change> DecideMove(const GameState& state, Seat seat,
                                   const action::Move& move) {
   if (seat != state.SeatToMove()) {
     return Refuse(reason::kNotYourTurn, "it is ",
-                  state.player_ids[state.SeatToMove()], "'s turn",
+                  state.player_id(*state.SeatToMove()), "'s turn",
                   state.is_out(seat) ? ", and you are out of the game" : "");
   }
   ASSIGN_OR_RETURN(const engine::Cell cell, LegalCell(state.game, move));
   return event::Moved{cell};
 }
 
-absl::StatusOr<Change> DecideResign(const GameState& state, int seat) {
+absl::StatusOr<Change> DecideResign(const GameState& state, Seat seat) {
   if (!state.is_out(seat)) return event::Resigned{};
   return Refuse(reason::kGameOver, "you are out of the game already");
 }
 
-absl::StatusOr<Change> DecideAction(const GameState& state, int seat,
+absl::StatusOr<Change> DecideAction(const GameState& state, Seat seat,
                                     const Command& command) {
   using Decision = absl::StatusOr<Change>;
   return std::visit(
@@ -93,7 +96,7 @@ std::optional<Event> Overdue(const GameState& state, absl::Time now) {
 
 absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
                              absl::Time now, int64_t max_events) {
-  ASSIGN_OR_RETURN(const int seat, ActingSeat(state, command));
+  ASSIGN_OR_RETURN(const Seat seat, ActingSeat(state, command));
   if (command.expected_version != 0 &&
       command.expected_version != state.version) {
     return Refuse(reason::kVersionMismatch, "the game is at version ",
@@ -173,10 +176,10 @@ absl::StatusOr<engine::Cell> LegalCell(const engine::Game& game,
   return Refuse(reason::kGameOver, "the game is over");
 }
 
-absl::StatusOr<int> OwnSeat(const GameState& state, std::string_view player_id,
-                            bool from_bot) {
-  const int seat = state.SeatOf(player_id);
-  if (seat == kNoSeat) {
+absl::StatusOr<Seat> OwnSeat(const GameState& state, std::string_view player_id,
+                             bool from_bot) {
+  const std::optional<Seat> seat = state.SeatOf(player_id);
+  if (!seat) {
     std::string players;
     for (const std::string& id : state.player_ids) {
       absl::StrAppend(&players, players.empty() ? "" : ", ",
@@ -185,11 +188,11 @@ absl::StatusOr<int> OwnSeat(const GameState& state, std::string_view player_id,
     return Refuse(reason::kNotAPlayer, player_id,
                   " has no seat; the players are ", players);
   }
-  if (state.is_bot(seat) != from_bot) {
+  if (state.is_bot(*seat) != from_bot) {
     return Refuse(reason::kWrongSeat, player_id,
                   " is a bot and plays by itself");
   }
-  return seat;
+  return *seat;
 }
 
 }  // namespace tictactoe

@@ -34,8 +34,8 @@ absl::StatusOr<engine::Cell> LegalCell(const engine::Game& game,
 
 // NOT_A_PLAYER or WRONG_SEAT unless the id names a seat that the caller, a
 // person or one of the server's bots, may act for.
-absl::StatusOr<int> OwnSeat(const GameState& state, std::string_view player_id,
-                            bool from_bot);
+absl::StatusOr<Seat> OwnSeat(const GameState& state, std::string_view player_id,
+                             bool from_bot);
 
 }  // namespace tictactoe
 

@@ -64,7 +64,7 @@ struct Score {
   friend bool operator==(const Score&, const Score&) = default;
 };
 
-// A game's place in a match. Only match.h looks inside.
+// A game's place in a match. match.h scores it.
 struct Round {
   std::string match_id;
   Uid match_uid = {};

@@ -6,12 +6,12 @@
 namespace tictactoe {
 namespace {
 
-int Mover(const GameState& state, int move) {
-  return engine::SeatOf(state.game.moves()[move].mark());
+Seat Mover(const GameState& state, int move) {
+  return Seat(state.game.moves()[move].mark());
 }
 
 // The move count to return to.
-absl::StatusOr<int> UndoTarget(const GameState& state, int seat,
+absl::StatusOr<int> UndoTarget(const GameState& state, Seat seat,
                                const action::Undo& undo) {
   const int moves = state.game.move_count();
   if (moves == 0) return Refuse(reason::kNothingToUndo, "nobody has moved");
@@ -28,27 +28,27 @@ absl::StatusOr<int> UndoTarget(const GameState& state, int seat,
 }
 
 // OK if the moves from `target` on are the seat's own and bots' replies.
-absl::Status CheckOwnMoves(const GameState& state, int seat, int target) {
+absl::Status CheckOwnMoves(const GameState& state, Seat seat, int target) {
   for (int move = state.game.move_count() - 1; move >= target; --move) {
-    const int mover = Mover(state, move);
+    const Seat mover = Mover(state, move);
     if (mover != seat && (move == target || !state.is_bot(mover))) {
       return Refuse(reason::kNotYourMove, "move ", move + 1, " is ",
-                    state.player_ids[mover], "'s");
+                    state.player_id(mover), "'s");
     }
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Change> MakeOffer(const GameState& state, int seat,
+absl::StatusOr<Change> MakeOffer(const GameState& state, Seat seat,
                                  event::Offered offered) {
-  if (!state.have_offered[seat]) return offered;
+  if (!state.have_offered.contains(seat)) return offered;
   return Refuse(reason::kOfferNotAllowed,
                 "you have made an offer since the last move");
 }
 
 }  // namespace
 
-absl::StatusOr<Change> DecideUndo(const GameState& state, int seat,
+absl::StatusOr<Change> DecideUndo(const GameState& state, Seat seat,
                                   const action::Undo& undo) {
   const UndoPolicy policy = state.settings().undo_policy;
   if (policy == UndoPolicy::kDisabled) {
@@ -65,26 +65,26 @@ absl::StatusOr<Change> DecideUndo(const GameState& state, int seat,
   }
   if (policy == UndoPolicy::kLastMover) {
     RETURN_IF_ERROR(CheckOwnMoves(state, seat, target));
-  } else if (state.OtherPeople(seat).any()) {  // Bots always consent.
+  } else if (!state.OtherPeople(seat).empty()) {  // Bots always consent.
     return MakeOffer(state, seat, {OfferKind::kUndo, target});
   }
   return event::Undone{target};
 }
 
-absl::StatusOr<Change> DecideDrawOffer(const GameState& state, int seat) {
+absl::StatusOr<Change> DecideDrawOffer(const GameState& state, Seat seat) {
   if (state.is_out(seat)) {
     return Refuse(reason::kOfferNotAllowed, "you are out of the game");
   }
-  for (int other = 0; other < state.seats(); ++other) {
+  for (const Seat other : state.seats()) {
     if (state.is_bot(other)) {
-      return Refuse(reason::kOfferNotAllowed, state.player_ids[other],
+      return Refuse(reason::kOfferNotAllowed, state.player_id(other),
                     " is a bot, and bots take no draws");
     }
   }
   return MakeOffer(state, seat, {OfferKind::kDraw});
 }
 
-absl::StatusOr<Change> DecideAnswer(const GameState& state, int seat,
+absl::StatusOr<Change> DecideAnswer(const GameState& state, Seat seat,
                                     const action::Answer& answer) {
   if (!state.offer) return Refuse(reason::kNoSuchOffer, "no offer is open");
   const Offer& offer = *state.offer;
@@ -92,11 +92,11 @@ absl::StatusOr<Change> DecideAnswer(const GameState& state, int seat,
     return Refuse(reason::kNoSuchOffer, "the open offer has version ",
                   offer.version);
   }
-  if (!offer.awaited[seat]) {
+  if (!offer.awaited.contains(seat)) {
     return Refuse(reason::kNoSuchOffer, "the offer does not await your answer");
   }
   if (answer.accept && offer.terms.kind == OfferKind::kUndo &&
-      offer.awaited.count() == 1) {
+      offer.awaited.size() == 1) {
     return event::Undone{offer.terms.to_move_count, offer.version};
   }
   return event::Answered{offer.version, answer.accept};

@@ -10,12 +10,12 @@
 // player, the version and the stage of the game.
 namespace tictactoe {
 
-absl::StatusOr<Change> DecideUndo(const GameState& state, int seat,
+absl::StatusOr<Change> DecideUndo(const GameState& state, Seat seat,
                                   const action::Undo& undo);
 
-absl::StatusOr<Change> DecideDrawOffer(const GameState& state, int seat);
+absl::StatusOr<Change> DecideDrawOffer(const GameState& state, Seat seat);
 
-absl::StatusOr<Change> DecideAnswer(const GameState& state, int seat,
+absl::StatusOr<Change> DecideAnswer(const GameState& state, Seat seat,
                                     const action::Answer& answer);
 
 }  // namespace tictactoe

@@ -67,7 +67,7 @@ class LiveTest : public testing::Test {
   void Play(std::string_view cells) {
     for (const std::string_view cell : absl::StrSplit(cells, ' ')) {
       const GameState state = State();
-      ASSERT_EQ(Move(state.player_ids.at(state.SeatToMove()), cell[0] - '0',
+      ASSERT_EQ(Move(state.player_id(state.SeatToMove().value()), cell[0] - '0',
                      cell[1] - '0'),
                 "OK");
     }

@@ -7,7 +7,7 @@ namespace tictactoe::test {
 namespace {
 
 auto Fields(const GameState& s) {
-  const Offer offer = s.offer.value_or(Offer());
+  const Offer offer = s.offer.value_or(Offer{.seat = Seat(0)});
   return std::tuple(*s.setup, s.game.board(), s.game.turn(), s.game.winner(),
                     s.game.undo_floor(), s.player_ids, s.clock, s.version,
                     s.update_time, s.end_reason, s.result_is_final,
@@ -59,8 +59,8 @@ class ModelTest : public LiveTest {
           dice_.Between(0, dice_.OneIn(8) ? 30'000 : 3'000)));
     if (dice_.OneIn(8)) live_->sweeper.Sweep();
     const GameState before = State();
-    const bool on_turn = before.SeatToMove() != kNoSeat && dice_.OneIn(2);
-    const std::string player = on_turn ? before.player_ids[before.SeatToMove()]
+    const bool on_turn = before.SeatToMove() && dice_.OneIn(2);
+    const std::string player = on_turn ? before.player_id(*before.SeatToMove())
                                        : absl::StrCat("p", dice_.Between(0, 4));
     const std::string request_id = absl::StrCat(number);
     const Command command = {
@@ -94,7 +94,7 @@ class ModelTest : public LiveTest {
         PassAndSweep(Seconds(30));
       } else {
         const engine::Cell cell = state.game.legal_moves()[0];
-        Do({state.player_ids[state.SeatToMove()],
+        Do({state.player_id(*state.SeatToMove()),
             action::Move{cell.row, cell.col}, "", 0, state.BotToMove()});
       }
     }

@@ -127,7 +127,7 @@ TEST_F(RefereeTest, TheLastPlayerLeftWinsAndNoUndoCrossesAResignation) {
   EXPECT_EQ(Move("b", 1, 1), "NOT_YOUR_TURN");
   EXPECT_EQ(Move("c", 1, 1), "OK");
   EXPECT_EQ(Do({"c", action::Resign{}}), "OK");
-  EXPECT_EQ(State().Winner(), 0);
+  EXPECT_EQ(State().Winner(), Seat(0));
   EXPECT_TRUE(State().result_is_final);
 }
 
@@ -154,7 +154,7 @@ class ClockTest : public LiveTest {
     Create(settings);
   }
   absl::Duration Left(int seat) {
-    return *State().clock.TimeLeft(seat, keeper().Now());
+    return *State().clock.TimeLeft(Seat(seat), keeper().Now());
   }
 };
 
@@ -163,7 +163,7 @@ TEST_F(ClockTest, ADeadlineFiresForAGameThatIsNotLoaded) {
   Restart();
   PassAndSweep(Seconds(10));
   EXPECT_EQ(State().end_reason, EndReason::kTimeout);
-  EXPECT_EQ(State().Winner(), 1);
+  EXPECT_EQ(State().Winner(), Seat(1));
 }
 
 TEST_F(ClockTest, ALateMoveFirstRecordsTheTimeout) {
@@ -188,7 +188,7 @@ TEST_F(ClockTest, StartsWhenTheSeatsAreFullAndGoesOnWithoutWhoeverIsOut) {
   EXPECT_EQ(State().Deadline(), std::nullopt);
   Do({"c", action::Join{}});
   PassAndSweep(Seconds(10));
-  EXPECT_TRUE(State().is_out(0));
+  EXPECT_TRUE(State().is_out(Seat(0)));
   EXPECT_EQ(State().Deadline(), keeper().Now() + Seconds(10));
 }
 

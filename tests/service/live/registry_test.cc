@@ -125,7 +125,7 @@ TEST_F(RegistryTest, AMoveAndATimeoutNeverBothWin) {
       return std::string("swept");
     });
     EXPECT_EQ(State().version, 6);
-    EXPECT_EQ(State().Winner(), verdicts.contains("OK") ? 0 : 1);
+    EXPECT_EQ(State().Winner(), Seat(verdicts.contains("OK") ? 0 : 1));
   }
 }
 
