@@ -236,9 +236,7 @@ absl::StatusOr<engine::Game> ParsePosition(const v1::AnalyzeRequest& request) {
     }
     const absl::StatusOr<engine::Cell> cell = LegalCell(game, MoveAt(given));
     if (!cell.ok() || game.Play(*cell) != engine::Legality::kLegal) {
-      return absl::Status(
-          cell.status().code(),
-          absl::StrCat(cell.status().message(), ", at ", field));
+      return At(cell.status(), field);
     }
   }
   return game;

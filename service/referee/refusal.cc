@@ -5,6 +5,8 @@
 namespace tictactoe {
 namespace {
 
+constexpr std::string_view kReasonPayload = "reason";
+
 absl::Status WithFact(absl::Status refusal, std::string_view name,
                       std::string_view value) {
   refusal.SetPayload(name, absl::Cord(value));
@@ -14,7 +16,8 @@ absl::Status WithFact(absl::Status refusal, std::string_view name,
 }  // namespace
 
 absl::Status MakeRefusal(Reason reason, std::string_view explanation) {
-  return {reason.code, absl::StrCat(reason.name, ": ", explanation)};
+  return WithFact({reason.code, absl::StrCat(reason.name, ": ", explanation)},
+                  kReasonPayload, reason.name);
 }
 
 absl::Status InvalidField(std::string_view field, std::string_view rule) {
@@ -33,6 +36,15 @@ absl::Status WithVersion(absl::Status refusal, int64_t version) {
   return WithFact(std::move(refusal), "version", absl::StrCat(version));
 }
 
+absl::Status At(const absl::Status& refusal, std::string_view place) {
+  absl::Status placed(refusal.code(),
+                      absl::StrCat(refusal.message(), ", at ", place));
+  refusal.ForEachPayload([&](std::string_view name, const absl::Cord& value) {
+    placed.SetPayload(name, value);
+  });
+  return placed;
+}
+
 absl::Status StoreFailure(const absl::Status& error) {
   if (absl::IsResourceExhausted(error)) {
     return WithFact(Refuse(reason::kLimitReached, error.message()), "limit",
@@ -46,16 +58,15 @@ absl::Status StoreFailure(const absl::Status& error) {
                 "; retry with the same request_id");
 }
 
-std::string_view ReasonOf(const absl::Status& refusal) {
-  const size_t end = refusal.message().find(':');
-  return refusal.message().substr(0, end == std::string_view::npos ? 0 : end);
+std::string ReasonOf(const absl::Status& refusal) {
+  return std::string(refusal.GetPayload(kReasonPayload).value_or(absl::Cord()));
 }
 
 std::vector<std::pair<std::string, std::string>> FactsOf(
     const absl::Status& refusal) {
   std::vector<std::pair<std::string, std::string>> facts;
   refusal.ForEachPayload([&](std::string_view name, const absl::Cord& value) {
-    facts.emplace_back(name, value);
+    if (name != kReasonPayload) facts.emplace_back(name, value);
   });
   return facts;
 }

@@ -11,8 +11,8 @@
 #include "absl/strings/str_cat.h"
 
 // A refusal is an absl::Status whose message starts with its reason, as in
-// "NOT_YOUR_TURN: it is O's turn", and whose payloads are the facts for its
-// ErrorInfo. refusal.proto says what each reason means.
+// "NOT_YOUR_TURN: it is O's turn", and whose payloads are the reason and the
+// facts for its ErrorInfo. refusal.proto says what each reason means.
 namespace tictactoe {
 
 struct Reason {
@@ -78,6 +78,9 @@ absl::Status LimitReached(int64_t limit, std::string_view what,
 // Adds the game's version to the facts of a refusal.
 absl::Status WithVersion(absl::Status refusal, int64_t version);
 
+// Adds ", at <place>" to the message of a refusal.
+absl::Status At(const absl::Status& refusal, std::string_view place);
+
 // The refusal for an error of the store.
 absl::Status StoreFailure(const absl::Status& error);
 
@@ -99,7 +102,7 @@ inline absl::Status CallerGone() {
 }
 
 // Empty for a status that is no refusal.
-std::string_view ReasonOf(const absl::Status& refusal);
+std::string ReasonOf(const absl::Status& refusal);
 std::vector<std::pair<std::string, std::string>> FactsOf(
     const absl::Status& refusal);
 

@@ -128,9 +128,12 @@ TEST_F(RequestsTest, AnalyzeProvesEachMove) {
       client_.Analyze(Text(
           "rules { preset: PRESET_GOMOKU } time_limit { nanos: 20000000 }")),
       "evaluation { outcome: OUTCOME_UNKNOWN cell {} }");
-  EXPECT_THAT(Said(client_.Analyze(
-                  Text("moves: [{ row: 0 col: 0 }, { row: 0 col: 0 }]"))),
+  const absl::Status twice =
+      client_.Analyze(Text("moves: [{ row: 0 col: 0 }, { row: 0 col: 0 }]"))
+          .status();
+  EXPECT_THAT(Said(twice),
               HasSubstr("CELL_OCCUPIED: cell 0,0 holds X, at moves[1]"));
+  EXPECT_EQ(client::ReasonOf(twice), v1::REASON_CELL_OCCUPIED);
   ASSERT_OK(client_.CreateGame(Text("game_id: 'g'")));
   ASSERT_OK(PlayAll(client_, "g", "00 10 01 11"));
   EXPECT_HAS(client_.Analyze(Text("game_id: 'g'")),
