@@ -43,12 +43,12 @@ absl::Status DeadToken() {
                 "what the seat token was for has been deleted");
 }
 
-absl::Status CheckBinding(const GameState& state, const Caller& caller) {
-  if (!caller.binding) return absl::OkStatus();
+bool MaySee(const Caller& caller, const GameState& state) {
+  if (!caller.binding) return true;
   const GameSetup& setup = *state.setup;
   const bool by_match = caller.binding->to_match && setup.round;
   const Uid& uid = by_match ? setup.round->match_uid : setup.uid;
-  return uid == caller.binding->uid ? absl::OkStatus() : DeadToken();
+  return uid == caller.binding->uid;
 }
 
 // What a command comes to: a new event, or the version of the one it repeats.
@@ -112,72 +112,65 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Write(
     std::string_view game_id, const Command& command, const Caller& caller) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
-  co_return co_await Perform(game_id, &command, caller);
+  LockedGame game = co_await registry_.Lock(game_id);
+  while (true) {
+    CO_ASSIGN_OR_RETURN(const absl::Time now, co_await Settle(game, caller));
+    CO_ASSIGN_OR_RETURN(const std::optional<Done> done,
+                        co_await Execute(game, command, now, caller));
+    if (done) co_return Written{std::move(game), done->version, done->repeated};
+  }
 }
 
 Task<> GameKeeper::Attend(std::string game_id) {
   const Caller server;
+  LockedGame game = co_await registry_.Lock(game_id);
   // On failure the game stays due, and the next sweep tries again.
-  const auto attended = co_await Perform(game_id, /*command=*/nullptr, server);
-  if (attended.ok()) Announce(attended->game.state(), /*on_duty=*/true);
+  while ((co_await Settle(game, server)).ok()) {
+    if (IsCurrent(game)) co_return Announce(game.state(), /*on_duty=*/true);
+    if (!(co_await Load(game, server)).ok()) co_return;
+  }
 }
 
-Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Perform(
-    std::string_view game_id, const Command* command, const Caller& caller) {
-  LockedGame game = co_await registry_.Lock(game_id);
-  bool stale = false;
-  while (!caller.gone) {
-    if (std::exchange(stale, false) || !game.loaded()) {
-      CO_RETURN_IF_ERROR(co_await Load(game, caller));
-    }
-    const int64_t version = game.state().version;
+// Records what is overdue, and returns a time at which nothing more is.
+Task<absl::StatusOr<absl::Time>> GameKeeper::Settle(LockedGame& game,
+                                                    const Caller& caller) {
+  while (true) {
+    CO_RETURN_IF_ERROR(co_await Open(game, caller, Freshness::kCached));
     const absl::Time now = std::max(Now(), game.state().update_time);
     std::optional<Event> overdue = Overdue(game.state(), now);
-
-    absl::StatusOr<Verdict> verdict = version;
-    if (absl::Status bound = CheckBinding(game.state(), caller); !bound.ok()) {
-      verdict = std::move(bound);
-    } else if (overdue) {
-      verdict = *overdue;
-    } else if (command != nullptr) {
-      verdict = Judge(game.log(), *command, now, max_events_);
-    }
-
-    if (Event* event = verdict.ok() ? std::get_if<Event>(&*verdict) : nullptr) {
-      CHECK(game.loaded()->Append(std::move(*event)));
-      CO_ASSIGN_OR_RETURN(const bool stored, co_await Commit(game));
-      if (stored && !overdue)
-        co_return Written{std::move(game), version + 1, false};
-    } else if (!IsCurrent(game)) {
-      // The store checks what a stale copy accepts, but not what it refuses.
-      stale = true;
-    } else {
-      if (!verdict.ok()) co_return WithVersion(verdict.status(), version);
-      co_return Written{std::move(game), std::get<int64_t>(*verdict), true};
-    }
+    if (!overdue) co_return now;
+    CHECK(game.loaded()->Append(*std::move(overdue)));
+    CO_RETURN_IF_ERROR((co_await Commit(game)).status());
   }
-  co_return CallerGone();
+}
+
+// Unset if the copy in memory was behind the store: settle it, and ask again.
+Task<absl::StatusOr<std::optional<GameKeeper::Done>>> GameKeeper::Execute(
+    LockedGame& game, const Command& command, absl::Time now,
+    const Caller& caller) {
+  const int64_t version = game.state().version;
+  absl::StatusOr<Verdict> verdict =
+      Judge(game.log(), command, now, max_events_);
+  if (verdict.ok() && std::holds_alternative<Event>(*verdict)) {
+    CHECK(game.loaded()->Append(std::get<Event>(*std::move(verdict))));
+    CO_ASSIGN_OR_RETURN(const bool stored, co_await Commit(game));
+    if (!stored) co_return std::nullopt;
+    co_return Done{version + 1, /*repeated=*/false};
+  }
+  // The store checks what a stale copy accepts, but not what it refuses.
+  if (!IsCurrent(game)) {
+    CO_RETURN_IF_ERROR(co_await Load(game, caller));
+    co_return std::nullopt;
+  }
+  if (!verdict.ok()) co_return WithVersion(verdict.status(), version);
+  co_return Done{std::get<int64_t>(*verdict), /*repeated=*/true};
 }
 
 Task<absl::StatusOr<LockedGame>> GameKeeper::Read(std::string_view game_id,
-                                                  const Caller& caller) {
-  return Open(game_id, caller, /*current=*/true);
-}
-
-Task<absl::StatusOr<LockedGame>> GameKeeper::ReadCached(
-    std::string_view game_id, const Caller& caller) {
-  return Open(game_id, caller, /*current=*/false);
-}
-
-Task<absl::StatusOr<LockedGame>> GameKeeper::Open(std::string_view game_id,
                                                   const Caller& caller,
-                                                  bool current) {
+                                                  Freshness freshness) {
   LockedGame game = co_await registry_.Lock(game_id);
-  if (caller.gone) co_return CallerGone();
-  if (!game.loaded() || (current && !IsCurrent(game))) {
-    CO_RETURN_IF_ERROR(co_await Load(game, caller));
-  }
-  CO_RETURN_IF_ERROR(CheckBinding(game.state(), caller));
+  CO_RETURN_IF_ERROR(co_await Open(game, caller, freshness));
   co_return game;
 }
 
@@ -206,6 +199,18 @@ Task<absl::StatusOr<bool>> GameKeeper::Delete(IdRange range,
     for (GameListener* listener : listeners_) listener->OnDeleted(game_id);
   }
   co_return !deleted->empty();
+}
+
+// Has the game in memory, for a caller who is still there and may see it.
+Task<absl::Status> GameKeeper::Open(LockedGame& game, const Caller& caller,
+                                    Freshness freshness) {
+  if (caller.gone) co_return CallerGone();
+  const bool will_do =
+      game.loaded() && (IsCurrent(game) || (freshness == Freshness::kCached &&
+                                            MaySee(caller, game.state())));
+  if (!will_do) CO_RETURN_IF_ERROR(co_await Load(game, caller));
+  if (MaySee(caller, game.state())) co_return absl::OkStatus();
+  co_return WithVersion(DeadToken(), game.state().version);
 }
 
 Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {

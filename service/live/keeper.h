@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,12 +56,13 @@ class GameKeeper {
                                       const Command& command,
                                       const Caller& caller);
 
-  // Never older than anything that any server showed before the call.
-  Task<absl::StatusOr<LockedGame>> Read(std::string_view game_id,
-                                        const Caller& caller);
-  // May lag behind other servers' writes.
-  Task<absl::StatusOr<LockedGame>> ReadCached(std::string_view game_id,
-                                              const Caller& caller);
+  enum class Freshness : uint8_t {
+    kCurrent,  // Never older than anything that any server showed before.
+    kCached,   // May lag behind other servers' writes.
+  };
+  Task<absl::StatusOr<LockedGame>> Read(
+      std::string_view game_id, const Caller& caller,
+      Freshness freshness = Freshness::kCurrent);
   // The match's last round.
   Task<absl::StatusOr<LockedGame>> ReadMatch(std::string_view match_id,
                                              const Caller& caller);
@@ -80,14 +82,22 @@ class GameKeeper {
   int queued_writes() const { return writes_.used(); }
 
  private:
+  struct Done {
+    int64_t version;
+    bool repeated;
+  };
+
   bool IsCurrent(const LockedGame& game) const {
     return !store_.shared() || game.current();
   }
-  Task<absl::StatusOr<LockedGame>> Open(std::string_view game_id,
-                                        const Caller& caller, bool current);
-  Task<absl::StatusOr<Written>> Perform(std::string_view game_id,
-                                        const Command* command,
-                                        const Caller& caller);
+  Task<absl::StatusOr<absl::Time>> Settle(LockedGame& game,
+                                          const Caller& caller);
+  Task<absl::StatusOr<std::optional<Done>>> Execute(LockedGame& game,
+                                                    const Command& command,
+                                                    absl::Time now,
+                                                    const Caller& caller);
+  Task<absl::Status> Open(LockedGame& game, const Caller& caller,
+                          Freshness freshness);
   Task<absl::Status> Load(LockedGame& game, const Caller& caller);
   Task<absl::StatusOr<bool>> Commit(LockedGame& game);
   absl::Status QueueFull() const;

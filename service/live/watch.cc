@@ -13,7 +13,7 @@ Task<absl::StatusOr<LockedGame>> ReadAgain(GameKeeper& keeper,
                                            std::string_view game_id, Uid uid) {
   const Caller admitted;
   absl::StatusOr<LockedGame> game =
-      co_await keeper.ReadCached(game_id, admitted);
+      co_await keeper.Read(game_id, admitted, GameKeeper::Freshness::kCached);
   if (game.ok() ? game->state().setup->uid != uid
                 : absl::IsNotFound(game.status())) {
     co_return Refuse(reason::kGameNotFound, "game ", game_id, " was deleted");
