@@ -187,7 +187,7 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
 Answer Handlers::Handle(Context /*context*/,
                         const v1::ListGamesRequest& request,
                         v1::ListGamesResponse& response) {
-  return ListGames(live_.keeper.store(), request, response);
+  return ListGames(live_.keeper, request, response);
 }
 
 Answer Handlers::Handle(Context /*context*/,
@@ -264,8 +264,7 @@ Answer Handlers::Handle(Context context, const v1::GetSeatTokenRequest& request,
       state.version));
   const Uid uid = for_match ? state.setup->round->match_uid : state.setup->uid;
   response.set_seat_token(
-      SignSeatToken({for_match, uid, id, request.player_id()},
-                    live_.keeper.store().secret()));
+      gate_.TokenFor({for_match, uid, id, request.player_id()}));
   co_return absl::OkStatus();
 }
 

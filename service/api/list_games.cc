@@ -4,14 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "absl/log/log.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "service/api/auth/digest.h"
 #include "service/api/parse.h"
 #include "service/api/render.h"
-#include "service/live/game_log.h"
 #include "service/referee/refusal.h"
 
 namespace tictactoe {
@@ -73,25 +71,13 @@ absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
 
 }  // namespace
 
-Task<absl::Status> ListGames(Store& store, const v1::ListGamesRequest& request,
+Task<absl::Status> ListGames(GameKeeper& keeper,
+                             const v1::ListGamesRequest& request,
                              v1::ListGamesResponse& response) {
   CO_ASSIGN_OR_RETURN(ListQuery query, ParseQuery(request));
-  // One more than the page tells whether there is another.
-  ++query.limit;
-  absl::StatusOr<std::vector<StoredGame>> page = co_await store.List(query);
-  if (!page.ok()) co_return StoreFailure(page.status());
-  if (std::ssize(*page) == query.limit) {
-    page->pop_back();
-    response.set_next_page_token(PageToken(request, page->back().key));
-  }
-  for (const StoredGame& stored : *page) {
-    const absl::StatusOr<GameLog> log = GameLog::Replay(stored);
-    if (log.ok()) {
-      Render(log->state(), *response.add_games());
-    } else {
-      LOG_EVERY_N_SEC(ERROR, 10) << log.status().message();
-    }
-  }
+  CO_ASSIGN_OR_RETURN(const Page page, co_await keeper.List(std::move(query)));
+  for (const GameState& game : page.games) Render(game, *response.add_games());
+  if (page.next) response.set_next_page_token(PageToken(request, *page.next));
   co_return absl::OkStatus();
 }
 

@@ -12,6 +12,7 @@
 #include "service/async/quota.h"
 #include "service/live/caller.h"
 #include "service/live/limits.h"
+#include "service/live/page.h"
 #include "service/live/registry.h"
 #include "service/referee/command.h"
 #include "service/store/store.h"
@@ -67,6 +68,10 @@ class GameKeeper {
   Task<absl::StatusOr<LockedGame>> ReadMatch(std::string_view match_id,
                                              const Caller& caller);
 
+  Task<absl::StatusOr<Page>> List(ListQuery query) {
+    return ReadPage(store_, std::move(query));
+  }
+
   // Records what is overdue, and tells the listeners that they are on duty.
   Task<> Attend(std::string game_id);
 
@@ -77,7 +82,6 @@ class GameKeeper {
   // In whole microseconds, as it is stored.
   absl::Time Now() const;
 
-  Store& store() const { return store_; }
   GameRegistry& registry() { return registry_; }
   int queued_writes() const { return writes_.used(); }
 

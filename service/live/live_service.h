@@ -19,8 +19,8 @@ struct LiveService {
         keeper(store, std::move(clock), limits),
         analyses(limits),
         bot_turns(keeper, limits),
-        sweeper(keeper, limits),
-        subscriptions(keeper) {
+        sweeper(keeper, store, limits),
+        subscriptions(keeper, store) {
     keeper.AddListener(subscriptions);
     keeper.AddListener(bot_turns);
     keeper.AddListener(sweeper);

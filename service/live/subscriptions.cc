@@ -44,8 +44,9 @@ Task<absl::Status> Subscriptions::Subscription::StepAside() {
   co_return absl::OkStatus();
 }
 
-Subscriptions::Subscriptions(GameKeeper& keeper) : keeper_(keeper) {
-  if (!keeper.store().shared()) return;
+Subscriptions::Subscriptions(GameKeeper& keeper, Store& store)
+    : keeper_(keeper), store_(store) {
+  if (!store.shared()) return;
   poller_.emplace("poller", absl::InfiniteDuration(), [this] {
     Wait(Poll());
     return count_ > 0 ? kPollInterval : absl::InfiniteDuration();
@@ -91,7 +92,7 @@ Task<> Subscriptions::Poll() {
     }
   }
   if (game_ids.empty()) co_return;
-  const auto log_ends = co_await keeper_.store().LogEnds(game_ids);
+  const auto log_ends = co_await store_.LogEnds(game_ids);
   if (!log_ends.ok()) co_return;
   std::vector<Task<>> refreshes;
   for (size_t i = 0; i < game_ids.size(); ++i) {

@@ -41,7 +41,7 @@ class Subscriptions final : public GameListener {
     Caller& caller_;
   };
 
-  explicit Subscriptions(GameKeeper& keeper);
+  Subscriptions(GameKeeper& keeper, Store& store);
 
   // Ends every wait, now and from now on, with SHUTTING_DOWN.
   void Stop();
@@ -60,6 +60,7 @@ class Subscriptions final : public GameListener {
   Task<> Refresh(std::string game_id);
 
   GameKeeper& keeper_;
+  Store& store_;
   std::atomic<bool> stopping_ = false;
   std::atomic<int> count_ = 0;
   Mutex mu_;

@@ -20,8 +20,9 @@ constexpr absl::Duration kShortestPause = absl::Milliseconds(10);
 
 }  // namespace
 
-Sweeper::Sweeper(GameKeeper& keeper, const Limits& limits)
+Sweeper::Sweeper(GameKeeper& keeper, Store& store, const Limits& limits)
     : keeper_(keeper),
+      store_(store),
       retention_(limits.retention),
       unload_after_(limits.unload_after) {}
 
@@ -72,7 +73,7 @@ absl::Duration Sweeper::Sweep() {
 Task<absl::Time> Sweeper::AttendFrom(absl::Time from) {
   SortKey after = {from};
   while (!stopping_) {
-    const auto page = co_await keeper_.store().Due(after, kPage);
+    const auto page = co_await store_.Due(after, kPage);
     if (!page.ok() || page->empty()) break;
     const auto ahead =
         std::ranges::upper_bound(*page, keeper_.Now(), {}, &SortKey::time);
@@ -94,7 +95,7 @@ void Sweeper::Expire() {
 
 Task<bool> Sweeper::ExpireSome() {
   const absl::Time cutoff = keeper_.Now() - retention_;
-  const auto game_ids = co_await keeper_.store().Untouched(cutoff, kPage);
+  const auto game_ids = co_await store_.Untouched(cutoff, kPage);
   if (!game_ids.ok()) co_return false;
   bool progress = false;
   for (const std::string& game_id : *game_ids) {

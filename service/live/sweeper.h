@@ -14,7 +14,7 @@ namespace tictactoe {
 // do the same, the store accepts one.
 class Sweeper final : public GameListener {
  public:
-  Sweeper(GameKeeper& keeper, const Limits& limits);
+  Sweeper(GameKeeper& keeper, Store& store, const Limits& limits);
 
   // Begins to sweep in the background. Tests call Sweep and Expire themselves.
   void Start();
@@ -35,6 +35,7 @@ class Sweeper final : public GameListener {
   Task<bool> ExpireSome();
 
   GameKeeper& keeper_;
+  Store& store_;
   const absl::Duration retention_;
   const absl::Duration unload_after_;
   std::atomic<bool> stopping_ = false;

@@ -35,7 +35,8 @@ void ReloadKeys(const std::string& path, Gate& gate) {
   LOG(INFO) << "reloaded the API keys: " << count;
 }
 
-std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate) {
+std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate,
+                                     const Store& store) {
   return {{"live_games", "Games loaded in memory.",
            [&] { return live.keeper.registry().size(); }},
           {"watchers", "Open watches.", [&] { return gate.watchers(); }},
@@ -48,7 +49,7 @@ std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate) {
           {"bot_turns", "Bots' turns running or waiting.",
            [&] { return live.bot_turns.size(); }},
           {"store_healthy", "1 while the store works.",
-           [&] { return live.keeper.store().healthy() ? 1 : 0; }}};
+           [&] { return store.healthy() ? 1 : 0; }}};
 }
 
 CallObserver ObserverOfCalls(const Options& options, Metrics& metrics) {
@@ -120,8 +121,8 @@ absl::Status Serve(const Options& options) {
     ASSIGN_OR_RETURN(const ListenAddress checked,
                      ListenAddress::Check(options.metrics_listen));
     metrics_host = checked.host;
-    ASSIGN_OR_RETURN(
-        endpoint, metrics.Serve(options.metrics_listen, GaugesOf(live, gate)));
+    ASSIGN_OR_RETURN(endpoint, metrics.Serve(options.metrics_listen,
+                                             GaugesOf(live, gate, *store)));
   }
   ASSIGN_OR_RETURN(
       const std::unique_ptr<GrpcServer> server,

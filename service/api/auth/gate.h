@@ -70,6 +70,10 @@ class Gate {
                  std::is_same_v<Request, v1::WatchGameRequest>);
   }
 
+  std::string TokenFor(const SeatClaim& claim) const {
+    return SignSeatToken(claim, secret_);
+  }
+
   int calls() const { return calls_.used(); }
   int watchers() const { return watchers_.used(); }
 
