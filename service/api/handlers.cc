@@ -162,7 +162,7 @@ Answer Handlers::Handle(Context context, const v1::AnswerOfferRequest& request,
 }
 
 Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
-                        WatchStream& stream) {
+                        Stream<v1::WatchGameResponse>& stream) {
   CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
   CO_RETURN_IF_ERROR(
       CheckNotNegative("after_version", request.after_version()));

@@ -17,16 +17,17 @@ struct Call {
   Caller caller;
 };
 
-// Where a watch's messages go.
-class WatchStream {
+// Where a streaming call's responses go.
+template <typename Response>
+class Stream {
  public:
-  // The watch has been accepted.
+  // The call has been accepted.
   virtual void Open() = 0;
   // Ends when there is room for the next message; false if the reader has gone.
-  virtual Task<bool> Send(const v1::WatchGameResponse& message) = 0;
+  virtual Task<bool> Send(const Response& message) = 0;
 
  protected:
-  ~WatchStream() = default;
+  ~Stream() = default;
 };
 
 // The RPCs, from request to response, without gRPC. Thread-safe.
@@ -51,27 +52,14 @@ class Handlers {
   };
   using Answer = Task<absl::Status>;
 
-  Answer Handle(Context, const v1::CreateGameRequest&, v1::CreateGameResponse&);
-  Answer Handle(Context, const v1::MoveRequest&, v1::MoveResponse&);
-  Answer Handle(Context, const v1::GetStateRequest&, v1::GetStateResponse&);
-  Answer Handle(Context, const v1::UndoRequest&, v1::UndoResponse&);
-  Answer Handle(Context, const v1::WatchGameRequest&, WatchStream&);
-  Answer Handle(Context, const v1::JoinGameRequest&, v1::JoinGameResponse&);
-  Answer Handle(Context, const v1::ResignRequest&, v1::ResignResponse&);
-  Answer Handle(Context, const v1::OfferDrawRequest&, v1::OfferDrawResponse&);
-  Answer Handle(Context, const v1::AnswerOfferRequest&,
-                v1::AnswerOfferResponse&);
-  Answer Handle(Context, const v1::ListGamesRequest&, v1::ListGamesResponse&);
-  Answer Handle(Context, const v1::DeleteGameRequest&, v1::DeleteGameResponse&);
-  Answer Handle(Context, const v1::CreateMatchRequest&,
-                v1::CreateMatchResponse&);
-  Answer Handle(Context, const v1::GetMatchRequest&, v1::GetMatchResponse&);
-  Answer Handle(Context, const v1::DeleteMatchRequest&,
-                v1::DeleteMatchResponse&);
-  Answer Handle(Context, const v1::GetSeatTokenRequest&,
-                v1::GetSeatTokenResponse&);
-  Answer Handle(Context, const v1::AnalyzeRequest&, v1::AnalyzeResponse&);
-  Answer Handle(Context, const v1::BatchMoveRequest&, v1::BatchMoveResponse&);
+  // One for each RPC of the proto. A missing one fails to link.
+#define UNARY(Name) \
+  Answer Handle(Context, const v1::Name##Request&, v1::Name##Response&);
+#define STREAM(Name) \
+  Answer Handle(Context, const v1::Name##Request&, Stream<v1::Name##Response>&);
+#include "tictactoe/v1/rpcs.inc"
+#undef UNARY
+#undef STREAM
 
   LiveService& live_;
   Gate& gate_;

@@ -67,16 +67,16 @@ class Reactor : public Base {
   Call call_;
 };
 
-class WatchReactor final
-    : public Reactor<grpc::ServerWriteReactor<v1::WatchGameResponse>>,
-      public WatchStream {
+template <typename Response>
+class StreamReactor final : public Reactor<grpc::ServerWriteReactor<Response>>,
+                            public Stream<Response> {
  public:
-  using Reactor::Reactor;
+  using Reactor<grpc::ServerWriteReactor<Response>>::Reactor;
 
-  void Open() override { StartSendInitialMetadata(); }
+  void Open() override { this->StartSendInitialMetadata(); }
 
-  Task<bool> Send(const v1::WatchGameResponse& message) override {
-    StartWrite(&message);
+  Task<bool> Send(const Response& message) override {
+    this->StartWrite(&message);
     co_await write_done_;
     co_return written_;
   }
@@ -131,32 +131,17 @@ class GrpcService final : public v1::GameService::CallbackService {
     reactor->Run(handlers_, observer_, *request, *response);              \
     return reactor;                                                       \
   }
-  UNARY(CreateGame)
-  UNARY(Move)
-  UNARY(GetState)
-  UNARY(Undo)
-  UNARY(JoinGame)
-  UNARY(Resign)
-  UNARY(OfferDraw)
-  UNARY(AnswerOffer)
-  UNARY(ListGames)
-  UNARY(DeleteGame)
-  UNARY(CreateMatch)
-  UNARY(GetMatch)
-  UNARY(DeleteMatch)
-  UNARY(GetSeatToken)
-  UNARY(Analyze)
-  UNARY(BatchMove)
-#undef UNARY
-
-  grpc::ServerWriteReactor<v1::WatchGameResponse>* WatchGame(
-      grpc::CallbackServerContext* context,
-      const v1::WatchGameRequest* request) override {
-    auto* reactor = new WatchReactor(*context);
-    reactor->Run(handlers_, observer_, *request,
-                 static_cast<WatchStream&>(*reactor));
-    return reactor;
+#define STREAM(Name)                                                          \
+  grpc::ServerWriteReactor<v1::Name##Response>* Name(                         \
+      grpc::CallbackServerContext* context, const v1::Name##Request* request) \
+      override {                                                              \
+    auto* reactor = new StreamReactor<v1::Name##Response>(*context);          \
+    reactor->Run(handlers_, observer_, *request, *reactor);                   \
+    return reactor;                                                           \
   }
+#include "tictactoe/v1/rpcs.inc"
+#undef UNARY
+#undef STREAM
 
  private:
   Handlers& handlers_;

@@ -62,11 +62,10 @@ void Fill(FuzzedDataProvider& data, Message& message) {
 }
 
 // A watch's reader that takes one message and leaves.
-struct Glance final : WatchStream {
+template <typename Response>
+struct Glance final : Stream<Response> {
   void Open() override {}
-  Task<bool> Send(const v1::WatchGameResponse& /*message*/) override {
-    co_return false;
-  }
+  Task<bool> Send(const Response& /*message*/) override { co_return false; }
 };
 
 template <typename Request, typename Response>
@@ -81,7 +80,7 @@ void Send(FuzzedDataProvider& data, Handlers& handlers) {
     kept = co_await answer;
   }(handlers.Serve(call, request, response), status));
   // With nothing to tell, a watch would wait for ever.
-  if (std::is_same_v<Response, Glance>) call.caller.Leave();
+  if (!std::is_base_of_v<Message, Response>) call.caller.Leave();
   group.Join();
   v1::Reason reason = v1::REASON_UNSPECIFIED;
   CHECK(status.ok() || absl::IsCancelled(status) ||
@@ -90,25 +89,13 @@ void Send(FuzzedDataProvider& data, Handlers& handlers) {
   CHECK_LT(status.message().size(), 2000);
 }
 
-#define RPC(Name) Send<v1::Name##Request, v1::Name##Response>
-constexpr std::array kRpcs = {RPC(CreateGame),
-                              RPC(Move),
-                              RPC(GetState),
-                              RPC(Undo),
-                              RPC(JoinGame),
-                              RPC(Resign),
-                              RPC(OfferDraw),
-                              RPC(AnswerOffer),
-                              RPC(ListGames),
-                              RPC(DeleteGame),
-                              RPC(CreateMatch),
-                              RPC(GetMatch),
-                              RPC(DeleteMatch),
-                              RPC(GetSeatToken),
-                              RPC(Analyze),
-                              RPC(BatchMove),
-                              Send<v1::WatchGameRequest, Glance>};
-#undef RPC
+#define UNARY(Name) Send<v1::Name##Request, v1::Name##Response>,
+#define STREAM(Name) Send<v1::Name##Request, Glance<v1::Name##Response>>,
+constexpr std::array kRpcs = {
+#include "tictactoe/v1/rpcs.inc"
+};
+#undef UNARY
+#undef STREAM
 
 void Run(FuzzedDataProvider& data) {
   std::atomic<int64_t> seconds = 1'800'000'000;
