@@ -1,8 +1,11 @@
 #include "base/text_file.h"
 
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
+
 #include <cerrno>
-#include <cstdint>
 #include <fstream>
+#include <span>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -15,47 +18,31 @@ namespace {
 
 constexpr size_t kMaxFileBytes = 4 << 20;
 
-void AppendUtf8(char32_t code, std::string& text) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int more = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  text += static_cast<char>(0xff80 >> more | code >> 6 * more);
-  for (int i = more - 1; i >= 0; --i)
-    text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
-}
-
-std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t at) -> char32_t {
-    if (at + 1 >= bytes.size()) return 0;
-    return static_cast<uint8_t>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
-           static_cast<uint8_t>(bytes[at + (big_endian ? 1 : 0)]);
-  };
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if (code >> 10 == 0x36 &&
-        unit(at + 2) >> 10 == 0x37) {  // A surrogate pair.
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
+// Of ICU's guesses only those for UTF-16 count, as it can take UTF-8 with few
+// accents for Latin-1. It gives any bytes at all a confidence of 10.
+std::string AsUtf8(std::string_view bytes) {
+  const int size = static_cast<int>(bytes.size());
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&error));
+  ucsdet_setText(detector.getAlias(), bytes.data(), size, &error);
+  int count = 0;
+  const UCharsetMatch** guesses =
+      ucsdet_detectAll(detector.getAlias(), &count, &error);
+  for (const UCharsetMatch* guess : std::span(guesses, count)) {
+    const char* encoding = ucsdet_getName(guess, &error);
+    if (absl::StartsWith(encoding, "UTF-16") &&
+        ucsdet_getConfidence(guess, &error) > 10) {
+      return icu::UnicodeString(bytes.data(), size, encoding)
+          .toUTF8String<std::string>();
     }
-    AppendUtf8(code, text);
   }
-  return text;
+  return std::string(bytes);
 }
 
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes) {
-  std::string text(bytes);
-  // Without a BOM, UTF-16 shows by the zero byte of its first character.
-  if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0')) {
-    text = FromUtf16(bytes, /*big_endian=*/true);
-  } else if (bytes.starts_with("\xFF\xFE") ||
-             (bytes.size() > 1 && bytes[1] == '\0')) {
-    text = FromUtf16(bytes, /*big_endian=*/false);
-  }
+  const std::string text = AsUtf8(bytes);
   if (absl::StrContains(text, '\0')) {
     return absl::InvalidArgumentError(
         "it is not text in UTF-8 or UTF-16; save it as text");

@@ -13,6 +13,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
+#include "base/utf8.h"
 #include "client/records/move_list.h"
 
 namespace tictactoe::cli {

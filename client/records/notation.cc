@@ -1,8 +1,6 @@
 #include "client/records/notation.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -10,30 +8,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "base/utf8.h"
 
 namespace tictactoe::cli {
 namespace {
 
-// The length of the UTF-8 character at the front of `text`, or 0 if it is
-// malformed.
-int DecodeUtf8(std::string_view text, char32_t& code) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  const int length = lead < 0x80 ? 1 : std::countl_one(lead);
-  if ((lead >= 0x80 && length == 1) || length > 4 || std::ssize(text) < length)
-    return 0;
-  code = length == 1 ? lead : lead & (0x7f >> length);
-  for (int i = 1; i < length; ++i) {
-    if ((text[i] & 0xc0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3f);
-  }
-  constexpr std::array<char32_t, 5> kLeast = {0, 0, 0x80, 0x800, 0x10000};
-  const bool is_character =
-      code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-  return is_character && code >= kLeast[length] ? length : 0;
-}
-
 // Control characters, line separators, and the marks that reorder text.
-bool DrivesTerminal(char32_t code) {
+bool DrivesTerminal(int code) {
   return code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x61c ||
          code == 0x200e || code == 0x200f ||
          (code >= 0x2028 && code <= 0x202e) ||
@@ -93,30 +74,18 @@ absl::StatusOr<Spot> ParseSpot(std::string_view text, bool gravity) {
                            : "b1 (column b, top row) or 0,1 (row,col from 0)"));
 }
 
-bool IsUtf8(std::string_view text) {
-  for (char32_t code = 0; !text.empty();) {
-    const int length = DecodeUtf8(text, code);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
-
 std::string Printable(std::string_view text) {
   std::string printable;
-  while (!text.empty()) {
-    char32_t code = 0;
-    const int length = DecodeUtf8(text, code);
-    if (length == 0) {
-      absl::StrAppendFormat(&printable, "\\x%02x",
-                            static_cast<uint8_t>(text[0]));
+  ForEachCharacter(text, [&](int code, std::string_view bytes) {
+    if (code < 0) {
+      for (const uint8_t byte : bytes)
+        absl::StrAppendFormat(&printable, "\\x%02x", byte);
     } else if (DrivesTerminal(code)) {
-      absl::StrAppendFormat(&printable, "\\u%04x", static_cast<uint32_t>(code));
+      absl::StrAppendFormat(&printable, "\\u%04x", code);
     } else {
-      printable += text.substr(0, length);
+      printable += bytes;
     }
-    text.remove_prefix(std::max(length, 1));
-  }
+  });
   return printable;
 }
 

@@ -37,8 +37,6 @@ std::optional<Spot> ParseLettered(std::string_view word);
 // One cell in any form. The error says how to write one.
 absl::StatusOr<Spot> ParseSpot(std::string_view text, bool gravity);
 
-bool IsUtf8(std::string_view text);
-
 // Someone else's text, with everything that could drive a terminal escaped.
 std::string Printable(std::string_view text);
 

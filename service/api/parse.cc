@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "base/utf8.h"
 #include "service/referee/referee.h"
 #include "service/referee/refusal.h"
 
@@ -20,18 +21,6 @@ bool IsNewId(std::string_view id) {
          std::ranges::all_of(id, [](char c) {
            return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.';
          });
-}
-
-// Protobuf has checked that it is UTF-8, in which U+0080 to U+009F are C2 80 to
-// C2 9F.
-bool HasControlCharacter(std::string_view text) {
-  uint8_t before = 0;
-  for (const uint8_t byte : text) {
-    if (byte < 0x20 || byte == 0x7f || (before == 0xc2 && byte < 0xa0))
-      return true;
-    before = byte;
-  }
-  return false;
 }
 
 absl::Status CheckRange(std::string_view field, int value, int low, int high) {

@@ -18,6 +18,7 @@ _LIBRARIES = {
     "crypto": ["libcrypto"],
     "grpc": ["grpc++", "protobuf"],
     "gtest": ["gmock_main", "gmock"],
+    "icu": ["icu-i18n", "icu-uc"],
     "jemalloc": ["jemalloc"],
     "libpq": ["libpq"],
     "prometheus": ["prometheus-cpp-pull"],
