@@ -14,7 +14,7 @@ namespace tictactoe {
 
 // Continues a coroutine on this thread: at once, or, when called from within
 // another, as soon as that one suspends or ends. So a chain of hand-overs does
-// not grow the stack, and nothing runs under its waker's locks.
+// not grow the stack. A waker that is no coroutine runs it under its own locks.
 void Resume(std::coroutine_handle<> coroutine);
 
 namespace internal {
