@@ -15,9 +15,15 @@ namespace {
 
 constexpr absl::Duration kBotGrace = absl::Seconds(2);
 
+// Says which event `error` is about.
+absl::Status About(const StoredGame& stored, int64_t version,
+                   const absl::Status& error) {
+  return {error.code(), absl::StrCat("event ", version, " of game ",
+                                     stored.key.game_id, " ", error.message())};
+}
+
 absl::Status Damaged(const StoredGame& stored, int64_t version) {
-  return absl::DataLossError(absl::StrCat(
-      "event ", version, " of game ", stored.key.game_id, " is unreadable"));
+  return About(stored, version, absl::DataLossError("is unreadable"));
 }
 
 // Whether a stored first event is safe to build a state from.
@@ -51,8 +57,9 @@ GameLog::GameLog(Event created)
 
 absl::StatusOr<GameLog> GameLog::Replay(const StoredGame& stored) {
   std::string_view records = stored.records;
-  std::optional<Event> first = DecodeRecord(records, 1);
-  if (!first || !CreatesGame(*first, stored)) return Damaged(stored, 1);
+  absl::StatusOr<Event> first = DecodeRecord(records, 1);
+  if (!first.ok()) return About(stored, 1, first.status());
+  if (!CreatesGame(*first, stored)) return Damaged(stored, 1);
   GameLog log(*std::move(first));
   RETURN_IF_ERROR(log.CatchUp(stored));
   return log;
@@ -61,8 +68,9 @@ absl::StatusOr<GameLog> GameLog::Replay(const StoredGame& stored) {
 absl::Status GameLog::CatchUp(const StoredGame& stored) {
   std::string_view records = stored.records;
   for (int64_t version = stored.first_version; !records.empty(); ++version) {
-    std::optional<Event> event = DecodeRecord(records, version);
-    if (!event || (version > state_.version && !Append(*std::move(event)))) {
+    absl::StatusOr<Event> event = DecodeRecord(records, version);
+    if (!event.ok()) return About(stored, version, event.status());
+    if (version > state_.version && !Append(*std::move(event))) {
       return Damaged(stored, version);
     }
   }

@@ -21,7 +21,8 @@ class GameLog {
   // `created` holds an event::Created with valid settings.
   explicit GameLog(Event created);
 
-  // DATA_LOSS if the records are not a game. They start at version 1.
+  // Fails as DecodeRecord does, and as DATA_LOSS if the records are not a game.
+  // They start at version 1.
   static absl::StatusOr<GameLog> Replay(const StoredGame& stored);
 
   // Adds the records that follow this log's last. After an error, and after a

@@ -20,6 +20,9 @@ Task<absl::StatusOr<Page>> ReadPage(Store& store, ListQuery query) {
     const absl::StatusOr<GameLog> log = GameLog::Replay(stored);
     if (log.ok()) {
       page.games.push_back(log->state());
+    } else if (absl::IsUnimplemented(log.status())) {
+      // Another server can show the whole page.
+      co_return StoreFailure(log.status());
     } else {
       LOG_EVERY_N_SEC(ERROR, 10) << log.status().message();
     }

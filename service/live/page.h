@@ -11,7 +11,7 @@ namespace tictactoe {
 
 // One page of a list of games.
 struct Page {
-  std::vector<GameState> games;  // An unreadable one is left out.
+  std::vector<GameState> games;  // A damaged one is left out.
   std::optional<SortKey> next;   // To go on after; unset on the last page.
 };
 

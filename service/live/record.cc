@@ -49,6 +49,12 @@ void Fields(Codec& codec, Value& v) {
   }
 }
 
+// The last value of each stored enum.
+constexpr auto LastOf(OfferKind /*unused*/) { return OfferKind::kDraw; }
+constexpr auto LastOf(Preset /*unused*/) { return Preset::kGomoku; }
+constexpr auto LastOf(UndoPolicy /*unused*/) { return UndoPolicy::kDisabled; }
+constexpr auto LastOf(bot::Level /*unused*/) { return bot::Level::kBest; }
+
 template <typename T>
 concept Number = std::integral<T> || std::is_enum_v<T>;
 
@@ -123,6 +129,7 @@ class Reader {
   }
 
   bool ok() const { return ok_; }
+  bool met_unknown() const { return met_unknown_; }
   std::string_view rest() const { return rest_; }
 
  private:
@@ -135,7 +142,11 @@ class Reader {
       zigzag |= static_cast<uint64_t>(byte[0] & 0x7f) << shift;
       if ((byte[0] & 0x80) == 0) break;
     }
-    number = static_cast<T>(zigzag >> 1 ^ -(zigzag & 1));
+    const uint64_t value = zigzag >> 1 ^ -(zigzag & 1);
+    number = static_cast<T>(value);
+    if constexpr (std::is_enum_v<T>) {
+      met_unknown_ |= value > static_cast<uint64_t>(LastOf(number));
+    }
   }
   void Get(std::string& text) { text = Take(Next<size_t>()); }
   void Get(Uid& uid) { uid = UidOf(Take(uid.size())); }
@@ -151,7 +162,7 @@ class Reader {
   template <size_t kIndex>
   void GetAlternative(size_t index, Change& change) {
     if constexpr (kIndex == std::variant_size_v<Change>) {
-      ok_ = false;
+      met_unknown_ = true;
     } else if (index == kIndex) {
       Get(change.emplace<kIndex>());
     } else {
@@ -177,6 +188,7 @@ class Reader {
 
   std::string_view rest_;
   bool ok_ = true;
+  bool met_unknown_ = false;
 };
 
 // Starting from the version catches a record that is whole but out of place.
@@ -197,16 +209,19 @@ std::string EncodeRecord(const Event& event, int64_t version) {
   return std::move(record.bytes.insert(0, length.bytes));
 }
 
-std::optional<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
+absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
   Reader record(bytes);
   Reader payload(record.Take(record.Next<size_t>()));
   if (record.Next<uint32_t>() != Checksum(payload.rest(), version) ||
       !record.ok()) {
-    return std::nullopt;
+    return absl::DataLossError("is unreadable");
   }
   bytes = record.rest();
   auto event = payload.Next<Event>();
-  if (!payload.ok() || !payload.rest().empty()) return std::nullopt;
+  if (!payload.ok()) return absl::DataLossError("is unreadable");
+  if (payload.met_unknown() || !payload.rest().empty()) {
+    return absl::UnimplementedError("was written by a newer release");
+  }
   return event;
 }
 

@@ -2,10 +2,10 @@
 #define SERVICE_LIVE_RECORD_H_
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
 #include "service/referee/event.h"
 
 // The bytes that stand for an event in a store. docs/storage.md describes them;
@@ -14,9 +14,11 @@ namespace tictactoe {
 
 std::string EncodeRecord(const Event& event, int64_t version);
 
-// Takes one record off the front of `bytes`. Nothing, if it is damaged or was
-// written for another version.
-std::optional<Event> DecodeRecord(std::string_view& bytes, int64_t version);
+// Takes one record off the front of `bytes`. DATA_LOSS if it is damaged or was
+// written for another version. UNIMPLEMENTED if it is whole but has a kind, a
+// field or a value that this release does not know: to skip those would be to
+// referee some other game.
+absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version);
 
 }  // namespace tictactoe
 

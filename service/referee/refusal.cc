@@ -50,6 +50,10 @@ absl::Status StoreFailure(const absl::Status& error) {
     return WithFact(Refuse(reason::kLimitReached, error.message()), "limit",
                     "max_games");
   }
+  if (absl::IsUnimplemented(error)) {
+    return Refuse(reason::kNeedsNewerRelease, error.message(),
+                  "; upgrade this server, or try another");
+  }
   if (absl::IsDataLoss(error)) {
     return Refuse(reason::kStoreUnavailable,
                   "what is stored for this call is damaged: ", error.message());
