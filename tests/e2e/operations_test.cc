@@ -215,7 +215,7 @@ TEST(StorageTest, WhileTheDatabaseIsAwayCallsFailAndHealthSaysSo) {
   patient.join();
   EXPECT_TRUE(Eventually([&] { return IsServing(server); }));
 
-  postgres.Query("UPDATE tictactoe.meta SET format = 2");
+  postgres.Query("UPDATE tictactoe.meta SET format = 99");
   EXPECT_THAT(RunToEnd({kServerBinary, "--listen=127.0.0.1:0",
                         "--store=" + postgres.Url()})
                   .err,

@@ -134,15 +134,17 @@ absl::StatusOr<PostgresRows> PostgresConnection::Run(
       texts.data(), nullptr, nullptr, /*resultFormat=*/1));
 }
 
-absl::Status PostgresConnection::RunScript(const std::string& sql) {
+absl::Status PostgresConnection::RunScript(const std::string& sql,
+                                           absl::Duration timeout) {
   RETURN_IF_ERROR(Connect());
-  return Receive(PQsendQuery(connection_.get(), sql.c_str())).status();
+  return Receive(PQsendQuery(connection_.get(), sql.c_str()), timeout).status();
 }
 
-absl::StatusOr<PostgresRows> PostgresConnection::Receive(int sent) {
+absl::StatusOr<PostgresRows> PostgresConnection::Receive(
+    int sent, absl::Duration timeout) {
   pg_conn* const connection = connection_.get();
   if (sent == 0) return Fail(PQerrorMessage(connection));
-  const absl::Time deadline = absl::Now() + kTimeout;
+  const absl::Time deadline = absl::Now() + timeout;
   while (PQflush(connection) == 1)
     RETURN_IF_ERROR(Await(POLLIN | POLLOUT, deadline));
 

@@ -67,7 +67,8 @@ class PostgresConnection {
       const char* sql, std::initializer_list<std::string> values = {});
 
   // Runs several statements as one transaction.
-  absl::Status RunScript(const std::string& sql);
+  absl::Status RunScript(const std::string& sql,
+                         absl::Duration timeout = kTimeout);
 
  private:
   struct Finish {
@@ -76,7 +77,8 @@ class PostgresConnection {
 
   absl::Status Connect();
   // Collects the result of what was sent. Any error closes the connection.
-  absl::StatusOr<PostgresRows> Receive(int sent);
+  absl::StatusOr<PostgresRows> Receive(int sent,
+                                       absl::Duration timeout = kTimeout);
   absl::Status Await(short events, absl::Time deadline);
   absl::Status Fail(std::string_view why);
 

@@ -1,137 +1,90 @@
 #include "service/store/postgres/schema.h"
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "base/random.h"
 #include "base/status_macros.h"
+#include "service/store/postgres/migrations.h"
 #include "service/store/store.h"
 
 namespace tictactoe {
 namespace {
 
-constexpr int kFormatVersion = 1;
+// Building an index takes as long as the table is large.
+constexpr absl::Duration kMigrationTimeout = absl::Hours(1);
 
-// docs/storage.md describes the format. Every key starts with the game's id.
-constexpr char kCreate[] = R"sql(
-SELECT pg_advisory_xact_lock(1416189025);
-DO $create$ BEGIN
-  IF current_setting('server_encoding') NOT IN ('UTF8', 'SQL_ASCII') THEN
-    RAISE 'the database''s encoding must be UTF8';
-  END IF;
-  IF EXISTS (SELECT FROM pg_tables WHERE schemaname = 'tictactoe' AND tablename = 'meta') THEN
-    RETURN;
-  END IF;
-  IF to_regnamespace('tictactoe') IS NULL THEN CREATE SCHEMA tictactoe; END IF;
-
-  CREATE TABLE tictactoe.meta (
-    format bigint PRIMARY KEY,
-    secret bytea);
-  INSERT INTO tictactoe.meta VALUES (1, NULL);
-  CREATE TABLE tictactoe.games (
-    game_id text COLLATE "C" PRIMARY KEY,
-    uid bytea NOT NULL,
-    version bigint NOT NULL,
-    create_time bigint NOT NULL,
-    touched bigint,
-    due bigint) WITH (fillfactor = 70);
-  CREATE INDEX ON tictactoe.games (touched) WHERE touched IS NOT NULL;
-  CREATE INDEX ON tictactoe.games (due, game_id) WHERE due IS NOT NULL;
-  CREATE TABLE tictactoe.events (
-    game_id text COLLATE "C",
-    version bigint,
-    record bytea NOT NULL,
-    PRIMARY KEY (game_id, version));
-  CREATE TABLE tictactoe.listings (
-    game_id text COLLATE "C",
-    player_id text COLLATE "C",
-    label text COLLATE "C",
-    phase bigint NOT NULL,
-    create_time bigint NOT NULL,
-    PRIMARY KEY (game_id, player_id, label));
-  CREATE INDEX ON tictactoe.listings (player_id, label, phase, create_time, game_id);
-
-  -- Appends one record for each index of the arrays, in order, and returns the
-  -- indexes that were stored. A sequel counts only if the one before it did.
-  CREATE FUNCTION tictactoe.append(
-      ids text[], uids bytea[], versions bigint[], records bytea[],
-      created bigint[], touches bigint[], dues bigint[], sequels int[],
-      phases bigint[], labels text[], players text[])
-    RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
-  DECLARE
-    w record;
-    stored boolean := false;
-  BEGIN
-    FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
-                                  dues, sequels, phases, labels, players)
-        WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
-                             sequel, phase, label, players, n) LOOP
-      CONTINUE WHEN w.sequel = 1 AND NOT stored;
-      IF w.version = 1 THEN
-        INSERT INTO tictactoe.games
-          VALUES (w.id, w.uid, 1, w.created, w.touched, w.due) ON CONFLICT DO NOTHING;
-      ELSE
-        UPDATE tictactoe.games SET version = w.version, touched = w.touched, due = w.due
-          WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1;
-      END IF;
-      stored := FOUND;
-      CONTINUE WHEN NOT stored;
-      INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
-      IF w.phase IS NOT NULL THEN
-        INSERT INTO tictactoe.listings
-          SELECT w.id, player_id, label, w.phase, w.created
-            FROM unnest(string_to_array(w.players, E'\n') || ''::text) AS player_id,
-                 unnest(array_remove(ARRAY[w.label], '') || ''::text) AS label
-          ON CONFLICT (game_id, player_id, label) DO UPDATE SET phase = excluded.phase;
-      END IF;
-      RETURN NEXT w.n;
-    END LOOP;
-  END $append$;
-
-  -- Deletes the games from first_id to last_id, unless one was touched lately.
-  CREATE FUNCTION tictactoe.erase(first_id text, last_id text, cutoff bigint)
-    RETURNS SETOF text LANGUAGE plpgsql AS $erase$
-  DECLARE
-    locked bigint := -1;
-    found_now bigint;
-    latest bigint;
-  BEGIN
-    -- A round that ends while this waits for its lock adds another to the range.
-    LOOP
-      SELECT count(*), max(touched) INTO found_now, latest FROM (
-        SELECT touched FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
-          ORDER BY game_id FOR UPDATE) AS family;
-      IF found_now = 0 OR latest >= cutoff THEN RETURN; END IF;
-      EXIT WHEN found_now = locked;
-      locked := found_now;
-    END LOOP;
-    DELETE FROM tictactoe.events WHERE game_id BETWEEN first_id AND last_id;
-    DELETE FROM tictactoe.listings WHERE game_id BETWEEN first_id AND last_id;
-    RETURN QUERY DELETE FROM tictactoe.games
-      WHERE game_id BETWEEN first_id AND last_id RETURNING game_id;
-  END $erase$;
-END $create$;
+// The first release knew no `migrated`, so a row is read as JSON. It takes the
+// same advisory lock to create the schema.
+constexpr char kMigrate[] = R"sql(
+  SET LOCAL statement_timeout = 0;
+  SELECT pg_advisory_xact_lock(1416189025);
+  -- Every call queues behind a statement that waits to lock a table.
+  SET LOCAL lock_timeout = '1s';
+  DO $migrate$ DECLARE has bigint := 0; BEGIN
+    IF EXISTS (SELECT FROM pg_tables WHERE schemaname = 'tictactoe' AND tablename = 'meta') THEN
+      SELECT coalesce((to_jsonb(meta) ->> 'migrated')::bigint, 1) INTO has FROM tictactoe.meta;
+    END IF;
+    IF has >= %1$d THEN RETURN; END IF;
+    BEGIN %2$s END;
+    ALTER TABLE tictactoe.meta ADD IF NOT EXISTS migrated bigint;
+    UPDATE tictactoe.meta SET migrated = %1$d;
+  END $migrate$
 )sql";
+
+struct Formats {
+  int64_t oldest = 0;  // That a server may know and still work here.
+  int64_t migrated = 0;
+};
+
+absl::StatusOr<Formats> ReadFormats(PostgresConnection& db) {
+  ASSIGN_OR_RETURN(PostgresRows rows,
+                   db.Run("SELECT FROM pg_tables WHERE schemaname = "
+                          "'tictactoe' AND tablename = 'meta'"));
+  if (rows.size() == 0) return Formats();
+  ASSIGN_OR_RETURN(rows, db.Run("SELECT format, coalesce((to_jsonb(meta) ->> "
+                                "'migrated')::bigint, 1) FROM tictactoe.meta"));
+  if (rows.size() != 1) return absl::DataLossError("tictactoe.meta is damaged");
+  return Formats{rows.Int(0, 0), rows.Int(0, 1)};
+}
 
 }  // namespace
 
+absl::Status Migrate(PostgresConnection& db,
+                     std::span<const char* const> migrations) {
+  ASSIGN_OR_RETURN(const Formats found, ReadFormats(db));
+  if (found.oldest > std::ssize(migrations)) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the database needs format ", found.oldest,
+                     ", from a newer release; this one reads up to format ",
+                     migrations.size()));
+  }
+  for (int64_t format = found.migrated + 1; format <= std::ssize(migrations);
+       ++format) {
+    const absl::Status status =
+        db.RunScript(absl::StrFormat(kMigrate, format, migrations[format - 1]),
+                     kMigrationTimeout);
+    if (!status.ok()) {
+      return {status.code(),
+              absl::StrCat("cannot bring the database to format ", format, ": ",
+                           status.message())};
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::string> PreparePostgres(PostgresConnection& db,
                                             std::string_view wanted_secret) {
-  RETURN_IF_ERROR(db.RunScript(kCreate));
-  ASSIGN_OR_RETURN(PostgresRows rows,
-                   db.Run("SELECT max(format) FROM tictactoe.meta"));
-  if (rows.Int(0, 0) != kFormatVersion) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        "the database is in format ", rows.Int(0, 0),
-        ", from a newer release; this one reads format ", kFormatVersion));
-  }
+  RETURN_IF_ERROR(Migrate(db, PostgresMigrations()));
   const bool replace = !wanted_secret.empty();
   const std::string secret =
       replace ? std::string(wanted_secret) : RandomBytes(kSecretBytes);
-  ASSIGN_OR_RETURN(rows, db.Run("UPDATE tictactoe.meta SET secret = CASE"
-                                " WHEN secret IS NULL OR ($2 AND NOT EXISTS "
-                                "(SELECT FROM tictactoe.games))"
-                                " THEN $1 ELSE secret END RETURNING secret",
-                                {PostgresArray::ByteaText(secret),
-                                 replace ? "true" : "false"}));
+  ASSIGN_OR_RETURN(
+      const PostgresRows rows,
+      db.Run("UPDATE tictactoe.meta SET secret = CASE"
+             " WHEN secret IS NULL OR ($2 AND NOT EXISTS "
+             "(SELECT FROM tictactoe.games))"
+             " THEN $1 ELSE secret END RETURNING secret",
+             {PostgresArray::ByteaText(secret), replace ? "true" : "false"}));
   if (replace && rows.Bytes(0, 0) != secret) {
     return absl::FailedPreconditionError(
         "the database holds another store's games; copy into an empty one");

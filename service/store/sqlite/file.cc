@@ -15,6 +15,7 @@
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
+#include "service/store/sqlite/schema.h"
 #include "service/store/store.h"
 
 namespace tictactoe {
@@ -22,39 +23,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Mode = SqliteConnection::Mode;
-
-constexpr int kFormatVersion = 1;
-
-constexpr char kSchema[] = R"sql(
-  PRAGMA application_id = 0x54695461;  -- "TiTa"
-  PRAGMA user_version = 1;
-  CREATE TABLE meta (name TEXT PRIMARY KEY, value BLOB NOT NULL);
-  CREATE TABLE games (
-    id INTEGER PRIMARY KEY,
-    game_id TEXT NOT NULL UNIQUE,
-    uid BLOB NOT NULL,
-    version INTEGER NOT NULL,
-    create_time INTEGER NOT NULL,
-    touched INTEGER,
-    due INTEGER);
-  CREATE INDEX games_by_touched ON games (touched) WHERE touched IS NOT NULL;
-  CREATE INDEX games_by_due ON games (due, game_id) WHERE due IS NOT NULL;
-  CREATE TABLE events (
-    game INTEGER,
-    version INTEGER,
-    record BLOB NOT NULL,
-    PRIMARY KEY (game, version)) WITHOUT ROWID;
-  CREATE TABLE listings (
-    game INTEGER,
-    player_id TEXT,
-    label TEXT,
-    phase INTEGER NOT NULL,
-    create_time INTEGER NOT NULL,
-    game_id TEXT NOT NULL,
-    PRIMARY KEY (game, player_id, label)) WITHOUT ROWID;
-  CREATE INDEX listings_by_filter
-    ON listings (player_id, label, phase, create_time, game_id);
-)sql";
 
 absl::Status Unusable(std::string_view why) {
   return absl::FailedPreconditionError(why);
@@ -97,11 +65,9 @@ absl::Status Publish(const fs::path& path,
 
 absl::Status Create(const std::string& path) {
   ASSIGN_OR_RETURN(auto db, SqliteConnection::Open(path, Mode::kCreate));
-  return db.Transaction([&] {
-    RETURN_IF_ERROR(db.RunScript(kSchema));
-    return db.Run("INSERT INTO meta VALUES ('secret', ?)",
-                  {SqliteConnection::Blob{RandomBytes(kSecretBytes)}});
-  });
+  RETURN_IF_ERROR(Migrate(db));
+  return db.Run("INSERT INTO meta VALUES ('secret', ?)",
+                {SqliteConnection::Blob{RandomBytes(kSecretBytes)}});
 }
 
 // Reads the header by hand, since SQLite would recover a stranger's journal.
@@ -130,10 +96,12 @@ absl::StatusOr<SqliteConnection> Connect(const fs::path& path, Mode mode) {
   RETURN_IF_ERROR(CheckHeader(path));
   ASSIGN_OR_RETURN(auto db, SqliteConnection::Open(path, mode));
   ASSIGN_OR_RETURN(const int64_t version, db.Int("PRAGMA user_version"));
-  if (version > kFormatVersion) {
+  const int64_t known = std::ssize(SqliteMigrations());
+  if (version < 1) return absl::DataLossError("it names no format");
+  if (version > known) {
     return Unusable(absl::StrCat("written by a newer release, in format ",
-                                 version, "; this one reads format ",
-                                 kFormatVersion));
+                                 version, "; this one reads up to format ",
+                                 known));
   }
   return db;
 }
@@ -191,6 +159,7 @@ absl::StatusOr<SqliteFile> OpenFile(const std::string& given_path) {
   RETURN_IF_ERROR(db.RunScript(
       "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
       "PRAGMA cache_size = -32768"));
+  RETURN_IF_ERROR(Migrate(db));
   db.CheckpointOnClose();
   return SqliteFile{std::move(lock), path, std::move(secret), std::move(db)};
 }

@@ -13,7 +13,8 @@ namespace tictactoe {
 // A store's file, checked and locked against other servers. docs/storage.md
 // describes the format.
 struct SqliteFile {
-  // Creates the file and its folder if they are missing. A file that is newer,
+  // Creates the file and its folder if they are missing, and migrates an older
+  // one. A file that is newer,
   // foreign, damaged, read-only or in use is left untouched, and the error says
   // which it is.
   static absl::StatusOr<SqliteFile> Open(const std::string& path);

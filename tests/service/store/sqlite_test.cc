@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "service/store/sqlite/file.h"
+#include "service/store/sqlite/schema.h"
 #include "service/store/sqlite/store.h"
 #include "tests/service/live/live_test.h"
 #include "tests/service/store/faulty_disk.h"
@@ -45,8 +46,25 @@ class SqliteTest : public LiveTest {
 
 TEST_F(SqliteTest, RefusesANewerFile) {
   MakeAStore();
-  Sql("PRAGMA user_version = 2");
+  Sql("PRAGMA user_version = 99");
   ExpectRefusedUntouched("newer release");
+}
+
+TEST_F(SqliteTest, AMigrationThatIsInterruptedLeavesTheFormatBeforeIt) {
+  auto db =
+      SqliteConnection::Open(path_, SqliteConnection::Mode::kCreate).value();
+  std::vector<const char*> steps = {"CREATE TABLE a (n)",
+                                    "INSERT INTO a VALUES (1)",
+                                    "INSERT INTO a VALUES (10); broken"};
+  EXPECT_THAT(Said(Migrate(db, steps)), HasSubstr("broken"));
+  steps.back() = "INSERT INTO a VALUES (100)";
+  disk_.FailWrites(SQLITE_FULL);
+  EXPECT_THAT(Said(Migrate(db, steps)), HasSubstr("full"));
+  disk_.FailWrites(0);
+  EXPECT_EQ(db.Int("PRAGMA user_version").value(), 2);
+  ASSERT_OK(Migrate(db, steps));
+  ASSERT_OK(Migrate(db, steps));
+  EXPECT_EQ(db.Int("SELECT sum(n) FROM a").value(), 101);
 }
 
 TEST_F(SqliteTest, RefusesAForeignFile) {

@@ -1,0 +1,60 @@
+#include "service/store/sqlite/schema.h"
+
+#include <array>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+
+namespace tictactoe {
+namespace {
+
+// docs/storage.md describes the formats.
+constexpr char kFormat1[] = R"sql(
+  PRAGMA application_id = 0x54695461;  -- "TiTa"
+  CREATE TABLE meta (name TEXT PRIMARY KEY, value BLOB NOT NULL);
+  CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    game_id TEXT NOT NULL UNIQUE,
+    uid BLOB NOT NULL,
+    version INTEGER NOT NULL,
+    create_time INTEGER NOT NULL,
+    touched INTEGER,
+    due INTEGER);
+  CREATE INDEX games_by_touched ON games (touched) WHERE touched IS NOT NULL;
+  CREATE INDEX games_by_due ON games (due, game_id) WHERE due IS NOT NULL;
+  CREATE TABLE events (
+    game INTEGER,
+    version INTEGER,
+    record BLOB NOT NULL,
+    PRIMARY KEY (game, version)) WITHOUT ROWID;
+  CREATE TABLE listings (
+    game INTEGER,
+    player_id TEXT,
+    label TEXT,
+    phase INTEGER NOT NULL,
+    create_time INTEGER NOT NULL,
+    game_id TEXT NOT NULL,
+    PRIMARY KEY (game, player_id, label)) WITHOUT ROWID;
+  CREATE INDEX listings_by_filter
+    ON listings (player_id, label, phase, create_time, game_id);
+)sql";
+
+constexpr std::array kMigrations = {kFormat1};
+
+}  // namespace
+
+std::span<const char* const> SqliteMigrations() { return kMigrations; }
+
+absl::Status Migrate(SqliteConnection& db,
+                     std::span<const char* const> migrations) {
+  ASSIGN_OR_RETURN(int64_t format, db.Int("PRAGMA user_version"));
+  for (; format < std::ssize(migrations); ++format) {
+    RETURN_IF_ERROR(db.Transaction([&] {
+      return db.RunScript(absl::StrCat(migrations[format],
+                                       ";PRAGMA user_version = ", format + 1));
+    }));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace tictactoe
