@@ -22,7 +22,9 @@ class BotTurns final : public GameListener {
   // After Stop, waits until no bot's turn is under way.
   void Join() { turns_.Join(); }
 
+  // The turns that are owed, and those of them that BEST is thinking about.
   int size() const;
+  int thinking() const { return best_bots_.running(); }
 
   void OnState(const GameState& state, bool on_duty) override;
   void OnDeleted(std::string_view game_id) override;

@@ -1,6 +1,7 @@
 #ifndef SERVICE_LIVE_SEARCH_POOL_H_
 #define SERVICE_LIVE_SEARCH_POOL_H_
 
+#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -22,11 +23,16 @@ class SearchPool {
   Task<> Run(Search search) {
     co_await threads_.Enter();
     std::optional<bot::Bot>& bot = bots_[ThreadPool::ThreadIndex()];
+    ++running_;
     search(bot ? *bot : bot.emplace());
+    --running_;
     co_await results_.Enter();
   }
 
+  int running() const { return running_; }
+
  private:
+  std::atomic<int> running_ = 0;
   std::vector<std::optional<bot::Bot>> bots_;
   ThreadPool results_{"search-results", 1};
   ThreadPool threads_;

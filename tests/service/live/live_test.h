@@ -89,12 +89,21 @@ class LiveTest : public testing::Test {
     co_return game.state();
   }
 
+  // Starts the work, which may wait, and keeps its result when it ends.
+  template <typename T>
+  void Begin(Task<T> work, std::optional<T>& result) {
+    background_.Spawn([](Task<T> task, std::optional<T>& kept) -> Task<> {
+      kept = co_await task;
+    }(std::move(work), result));
+  }
+
   std::string id_ = "game";
   Limits limits_;
   Caller caller_;
   std::atomic<int64_t> micros_ = 1'800'000'000'000'000;
   std::unique_ptr<Store> store_ = NewMemoryStore(1'000'000);
   std::optional<LiveService> live_;
+  TaskGroup background_;
 };
 
 inline constexpr std::string_view kXWins = "00 10 01 11 02";

@@ -2,6 +2,7 @@
 
 #include "service/live/watch.h"
 #include "tests/service/live/live_test.h"
+#include "tests/support/process.h"
 
 namespace tictactoe::test {
 namespace {
@@ -101,6 +102,11 @@ TEST_F(BotSeatTest, ASearchStopsWhenThePositionChanges) {
   endless.rules = engine::Rules::Gomoku();
   Create(endless);
   Play("77");
+  // Well into it: a search that has not begun would be skipped, not stopped.
+  ASSERT_TRUE(Eventually([&, start = std::clock()] {
+    return live_->bot_turns.thinking() == 1 &&
+           std::clock() - start > CLOCKS_PER_SEC / 10;
+  }));
   EXPECT_EQ(Do({"ann", action::Undo{}}), "OK");
   // The pool has one thread, so this game needs the other search to have ended.
   id_ = "small";

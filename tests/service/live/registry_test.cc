@@ -4,58 +4,13 @@
 #include "absl/strings/str_cat.h"
 #include "service/live/watch.h"
 #include "tests/service/live/live_test.h"
+#include "tests/service/live/meddled_store.h"
 
 namespace tictactoe::test {
 namespace {
 
 using testing::ElementsAre;
 using testing::Pair;
-
-// The memory store, whose appends to one game the test can hold up or spoil.
-class MeddledStore final : public Store {
- public:
-  Task<absl::Status> Append(const Write& write, const Write* sequel) override {
-    if (write.game_id == held_id) co_await release;
-    const absl::Status status = co_await real_->Append(write, sequel);
-    co_return lose_answers ? absl::UnavailableError("the answer was lost")
-                           : status;
-  }
-  Task<absl::StatusOr<StoredGame>> Load(std::string_view id,
-                                        LogEnd known) override {
-    return real_->Load(id, known);
-  }
-  Task<absl::StatusOr<std::vector<LogEnd>>> LogEnds(
-      std::span<const std::string> ids) override {
-    return real_->LogEnds(ids);
-  }
-  Task<absl::StatusOr<std::vector<StoredGame>>> List(
-      const ListQuery& query) override {
-    return real_->List(query);
-  }
-  Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
-                                                 int limit) override {
-    return real_->Due(after, limit);
-  }
-  Task<absl::StatusOr<std::vector<std::string>>> Untouched(absl::Time cutoff,
-                                                           int limit) override {
-    return real_->Untouched(cutoff, limit);
-  }
-  Task<absl::StatusOr<int>> Count(const IdRange& range) override {
-    return real_->Count(range);
-  }
-  Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      const IdRange& range, absl::Time cutoff) override {
-    return real_->Delete(range, cutoff);
-  }
-  std::string_view secret() const override { return real_->secret(); }
-
-  std::string held_id;
-  Signal release;
-  bool lose_answers = false;
-
- private:
-  std::unique_ptr<Store> real_ = NewMemoryStore(10'000);
-};
 
 class RegistryTest : public LiveTest {
  protected:
@@ -82,16 +37,6 @@ class RegistryTest : public LiveTest {
     for (const std::string& verdict : verdicts) ++counts[verdict];
     return counts;
   }
-
-  // Starts the work, which may wait, and keeps its result when it ends.
-  template <typename T>
-  void Begin(Task<T> work, std::optional<T>& result) {
-    background_.Spawn([](Task<T> task, std::optional<T>& kept) -> Task<> {
-      kept = co_await task;
-    }(std::move(work), result));
-  }
-
-  TaskGroup background_;
 };
 
 TEST_F(RegistryTest, OfThirtyTwoRivalMovesOneLandsAndTheRestLearnWhy) {

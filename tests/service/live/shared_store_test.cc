@@ -1,0 +1,75 @@
+// Two servers on one store, in steps that the test chooses.
+
+#include "tests/service/live/live_test.h"
+#include "tests/service/live/meddled_store.h"
+
+namespace tictactoe::test {
+namespace {
+
+class SharedStoreTest : public LiveTest {
+ protected:
+  using Sight = std::optional<absl::StatusOr<GameState>>;
+
+  SharedStoreTest() {
+    auto store = std::make_unique<MeddledStore>();
+    store->is_shared = true;
+    UseStore(std::move(store));
+    other_.emplace(*store_, [this] { return keeper().Now(); }, limits_);
+  }
+
+  MeddledStore& store() { return static_cast<MeddledStore&>(*store_); }
+  std::string Elsewhere(const Command& command) {
+    return Wait(VerdictOf(other_->keeper.Write(id_, command, caller_)));
+  }
+  void BeginRead(Sight& sight) {
+    Begin(StateOf(keeper().Read(id_, caller_)), sight);
+  }
+
+  std::optional<LiveService> other_;
+};
+
+TEST_F(SharedStoreTest, ACheckThatBeganBeforeACallerArrivedDoesNotServeThem) {
+  Create();
+  std::array<Sight, 3> sights;
+  store().hold_next_load = true;
+  BeginRead(sights[0]);
+  ASSERT_EQ(Elsewhere({"X", action::Move{0, 0}}), "OK");
+  BeginRead(sights[1]);
+  BeginRead(sights[2]);
+  store().loads = 0;
+  store().release.Notify();
+  background_.Join();
+  EXPECT_EQ((*sights[0])->version, 1);
+  EXPECT_EQ((*sights[1])->version, 2);
+  EXPECT_EQ((*sights[2])->version, 2);
+  EXPECT_EQ(store().loads, 1) << "one check serves all who had arrived";
+}
+
+TEST_F(SharedStoreTest, ACommitIsACheckForThoseWhoHadArrivedBeforeIt) {
+  Create();
+  std::array<Sight, 2> sights;
+  std::optional<std::string> verdict;
+  const Command move = {"X", action::Move{0, 0}};
+  store().hold_next_load = true;
+  BeginRead(sights[0]);
+  Begin(VerdictOf(keeper().Write(id_, move, caller_)), verdict);
+  BeginRead(sights[1]);
+  store().loads = 0;
+  store().release.Notify();
+  background_.Join();
+  EXPECT_EQ(verdict, "OK");
+  EXPECT_EQ((*sights[1])->version, 2);
+  EXPECT_EQ(store().loads, 0);
+}
+
+TEST_F(SharedStoreTest, AStaleCopyNeitherRefusesNorAccepts) {
+  Create();
+  ASSERT_EQ(Elsewhere({"X", action::Move{0, 0}, "r"}), "OK");
+  EXPECT_EQ(Move("O", 1, 1), "OK") << "its copy says that it is X's turn";
+  ASSERT_EQ(Elsewhere({"X", action::Move{0, 1}}), "OK");
+  EXPECT_EQ(Move("X", 0, 2), "NOT_YOUR_TURN") << "its copy would accept it";
+  EXPECT_EQ(Do({"X", action::Move{0, 0}, "r"}), "REPEATED");
+}
+
+}  // namespace
+}  // namespace tictactoe::test
