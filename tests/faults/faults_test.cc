@@ -14,7 +14,10 @@ TEST(FaultsTest, SqliteKeepsItsPromisesThroughKills) {
   Dice dice;
   Server server({"--store=" + NewStore("sqlite")});
   Workload workload(server.address());
-  for (int kill = 0; kill < Setting("KILLS", 20); ++kill) {
+  for (int kill = 0; kill < Setting("KILLS", 20) || workload.repeated() == 0;
+       ++kill) {
+    ASSERT_LT(kill, Setting("KILLS", 20) + 200)
+        << "no kill fell between a commit and its answer";
     workload.AwaitWrites(dice.Between(1, 40));
     server.process().Stop(SIGKILL);
     server.Start();
@@ -109,6 +112,12 @@ TEST_F(ClusterFaultsTest, KeepsItsPromisesThroughEveryKindOfFault) {
     if (kind == 2) CutACommit();
     if (kind == 3) RestartTheDatabase();
     if (kind == 4) FailOver();
+  }
+  // A commit that is cut may be a bot's, or one that stored nothing.
+  for (int cut = 0; workload.repeated() == 0 && !HasFailure(); ++cut) {
+    ASSERT_LT(cut, 200) << "no retry found its write stored";
+    CutACommit();
+    workload.AwaitWrites(20);
   }
   EXPECT_EQ(workload.Finish(), "");
 }

@@ -26,6 +26,9 @@ class Workload {
   // Returns once `count` more writes have been acknowledged.
   void AwaitWrites(int count);
 
+  // How many writes were settled by a retry that found them stored.
+  int repeated() const { return repeated_; }
+
   // Ends the games, reads them back and judges each history. Returns what was
   // broken, or nothing.
   std::string Finish();
