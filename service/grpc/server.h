@@ -9,6 +9,7 @@
 #include "absl/time/time.h"
 #include "google/protobuf/descriptor.h"
 #include "service/grpc/address.h"
+#include "service/grpc/tls.h"
 #include "service/live/limits.h"
 
 namespace grpc {
@@ -25,15 +26,8 @@ using CallObserver =
     std::function<void(const google::protobuf::MethodDescriptor& method,
                        const absl::Status& status, absl::Duration took)>;
 
-// Paths of PEM files, which are read again every second. Without a certificate
-// there is no TLS; with a client CA, callers need a certificate from it.
-struct TlsFiles {
-  std::string cert;
-  std::string key;
-  std::string client_ca;
-};
-
-// The listening server: GameService, health and reflection.
+// The listening server: GameService, health and reflection. One a process, as
+// it replaces gRPC's default EventEngine.
 class GrpcServer {
  public:
   static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(

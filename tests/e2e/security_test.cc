@@ -148,15 +148,47 @@ bool Reaches(const Server& server, client::Options options) {
 TEST(TlsTest, ACertificateIsRenewedWithoutARestart) {
   const Certificate served;
   const Certificate renewed;
-  const Server server({"--store=memory", "--tls_cert_file=" + served.cert,
-                       "--tls_key_file=" + served.key});
+  Server server({"--store=memory", "--tls_cert_file=" + served.cert,
+                 "--tls_key_file=" + served.key});
   EXPECT_TRUE(Reaches(server, {.ca_file = served.cert}));
   EXPECT_FALSE(Reaches(server, {}));
   EXPECT_FALSE(Reaches(server, {.ca_file = renewed.cert}));
+  // Half renewed, the files do not match.
   WriteFile(served.key, ReadFile(renewed.key));
+  EXPECT_TRUE(Eventually([&] {
+    EXPECT_TRUE(Reaches(server, {.ca_file = served.cert}));
+    return absl::StrContains(server.process().err(),
+                             "keeping the old certificates");
+  }));
   WriteFile(served.cert, ReadFile(renewed.cert));
   EXPECT_TRUE(
       Eventually([&] { return Reaches(server, {.ca_file = renewed.cert}); }));
+}
+
+TEST(TlsTest, CarriesLargeMessagesBothWaysAndServesOtherClients) {
+  const Certificate served;
+  const Server server({"--store=memory", "--tls_cert_file=" + served.cert,
+                       "--tls_key_file=" + served.key});
+  const client::Client client =
+      Connect(server.address(), {.ca_file = served.cert});
+  for (int game = 0; game < 200; ++game)
+    ASSERT_OK(client.CreateGame(Text("rules { rows: 100 }")));
+  EXPECT_GT(client.ListGames(Text("page_size: 200"))->ByteSizeLong(),
+            2'000'000);
+  EXPECT_EQ(Verdict(client.CreateGame(
+                Text("label: '", std::string(900'000, 'a'), "'"))),
+            "INVALID_FIELD");
+  EXPECT_THAT(
+      RunToEnd({"grpcurl", "-cacert", served.cert, server.address(), "list"})
+          .out,
+      HasSubstr("GameService"));
+  for (const auto& [version, code] :
+       {std::pair{"-tls1_1", 1}, {"-tls1_2", 0}}) {
+    EXPECT_EQ(RunToEnd({"openssl", "s_client", "-alpn", "h2", version,
+                        "-cipher", "DEFAULT@SECLEVEL=0", server.address()})
+                  .code,
+              code);
+  }
 }
 
 TEST(TlsTest, MutualTlsNeedsACertificateFromTheAuthority) {
