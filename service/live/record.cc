@@ -10,8 +10,8 @@
 namespace tictactoe {
 namespace {
 
-// The format: each type's fields in stored order, for writing and reading
-// alike. A type that is not listed has none.
+// The first release's fields: each type's in stored order, for writing and
+// reading alike. A type that is not listed has none.
 template <typename Codec, typename Value>
 void Fields(Codec& codec, Value& v) {
   using T = std::remove_const_t<Value>;
@@ -49,6 +49,15 @@ void Fields(Codec& codec, Value& v) {
   }
 }
 
+// The fields that came later, at the payload's end in the order in which they
+// came. Only ever add one at the bottom, with a default that is all zero bytes.
+template <typename Codec, typename Value>
+void AddedFields(Codec& codec, Value& event) {
+  if (auto* undone = std::get_if<event::Undone>(&event.change)) {
+    codec.Added(undone->spares_an_increment);
+  }
+}
+
 // The last value of each stored enum.
 constexpr auto LastOf(OfferKind /*unused*/) { return OfferKind::kDraw; }
 constexpr auto LastOf(Preset /*unused*/) { return Preset::kGomoku; }
@@ -63,6 +72,16 @@ class Writer {
   template <typename... T>
   void operator()(const T&... values) {
     (Put(values), ...);
+  }
+
+  // Defaults are written only once something follows them.
+  template <typename T>
+  void Added(const T& value) {
+    Writer field;
+    field(value);
+    defaults_ += field.bytes;
+    if (field.bytes.find_first_not_of('\0') != std::string::npos)
+      bytes += std::exchange(defaults_, {});
   }
 
   std::string bytes;
@@ -103,6 +122,8 @@ class Writer {
   void Put(const T& value) {
     Fields(*this, value);
   }
+
+  std::string defaults_;
 };
 
 // Reads zeros once it has failed.
@@ -113,6 +134,11 @@ class Reader {
   template <typename... T>
   void operator()(T&... values) {
     (Get(values), ...);
+  }
+
+  template <typename T>
+  void Added(T& value) {
+    if (!rest_.empty()) Get(value);
   }
 
   template <typename T>
@@ -203,6 +229,7 @@ std::string EncodeRecord(const Event& event, int64_t version) {
   Writer record;
   record.bytes.reserve(event.request_id.size() + 32);
   record(event);
+  AddedFields(record, event);
   Writer length;
   length(record.bytes.size());
   record(Checksum(record.bytes, version));
@@ -218,6 +245,7 @@ absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
   }
   bytes = record.rest();
   auto event = payload.Next<Event>();
+  AddedFields(payload, event);
   if (!payload.ok()) return absl::DataLossError("is unreadable");
   if (payload.met_unknown() || !payload.rest().empty()) {
     return absl::UnimplementedError("was written by a newer release");

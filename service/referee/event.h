@@ -30,6 +30,9 @@ struct Moved {
 struct Undone {
   int to_move_count = 0;
   int64_t offer_version = 0;  // Of the offer that this accepts, if any.
+  // Removing increments leaves the smaller of one and what the player had. Set
+  // only where that matters: the first release took them down to zero.
+  bool spares_an_increment = false;
 };
 struct Offered {
   OfferKind kind = OfferKind::kUndo;

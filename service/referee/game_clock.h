@@ -32,7 +32,14 @@ class GameClock {
   }
 
   void AddIncrement(Seat seat) { Add(seat, control_.increment); }
-  void RemoveIncrement(Seat seat) { Add(seat, -control_.increment); }
+  void RemoveIncrement(Seat seat, bool spare_one) {
+    absl::Duration removed = control_.increment;
+    if (spare_one && !banks_.empty()) {
+      removed = std::clamp(banks_[seat.index()] - control_.increment,
+                           absl::ZeroDuration(), removed);
+    }
+    Add(seat, -removed);
+  }
 
   // When the running turn is lost on time, if ever.
   std::optional<absl::Time> Deadline() const {

@@ -44,7 +44,8 @@ struct Applier {
     if (undone.to_move_count < state.game.undo_floor()) return false;
     state.clock.Stop(now);
     while (state.game.move_count() > undone.to_move_count) {
-      state.clock.RemoveIncrement(Seat(state.game.moves().back().mark()));
+      state.clock.RemoveIncrement(Seat(state.game.moves().back().mark()),
+                                  undone.spares_an_increment);
       state.game.Undo();
     }
     state.offer.reset();

@@ -78,6 +78,20 @@ absl::StatusOr<Change> DecideAction(const GameState& state, Seat seat,
       command.action);
 }
 
+// Has an undo spare an increment, if it would come out otherwise without.
+Event Lenient(const GameState& state, Event event) {
+  if (!std::holds_alternative<event::Undone>(event.change) ||
+      state.settings().clock.increment == absl::ZeroDuration()) {
+    return event;
+  }
+  Event sparing = event;
+  std::get<event::Undone>(sparing.change).spares_an_increment = true;
+  GameState without = state;
+  GameState with = state;
+  const bool fit = Apply(event, without) && Apply(sparing, with);
+  return fit && with.clock != without.clock ? sparing : event;
+}
+
 }  // namespace
 
 std::optional<Event> Overdue(const GameState& state, absl::Time now) {
@@ -112,7 +126,8 @@ absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
     return LimitReached(max_events, "events in this game",
                         "max_events_per_game");
   }
-  return Event{now, seat, std::string(command.request_id), std::move(change)};
+  return Lenient(
+      state, {now, seat, std::string(command.request_id), std::move(change)});
 }
 
 bool Repeats(const Action& action, const Event& event) {

@@ -192,6 +192,18 @@ TEST_F(ClockTest, StartsWhenTheSeatsAreFullAndGoesOnWithoutWhoeverIsOut) {
   EXPECT_EQ(State().Deadline(), keeper().Now() + Seconds(10));
 }
 
+TEST_F(ClockTest, RemovingIncrementsLeavesOneOrWhatThePlayerHad) {
+  CreateWith({.total = Seconds(1), .increment = Seconds(3)});
+  Play("00 11");
+  Pass(absl::Milliseconds(1500));
+  Do({"X", action::Undo{}});
+  EXPECT_EQ(Do({"O", action::Answer{4, true}}), "OK");
+  Restart();
+  EXPECT_EQ(Left(0), absl::Milliseconds(2500));
+  EXPECT_EQ(Left(1), Seconds(3));
+  EXPECT_EQ(Move("X", 2, 2), "OK");
+}
+
 TEST_F(ClockTest, AnUndoGivesNoTimeBackAndRemovesIncrements) {
   CreateWith(
       {.per_move = Seconds(20), .total = Seconds(60), .increment = Seconds(2)});
