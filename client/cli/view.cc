@@ -184,7 +184,7 @@ std::string EventText(const v1::Event& event) {
     case v1::Event::kTimedOut:
       return who + " runs out of time.";
     case v1::Event::kClockRestarted:
-      return who + "'s turn starts again after an outage.";
+      return "The time that an outage took is given back.";
     case v1::Event::kFinalized:
       return "The result is final.";
     case v1::Event::KIND_NOT_SET:

@@ -184,10 +184,9 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
   }
 }
 
-Answer Handlers::Handle(Context /*context*/,
-                        const v1::ListGamesRequest& request,
+Answer Handlers::Handle(Context context, const v1::ListGamesRequest& request,
                         v1::ListGamesResponse& response) {
-  return ListGames(live_.keeper, request, response);
+  return ListGames(live_.keeper, context.caller, request, response);
 }
 
 Answer Handlers::Handle(Context /*context*/,

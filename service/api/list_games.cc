@@ -71,11 +71,12 @@ absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
 
 }  // namespace
 
-Task<absl::Status> ListGames(GameKeeper& keeper,
+Task<absl::Status> ListGames(GameKeeper& keeper, const Caller& caller,
                              const v1::ListGamesRequest& request,
                              v1::ListGamesResponse& response) {
   CO_ASSIGN_OR_RETURN(ListQuery query, ParseQuery(request));
-  CO_ASSIGN_OR_RETURN(const Page page, co_await keeper.List(std::move(query)));
+  CO_ASSIGN_OR_RETURN(const Page page,
+                      co_await keeper.List(std::move(query), caller));
   for (const GameState& game : page.games) Render(game, *response.add_games());
   if (page.next) response.set_next_page_token(PageToken(request, *page.next));
   co_return absl::OkStatus();

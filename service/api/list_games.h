@@ -6,7 +6,7 @@
 
 namespace tictactoe {
 
-Task<absl::Status> ListGames(GameKeeper& keeper,
+Task<absl::Status> ListGames(GameKeeper& keeper, const Caller& caller,
                              const v1::ListGamesRequest& request,
                              v1::ListGamesResponse& response);
 

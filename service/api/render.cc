@@ -200,7 +200,11 @@ void Render(const Event& event, const GameState& after, v1::Event& out) {
           },
           [&](event::Resigned) { out.mutable_resigned(); },
           [&](event::TimedOut) { out.mutable_timed_out(); },
-          [&](event::ClockRestarted) { out.mutable_clock_restarted(); },
+          [&](event::ClockRestarted) {
+            auto* restarted = out.mutable_clock_restarted();
+            if (event.given_back > absl::ZeroDuration())
+              Set(event.given_back, restarted->mutable_time_given_back());
+          },
           [&](event::Finalized) { out.mutable_finalized(); }},
       event.change);
 }

@@ -107,6 +107,21 @@ struct Suspend : std::suspend_always {
 // Runs the tasks side by side, and ends when they all have.
 Task<> WhenAll(std::vector<Task<>> tasks);
 
+// The same, for their results in order.
+template <typename T>
+Task<std::vector<T>> WhenAll(std::vector<Task<T>> tasks) {
+  std::vector<T> results(tasks.size());
+  std::vector<Task<>> keeping;
+  keeping.reserve(tasks.size());
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    keeping.push_back([](Task<T>& task, T& result) -> Task<> {
+      result = co_await task;
+    }(tasks[i], results[i]));
+  }
+  co_await WhenAll(std::move(keeping));
+  co_return results;
+}
+
 // Background tasks that must end before their owner does. Thread-safe.
 class TaskGroup {
  public:

@@ -4,11 +4,21 @@
 #include <bit>
 #include <utility>
 
+#include "base/status_macros.h"
+#include "service/async/cpu.h"
+
 namespace tictactoe {
 namespace {
 
-// Each holds a copy of its game. Further turns wait in the store, as due games.
-constexpr size_t kMaxQueuedTurns = 4096;
+constexpr int kPage = 256;
+
+// However many people wait for BEST, they do so for this many think times.
+constexpr int kLongestWait = 2;
+
+// For a second after a person's write, games of bots alone are paced. At full
+// speed they would keep the store's one writer busy.
+constexpr auto kPace = std::chrono::milliseconds(10);
+constexpr auto kPacedFor = std::chrono::seconds(1);
 
 uint64_t SeedOf(const GameSetup& setup, const BotSettings& bot) {
   if (!bot.seed) return std::bit_cast<std::array<uint64_t, 2>>(setup.uid)[0];
@@ -19,37 +29,87 @@ uint64_t SeedOf(const GameSetup& setup, const BotSettings& bot) {
 
 }  // namespace
 
-BotTurns::BotTurns(GameKeeper& keeper, const Limits& limits)
+BotTurns::BotTurns(GameKeeper& keeper, Store& store, Uptime& uptime,
+                   const Limits& limits)
     : keeper_(keeper),
+      store_(store),
+      uptime_(uptime),
       think_time_(limits.bot_think_time),
-      best_bots_("best-bots", limits.search_threads) {}
+      search_threads_(limits.search_threads) {
+  threads_.emplace_back([this] { Work(quick_, "quick-bots"); });
+  for (int i = 0; i < search_threads_; ++i)
+    threads_.emplace_back([this] { Work(best_, "best-bots"); });
+}
+
+void BotTurns::Stop() {
+  MutexLock lock(mu_);
+  stopping_ = true;
+  best_.work.notify_all();
+  quick_.work.notify_all();
+}
+
+void BotTurns::Join() {
+  Stop();
+  threads_.clear();
+  moves_.Join();
+}
 
 int BotTurns::size() const {
   MutexLock lock(mu_);
   return static_cast<int>(owed_.size());
 }
 
-void BotTurns::OnState(const GameState& state, bool on_duty) {
-  if (std::ranges::none_of(state.settings().players, [](const Player& player) {
-        return player.bot.has_value();
-      })) {
-    return;
+int BotTurns::thinking() const {
+  MutexLock lock(mu_);
+  return best_.busy;
+}
+
+void BotTurns::Adopt() {
+  std::vector<std::string> game_ids;
+  {
+    MutexLock lock(mu_);
+    game_ids.swap(unattended_);
   }
+  do {
+    std::vector<Task<absl::Status>> visits;
+    visits.reserve(game_ids.size());
+    for (const std::string& id : game_ids) visits.push_back(keeper_.Attend(id));
+    const std::vector<absl::Status> results = Wait(WhenAll(std::move(visits)));
+    for (size_t i = 0; i < game_ids.size(); ++i) {
+      if (results[i].ok() || absl::IsNotFound(results[i])) continue;
+      MutexLock lock(mu_);
+      unattended_.push_back(std::move(game_ids[i]));
+    }
+    if (stopping_) return;
+    auto adopted =
+        Wait(store_.AdoptBotTurns(uptime_.id(), uptime_.Now(), kPage));
+    // They may be ours now, without our knowing which.
+    if (!adopted.ok()) return uptime_.ChangeId();
+    game_ids = *std::move(adopted);
+  } while (!game_ids.empty());
+}
+
+void BotTurns::OnState(const GameState& state, bool on_duty) {
+  const bool has_people = !state.People().empty();
+  if (has_people && on_duty) people_played_ = Clock::now();
+  if (std::ranges::none_of(state.seats(),
+                           [&](Seat seat) { return state.is_bot(seat); }))
+    return;
   const std::string& game_id = state.setup->game_id;
   MutexLock lock(mu_);
   if (const auto owed = owed_.find(game_id); owed != owed_.end()) {
-    const GameState& searched = owed->second->state;
-    if (searched.setup->uid == state.setup->uid &&
-        searched.version >= state.version) {
-      return;
-    }
+    const LogEnd after = owed->second->after;
+    if (after.uid == state.setup->uid && after.version >= state.version) return;
     Abandon(game_id);
   }
-  // Games of bots alone never give their places up, so they get only half.
-  const size_t places = kMaxQueuedTurns / (state.People().empty() ? 2 : 1);
-  if (!on_duty || !state.BotToMove() || stopping_ || owed_.size() >= places)
-    return;
-  turns_.Spawn(Play(owed_[game_id] = std::make_shared<Turn>(state)));
+  if (!on_duty || !state.BotToMove()) return;
+  Pool& pool = state.bot(*state.SeatToMove())->level == bot::Level::kBest
+                   ? best_
+                   : quick_;
+  pool.queue.Push(
+      owed_[game_id] = std::make_shared<Turn>(
+          game_id, LogEnd{state.setup->uid, state.version}, has_people));
+  pool.work.notify_one();
 }
 
 void BotTurns::OnDeleted(std::string_view game_id) {
@@ -62,32 +122,99 @@ void BotTurns::Abandon(std::string_view game_id) {
     owed.mapped()->caller.gone = true;
 }
 
-Task<> BotTurns::Play(std::shared_ptr<Turn> turn) {
-  const GameState& state = turn->state;
-  const Player& player = state.settings().players[state.SeatToMove()->index()];
-  const auto wanted = [&] { return !turn->caller.gone && !stopping_; };
-  turn->caller.binding = {state.setup->uid};
-
-  SearchPool& pool =
-      player.bot->level == bot::Level::kBest ? best_bots_ : quick_bots_;
-  engine::Cell cell;
-  co_await pool.Run([&](bot::Bot& bot) {
-    if (!wanted()) return;
-    cell = bot.ChooseMove(state.game, player.bot->level,
-                          SeedOf(*state.setup, *player.bot),
-                          Within(think_time_, wanted));
-  });
-  if (wanted()) {
-    const Command move = {.player_id = player.id,
-                          .action = action::Move{cell.row, cell.col},
-                          .expected_version = state.version,
-                          .from_bot = true};
-    // If it fails the game stays due, and a sweep asks again.
-    (co_await keeper_.Write(state.setup->game_id, move, turn->caller))
-        .IgnoreError();
-  }
+void BotTurns::Failed(const Turn& turn) {
   MutexLock lock(mu_);
-  if (!turn->caller.gone) Abandon(state.setup->game_id);
+  if (turn.caller.gone) return;
+  unattended_.push_back(turn.game_id);
+  Abandon(turn.game_id);
+}
+
+void BotTurns::Work(Pool& pool, const char* name) {
+  BecomeBackgroundThread(name);
+  std::optional<bot::Bot> bot;  // Its table is large, so only on first use.
+  while (std::shared_ptr<Turn> turn = Take(pool)) {
+    const absl::StatusOr<GameState> state = Wait(Fetch(*turn));
+    std::optional<engine::Cell> cell;
+    if (!state.ok()) {
+      Failed(*turn);
+    } else if (!turn->caller.gone) {
+      cell = Think(bot ? *bot : bot.emplace(), *state, *turn, pool);
+    }
+    if (cell)
+      moves_.Spawn(Play(turn, state->player_id(*state->SeatToMove()), *cell));
+    MutexLock lock(mu_);
+    --pool.busy;
+    if (!cell && !turn->caller.gone) pool.queue.PutBack(std::move(turn));
+  }
+}
+
+// Null when stopping.
+std::shared_ptr<Turn> BotTurns::Take(Pool& pool) {
+  MutexLock lock(mu_);
+  while (!stopping_) {
+    const Clock::time_point now = Clock::now();
+    if (pool.queue.empty()) {
+      pool.work.wait(mu_);
+    } else if (!pool.queue.has_people() && now < pool.next_alone) {
+      pool.work.wait_until(mu_, Clock::time_point(pool.next_alone));
+    } else if (std::shared_ptr<Turn> turn = pool.queue.Pop();
+               !turn->caller.gone) {
+      if (!turn->against_people && now < people_played_.load() + kPacedFor)
+        pool.next_alone = now + kPace;
+      ++pool.busy;
+      return turn;
+    }
+  }
+  return nullptr;
+}
+
+Task<absl::StatusOr<GameState>> BotTurns::Fetch(const Turn& turn) {
+  co_await mover_.Enter();
+  CO_ASSIGN_OR_RETURN(const LockedGame game,
+                      co_await keeper_.Read(turn.game_id, turn.caller,
+                                            GameKeeper::Freshness::kCached));
+  if (game.log().log_end() == turn.after) co_return game.state();
+  co_return absl::AbortedError("the game has moved on");
+}
+
+// Unset if the search was broken off.
+std::optional<engine::Cell> BotTurns::Think(bot::Bot& bot,
+                                            const GameState& state,
+                                            const Turn& turn,
+                                            const Pool& pool) {
+  const absl::Time start = absl::Now();
+  bool broken_off = false;
+  const auto progress = [&](int64_t /*nodes*/) {
+    MutexLock lock(mu_);
+    const bool gives_way = !turn.against_people && pool.queue.has_people() &&
+                           pool.busy == search_threads_;
+    broken_off |= gives_way || turn.caller.gone || stopping_;
+    if (broken_off) return 1.0;
+    // If all who are ahead of a person think so long, that person is in time.
+    const size_t queued =
+        turn.against_people ? std::max(turn.place, pool.queue.longest()) : 0;
+    const absl::Duration share =
+        think_time_ * kLongestWait * search_threads_ / (queued + 1);
+    return absl::FDivDuration(absl::Now() - start,
+                              std::min(think_time_, share));
+  };
+  const BotSettings& settings = *state.bot(*state.SeatToMove());
+  const engine::Cell cell = bot.ChooseMove(
+      state.game, settings.level, SeedOf(*state.setup, settings), progress);
+  if (broken_off) return std::nullopt;
+  return cell;
+}
+
+Task<> BotTurns::Play(std::shared_ptr<Turn> turn, std::string player_id,
+                      engine::Cell cell) {
+  co_await mover_.Enter();
+  turn->caller.binding = {turn->after.uid};
+  const Command move = {.player_id = player_id,
+                        .action = action::Move{cell.row, cell.col},
+                        .expected_version = turn->after.version,
+                        .from_bot = true};
+  if (!(co_await keeper_.Write(turn->game_id, move, turn->caller)).ok())
+    Failed(*turn);
 }
 
 }  // namespace tictactoe

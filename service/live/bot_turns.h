@@ -2,53 +2,86 @@
 #define SERVICE_LIVE_BOT_TURNS_H_
 
 #include <atomic>
+#include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "engine/bot/bot.h"
+#include "service/async/thread_pool.h"
 #include "service/live/keeper.h"
-#include "service/live/search_pool.h"
+#include "service/live/turn_queue.h"
 
 namespace tictactoe {
 
-// Plays the bots' seats. A bot's move takes the ordinary path, with the version
-// that it was worked out from. Thread-safe.
+// Plays the bots' seats. A turn belongs to the server that stored it for as
+// long as that is alive, so a backlog costs the store nothing. A bot's move
+// takes the ordinary path, with the version that it was worked out from.
+// Thread-safe.
 class BotTurns final : public GameListener {
  public:
-  BotTurns(GameKeeper& keeper, const Limits& limits);
+  BotTurns(GameKeeper& keeper, Store& store, Uptime& uptime,
+           const Limits& limits);
+  ~BotTurns() override { Join(); }
+
+  // Takes over the turns of servers that have died, and takes up again those
+  // that failed here. Blocks.
+  void Adopt();
 
   // Breaks off every search, now and from now on.
-  void Stop() { stopping_ = true; }
-  // After Stop, waits until no bot's turn is under way.
-  void Join() { turns_.Join(); }
+  void Stop();
+  // Stops, and waits until no turn is under way.
+  void Join();
 
   // The turns that are owed, and those of them that BEST is thinking about.
   int size() const;
-  int thinking() const { return best_bots_.running(); }
+  int thinking() const;
 
   void OnState(const GameState& state, bool on_duty) override;
   void OnDeleted(std::string_view game_id) override;
 
  private:
-  struct Turn {
-    explicit Turn(GameState position) : state(std::move(position)) {}
-    const GameState state;
-    Caller caller;  // Gone once the game has moved on.
+  using Clock = std::chrono::steady_clock;
+
+  struct Pool {
+    TurnQueue queue;
+    CondVar work;
+    int busy = 0;
+    Clock::time_point next_alone;  // For a turn of bots alone.
   };
 
-  Task<> Play(std::shared_ptr<Turn> turn);
+  void Work(Pool& pool, const char* name);
+  std::shared_ptr<Turn> Take(Pool& pool);
+  Task<absl::StatusOr<GameState>> Fetch(const Turn& turn);
+  std::optional<engine::Cell> Think(bot::Bot& bot, const GameState& state,
+                                    const Turn& turn, const Pool& pool);
+  Task<> Play(std::shared_ptr<Turn> turn, std::string player_id,
+              engine::Cell cell);
+  void Failed(const Turn& turn);
   void Abandon(std::string_view game_id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
 
   GameKeeper& keeper_;
+  Store& store_;
+  Uptime& uptime_;
   const absl::Duration think_time_;
+  const int search_threads_;
   std::atomic<bool> stopping_ = false;
+  std::atomic<Clock::time_point> people_played_;
   mutable Mutex mu_;
   absl::flat_hash_map<std::string, std::shared_ptr<Turn>> owed_
       ABSL_GUARDED_BY(mu_);
-  // Apart, so that no search waits behind one of a far longer kind.
-  SearchPool best_bots_;
-  SearchPool quick_bots_{"quick-bots", 1};
-  TaskGroup turns_;
+  std::vector<std::string> unattended_ ABSL_GUARDED_BY(mu_);
+  // Apart, so that no quick turn waits behind BEST. Guarded by mu_.
+  Pool best_;
+  Pool quick_;
+  // A searching thread is the first to be preempted, so only this one touches
+  // games' locks.
+  ThreadPool mover_{"bot-moves", 1};
+  TaskGroup moves_;
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace tictactoe

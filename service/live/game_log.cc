@@ -13,8 +13,6 @@
 namespace tictactoe {
 namespace {
 
-constexpr absl::Duration kBotGrace = absl::Seconds(2);
-
 // Says which event `error` is about.
 absl::Status About(const StoredGame& stored, int64_t version,
                    const absl::Status& error) {
@@ -121,13 +119,14 @@ int64_t GameLog::FindRequest(std::optional<Seat> seat,
   return 0;
 }
 
-Write GameLog::WriteFor(int64_t version) const {
+Write GameLog::WriteFor(int64_t version, ServerId server) const {
   Write write = {.game_id = state_.setup->game_id,
                  .uid = state_.setup->uid,
                  .version = version,
                  .record = EncodeRecord(EventAt(version), version),
                  .create_time = state_.create_time,
-                 .due = DueTime(state_)};
+                 .due = state_.Deadline()};
+  if (state_.BotToMove()) write.bot_host = server;
   // A match expires as a whole, by its last round. Whole seconds spare the
   // index most updates.
   if (!HasNextRound(state_)) {
@@ -140,10 +139,6 @@ Write GameLog::WriteFor(int64_t version) const {
     std::erase(write.listing->player_ids, "");
   }
   return write;
-}
-
-std::optional<absl::Time> DueTime(const GameState& state) {
-  return state.BotToMove() ? state.update_time + kBotGrace : state.Deadline();
 }
 
 }  // namespace tictactoe

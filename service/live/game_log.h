@@ -49,8 +49,9 @@ class GameLog {
   int64_t FindRequest(std::optional<Seat> seat,
                       std::string_view request_id) const;
 
-  // What a store needs for `version`, the last or an earlier one.
-  Write WriteFor(int64_t version) const;
+  // What a store needs for `version`, the last or an earlier one, from
+  // the server that will see to a bot's reply.
+  Write WriteFor(int64_t version, ServerId server) const;
 
  private:
   struct Entry {
@@ -67,10 +68,6 @@ class GameLog {
   std::vector<uint32_t> request_hashes_;
   mutable std::weak_ptr<const GameState> snapshot_;
 };
-
-// When the server has to look at the game again, if ever: at its deadline, or a
-// little after a bot's turn began, in case whoever owed that move has died.
-std::optional<absl::Time> DueTime(const GameState& state);
 
 }  // namespace tictactoe
 

@@ -55,7 +55,7 @@ bool MaySee(const Caller& caller, const GameState& state) {
 using Verdict = std::variant<Event, int64_t>;
 
 absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
-                              absl::Time now, int64_t max_events) {
+                              Moment moment, int64_t max_events) {
   const GameState& state = log.state();
   const auto* move = std::get_if<action::Move>(&command.action);
   if (move != nullptr && !move->row && !state.settings().rules.gravity) {
@@ -65,7 +65,7 @@ absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
   // is now the opponent's move and the retry would be refused.
   const std::optional<Seat> seat = state.SeatOf(command.player_id);
   const int64_t earlier = seat ? log.FindRequest(seat, command.request_id) : 0;
-  if (earlier == 0) return Decide(state, command, now, max_events);
+  if (earlier == 0) return Decide(state, command, moment, max_events);
   if (Repeats(command.action, log.EventAt(earlier))) return earlier;
   return Refuse(reason::kRequestIdReused,
                 "this request_id was used for another action, at version ",
@@ -74,23 +74,20 @@ absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
 
 }  // namespace
 
-GameKeeper::GameKeeper(Store& store, Clock clock, const Limits& limits)
+GameKeeper::GameKeeper(Store& store, Uptime& uptime, const Limits& limits)
     : store_(store),
-      clock_(std::move(clock)),
+      uptime_(uptime),
       max_events_(limits.max_events_per_game),
       writes_(limits.max_queued_writes),
-      registry_(limits.max_loaded_games) {}
-
-absl::Time GameKeeper::Now() const {
-  return absl::FromUnixMicros(absl::ToUnixMicros(clock_()));
-}
+      registry_(limits.max_loaded_games),
+      pages_(store) {}
 
 Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Create(
     GameSetup setup, std::string_view request_id, const Caller& caller) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
   LockedGame game = co_await registry_.Lock(setup.game_id);
-  const Event creation = Creation(std::move(setup), request_id, Now());
+  const Event creation = Creation(std::move(setup), request_id, uptime_.Now());
   do {
     if (caller.gone) co_return CallerGone();
     if (!game.loaded()) {
@@ -112,33 +109,48 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Write(
     std::string_view game_id, const Command& command, const Caller& caller) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
+  const Uptime::Arrival arrival(uptime_);
   LockedGame game = co_await registry_.Lock(game_id);
   while (true) {
-    CO_ASSIGN_OR_RETURN(const absl::Time now, co_await Settle(game, caller));
+    CO_ASSIGN_OR_RETURN(const Moment moment,
+                        co_await Settle(game, arrival.time(), caller));
     CO_ASSIGN_OR_RETURN(const std::optional<Done> done,
-                        co_await Execute(game, command, now, caller));
+                        co_await Execute(game, command, moment, caller));
     if (done) co_return Written{std::move(game), done->version, done->repeated};
   }
 }
 
-Task<> GameKeeper::Attend(std::string game_id) {
+Task<absl::Status> GameKeeper::Attend(std::string game_id) {
   const Caller server;
+  const absl::Time arrival = uptime_.Now();
   LockedGame game = co_await registry_.Lock(game_id);
-  // On failure the game stays due, and the next sweep tries again.
-  while ((co_await Settle(game, server)).ok()) {
-    if (IsCurrent(game)) co_return Announce(game.state(), /*on_duty=*/true);
-    if (!(co_await Load(game, server)).ok()) co_return;
+  while (true) {
+    CO_ASSIGN_OR_RETURN(const Moment moment,
+                        co_await Settle(game, arrival, server));
+    if (std::optional<Event> later = Postponement(game.state(), moment)) {
+      CHECK(game.loaded()->Append(*std::move(later)));
+      co_return (co_await Commit(game)).status();
+    }
+    if (IsCurrent(game)) break;
+    CO_RETURN_IF_ERROR(co_await Load(game, server));
   }
+  Announce(game.state(), /*on_duty=*/true);
+  co_return absl::OkStatus();
 }
 
-// Records what is overdue, and returns a time at which nothing more is.
-Task<absl::StatusOr<absl::Time>> GameKeeper::Settle(LockedGame& game,
-                                                    const Caller& caller) {
+// Records what was overdue at `arrival`, and returns the moment to judge at.
+Task<absl::StatusOr<Moment>> GameKeeper::Settle(LockedGame& game,
+                                                absl::Time arrival,
+                                                const Caller& caller) {
   while (true) {
     CO_RETURN_IF_ERROR(co_await Open(game, caller, Freshness::kCached));
-    const absl::Time now = std::max(Now(), game.state().update_time);
-    std::optional<Event> overdue = Overdue(game.state(), now);
-    if (!overdue) co_return now;
+    const GameState& state = game.state();
+    if (!state.Deadline())
+      co_return Moment{std::max(uptime_.Now(), state.update_time)};
+    CO_ASSIGN_OR_RETURN(const Moment moment,
+                        co_await uptime_.MomentFor(state, arrival, caller));
+    std::optional<Event> overdue = Overdue(state, moment);
+    if (!overdue) co_return moment;
     CHECK(game.loaded()->Append(*std::move(overdue)));
     CO_RETURN_IF_ERROR((co_await Commit(game)).status());
   }
@@ -146,11 +158,11 @@ Task<absl::StatusOr<absl::Time>> GameKeeper::Settle(LockedGame& game,
 
 // Unset if the copy in memory was behind the store: settle it, and ask again.
 Task<absl::StatusOr<std::optional<GameKeeper::Done>>> GameKeeper::Execute(
-    LockedGame& game, const Command& command, absl::Time now,
+    LockedGame& game, const Command& command, Moment moment,
     const Caller& caller) {
   const int64_t version = game.state().version;
   absl::StatusOr<Verdict> verdict =
-      Judge(game.log(), command, now, max_events_);
+      Judge(game.log(), command, moment, max_events_);
   if (verdict.ok() && std::holds_alternative<Event>(*verdict)) {
     CHECK(game.loaded()->Append(std::get<Event>(*std::move(verdict))));
     CO_ASSIGN_OR_RETURN(const bool stored, co_await Commit(game));
@@ -251,19 +263,24 @@ Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
 Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game) {
   const GameState& state = game.state();
   const int64_t arrivals = game.arrivals();
-  const tictactoe::Write write = game.log().WriteFor(state.version);
+  const tictactoe::Write write =
+      game.log().WriteFor(state.version, uptime_.id());
   // A match's next round is stored with the end of the last, or not at all.
   std::unique_ptr<GameLog> next;
   std::unique_ptr<tictactoe::Write> sequel;
   if (HasNextRound(state)) {
     next = std::make_unique<GameLog>(
         Creation(NextRound(state, NewUid()), "", state.update_time));
-    sequel = std::make_unique<tictactoe::Write>(next->WriteFor(1));
+    sequel =
+        std::make_unique<tictactoe::Write>(next->WriteFor(1, uptime_.id()));
   }
   const absl::Status stored = co_await store_.Append(write, sequel.get());
   if (!stored.ok()) {
     game.loaded().reset();
     if (absl::IsAborted(stored)) co_return false;
+    // It may be stored after all, with a turn of which no listener has heard.
+    if (write.bot_host || (sequel != nullptr && sequel->bot_host))
+      uptime_.ChangeId();
     co_return StoreFailure(stored);
   }
   game.MarkCurrentFor(arrivals);

@@ -2,7 +2,6 @@
 #define SERVICE_LIVE_KEEPER_H_
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +13,7 @@
 #include "service/live/limits.h"
 #include "service/live/page.h"
 #include "service/live/registry.h"
+#include "service/live/uptime.h"
 #include "service/referee/command.h"
 #include "service/store/store.h"
 
@@ -37,15 +37,13 @@ class GameListener {
 // Thread-safe. Every error is a refusal, or CANCELLED if the caller has gone.
 class GameKeeper {
  public:
-  using Clock = std::function<absl::Time()>;
-
   struct Written {
     LockedGame game;
     int64_t version;  // Of the command's own event.
     bool repeated;
   };
 
-  GameKeeper(Store& store, Clock clock, const Limits& limits);
+  GameKeeper(Store& store, Uptime& uptime, const Limits& limits);
 
   // Before any other call.
   void AddListener(GameListener& listener) { listeners_.push_back(&listener); }
@@ -68,19 +66,17 @@ class GameKeeper {
   Task<absl::StatusOr<LockedGame>> ReadMatch(std::string_view match_id,
                                              const Caller& caller);
 
-  Task<absl::StatusOr<Page>> List(ListQuery query) {
-    return ReadPage(store_, std::move(query));
+  Task<absl::StatusOr<Page>> List(ListQuery query, const Caller& caller) {
+    return pages_.Read(std::move(query), caller);
   }
 
-  // Records what is overdue, and tells the listeners that they are on duty.
-  Task<> Attend(std::string game_id);
+  // Records what the time has brought about, and tells the listeners that they
+  // are on duty.
+  Task<absl::Status> Attend(std::string game_id);
 
   // As Store::Delete. Returns whether anything was deleted.
   Task<absl::StatusOr<bool>> Delete(IdRange range,
                                     absl::Time cutoff = absl::InfiniteFuture());
-
-  // In whole microseconds, as it is stored.
-  absl::Time Now() const;
 
   GameRegistry& registry() { return registry_; }
   int queued_writes() const { return writes_.used(); }
@@ -94,11 +90,11 @@ class GameKeeper {
   bool IsCurrent(const LockedGame& game) const {
     return !store_.shared() || game.current();
   }
-  Task<absl::StatusOr<absl::Time>> Settle(LockedGame& game,
-                                          const Caller& caller);
+  Task<absl::StatusOr<Moment>> Settle(LockedGame& game, absl::Time arrival,
+                                      const Caller& caller);
   Task<absl::StatusOr<std::optional<Done>>> Execute(LockedGame& game,
                                                     const Command& command,
-                                                    absl::Time now,
+                                                    Moment moment,
                                                     const Caller& caller);
   Task<absl::Status> Open(LockedGame& game, const Caller& caller,
                           Freshness freshness);
@@ -108,10 +104,11 @@ class GameKeeper {
   void Announce(const GameState& state, bool on_duty);
 
   Store& store_;
-  const Clock clock_;
+  Uptime& uptime_;
   const int64_t max_events_;
   Quota writes_;
   GameRegistry registry_;
+  PageReader pages_;
   std::vector<GameListener*> listeners_;
 };
 

@@ -1,50 +1,45 @@
 #ifndef SERVICE_LIVE_LIVE_SERVICE_H_
 #define SERVICE_LIVE_LIVE_SERVICE_H_
 
-#include <utility>
+#include <atomic>
+#include <list>
 
 #include "service/live/analyses.h"
 #include "service/live/bot_turns.h"
+#include "service/live/deadlines.h"
 #include "service/live/keeper.h"
 #include "service/live/subscriptions.h"
-#include "service/live/sweeper.h"
 
 namespace tictactoe {
 
 // Everything that runs games on one store, wired together. Every call into it
 // must have ended before it is destroyed.
-struct LiveService {
-  LiveService(Store& store, GameKeeper::Clock clock, const Limits& given_limits)
-      : limits(given_limits),
-        keeper(store, std::move(clock), limits),
-        analyses(limits),
-        bot_turns(keeper, limits),
-        sweeper(keeper, store, limits),
-        subscriptions(keeper, store) {
-    keeper.AddListener(subscriptions);
-    keeper.AddListener(bot_turns);
-    keeper.AddListener(sweeper);
-  }
+class LiveService {
+ public:
+  LiveService(Store& store, Uptime::Clock clock, const Limits& limits);
+  ~LiveService();
 
-  ~LiveService() {
-    Stop();
-    sweeper.Stop();
-    bot_turns.Join();
-  }
+  // Begins what time alone calls for: signs of life, deadlines, adopting bots'
+  // turns, retention and unloading. Each has its own thread, so that none waits
+  // behind another. Tests take these steps themselves.
+  void Start();
+  void ExpireGames();
 
-  // Ends the calls that could wait without limit: watches and searches.
-  void Stop() {
-    subscriptions.Stop();
-    analyses.Stop();
-    bot_turns.Stop();
-  }
+  // Ends the calls that could wait without limit, such as watches.
+  void Stop();
 
-  const Limits limits;
+  Uptime uptime;
   GameKeeper keeper;
   Analyses analyses;
   BotTurns bot_turns;
-  Sweeper sweeper;
+  Deadlines deadlines;
   Subscriptions subscriptions;
+
+ private:
+  Store& store_;
+  const Limits limits_;
+  std::atomic<bool> stopping_ = false;
+  std::list<Ticker> chores_;
 };
 
 }  // namespace tictactoe

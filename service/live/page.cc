@@ -1,22 +1,31 @@
 #include "service/live/page.h"
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/log/log.h"
 #include "service/live/game_log.h"
 #include "service/referee/refusal.h"
 
 namespace tictactoe {
 
-Task<absl::StatusOr<Page>> ReadPage(Store& store, ListQuery query) {
-  // One more than the page tells whether there is another.
-  ++query.limit;
-  absl::StatusOr<std::vector<StoredGame>> listed = co_await store.List(query);
+namespace {
+
+// A few milliseconds of reading and replaying.
+constexpr int64_t kEventsAPage = 10'000;
+
+}  // namespace
+
+Task<absl::StatusOr<Page>> PageReader::Read(ListQuery query,
+                                            const Caller& caller) {
+  co_await AsyncLock::Acquire(turn_);
+  const absl::Cleanup release = [this] { turn_.Release(); };
+  if (caller.gone) co_return CallerGone();
+  query.enough_events = kEventsAPage;
+  const absl::StatusOr<StoredPage> listed = co_await store_.List(query);
+  co_await thread_.Enter();
   if (!listed.ok()) co_return StoreFailure(listed.status());
   Page page;
-  if (std::ssize(*listed) == query.limit) {
-    listed->pop_back();
-    page.next = listed->back().key;
-  }
-  for (const StoredGame& stored : *listed) {
+  if (listed->more) page.next = listed->games.back().key;
+  for (const StoredGame& stored : listed->games) {
     const absl::StatusOr<GameLog> log = GameLog::Replay(stored);
     if (log.ok()) {
       page.games.push_back(log->state());

@@ -4,6 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "service/async/async_lock.h"
+#include "service/async/thread_pool.h"
+#include "service/live/caller.h"
 #include "service/referee/game_state.h"
 #include "service/store/store.h"
 
@@ -15,8 +18,21 @@ struct Page {
   std::optional<SortKey> next;   // To go on after; unset on the last page.
 };
 
-// Reads past the registry, so that paging unloads nothing.
-Task<absl::StatusOr<Page>> ReadPage(Store& store, ListQuery query);
+// Reads pages past the registry, so that paging unloads nothing, and one at a
+// time, so that the store has readers left for the loads that moves need.
+// Thread-safe.
+class PageReader {
+ public:
+  explicit PageReader(Store& store) : store_(store) {}
+
+  // A page of long games is short. Ends on the reader's own thread.
+  Task<absl::StatusOr<Page>> Read(ListQuery query, const Caller& caller);
+
+ private:
+  Store& store_;
+  AsyncLock turn_;
+  ThreadPool thread_{"pages", 1};
+};
 
 }  // namespace tictactoe
 

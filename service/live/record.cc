@@ -56,6 +56,7 @@ void AddedFields(Codec& codec, Value& event) {
   if (auto* undone = std::get_if<event::Undone>(&event.change)) {
     codec.Added(undone->spares_an_increment);
   }
+  codec.Added(event.given_back);
 }
 
 // The last value of each stored enum.

@@ -44,6 +44,8 @@ struct Answered {
 };
 struct Resigned {};
 struct TimedOut {};
+// Only gives time back. With none, as the first release wrote it, the turn
+// starts again.
 struct ClockRestarted {};
 struct Finalized {};
 
@@ -61,6 +63,8 @@ struct Event {
   std::optional<Seat> seat;  // Who acted, or whose clock it concerns.
   std::string request_id;
   Change change;
+  // Of the time since the last event, what is charged to nobody.
+  absl::Duration given_back;
 };
 
 }  // namespace tictactoe

@@ -25,6 +25,8 @@ class GameClock {
     started_ = now;
   }
 
+  void GiveBack(absl::Duration time) { started_ += time; }
+
   // Charges the running turn to its player.
   void Stop(absl::Time now) {
     if (running_) Add(*running_, started_ - now);

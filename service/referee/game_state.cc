@@ -82,7 +82,7 @@ struct Applier {
   }
 
   bool operator()(event::ClockRestarted /*restarted*/) const {
-    BeginTurn(state, now);
+    if (given_back == absl::ZeroDuration()) BeginTurn(state, now);
     return true;
   }
 
@@ -109,7 +109,7 @@ struct Applier {
     state.clock.Stop(now);
     state.offer.reset();
     state.end_reason = reason;
-    state.end_time = now;
+    state.undo_until = now + state.settings().undo_window;
     state.result_is_final = final;
   }
 
@@ -122,6 +122,7 @@ struct Applier {
   GameState& state;
   std::optional<Seat> seat;  // Set, unless the event is nobody's.
   absl::Time now;
+  absl::Duration given_back;
 };
 
 }  // namespace
@@ -182,18 +183,26 @@ SeatSet GameState::OtherPeople(Seat seat) const {
 
 std::optional<absl::Time> GameState::Deadline() const {
   if (result_is_final) return std::nullopt;
-  return over() ? end_time + settings().undo_window : clock.Deadline();
+  return over() ? undo_until : clock.Deadline();
 }
 
 bool Apply(const Event& event, GameState& state) {
+  const bool only_time =
+      std::holds_alternative<event::ClockRestarted>(event.change);
+  const bool nobodys = std::holds_alternative<event::Finalized>(event.change) ||
+                       (only_time && state.over());
   const bool seat_fits =
-      std::holds_alternative<event::Finalized>(event.change)
+      nobodys
           ? !event.seat
           : event.seat && std::ranges::count(state.seats(), *event.seat) > 0;
   if (state.result_is_final || !seat_fits) return false;
   ++state.version;
+  if (!only_time) state.acted_version = state.version;
   state.update_time = event.time;
-  return std::visit(Applier{state, event.seat, event.time}, event.change);
+  state.clock.GiveBack(event.given_back);
+  state.undo_until += event.given_back;
+  return std::visit(Applier{state, event.seat, event.time, event.given_back},
+                    event.change);
 }
 
 }  // namespace tictactoe

@@ -71,9 +71,11 @@ struct GameState {
   std::vector<std::string> player_ids;  // Empty while a seat is open.
   GameClock clock;
   int64_t version = 1;
+  // The last that did more than give time back.
+  int64_t acted_version = 1;
   absl::Time create_time;
   absl::Time update_time;
-  absl::Time end_time;
+  absl::Time undo_until;  // Once it is over.
   EndReason end_reason = EndReason::kNone;
   bool result_is_final = false;
   std::optional<Offer> offer;

@@ -58,6 +58,8 @@ struct ListQuery {
   std::vector<Phase> phases = {kAllPhases.begin(), kAllPhases.end()};
   SortKey after;
   int limit = 0;
+  // The page also ends with the game that brings it to so many events.
+  int64_t enough_events = INT64_MAX;
 };
 
 // The game ids from `first` to `last`, in byte order.

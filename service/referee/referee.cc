@@ -94,25 +94,28 @@ Event Lenient(const GameState& state, Event event) {
 
 }  // namespace
 
-std::optional<Event> Overdue(const GameState& state, absl::Time now) {
+std::optional<Event> Overdue(const GameState& state, Moment moment) {
   const std::optional<absl::Time> deadline = state.Deadline();
-  if (!deadline || now < *deadline) return std::nullopt;
-  Event event = {.time = now, .seat = state.SeatToMove()};
-  if (state.over()) {
-    event.change = event::Finalized{};
-  } else if (now - *deadline > kOutage) {
-    event.change = event::ClockRestarted{};
-  } else {
-    event.change = event::TimedOut{};
-  }
-  return event;
+  if (!deadline || moment.time < *deadline + moment.given_back)
+    return std::nullopt;
+  return Event{moment.time, state.SeatToMove(), "",
+               state.over() ? Change(event::Finalized{}) : event::TimedOut{}};
+}
+
+std::optional<Event> Postponement(const GameState& state, Moment moment) {
+  const std::optional<absl::Time> deadline = state.Deadline();
+  if (!deadline || moment.time < *deadline) return std::nullopt;
+  return Event{moment.time, state.SeatToMove(), "", event::ClockRestarted{},
+               moment.given_back};
 }
 
 absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
-                             absl::Time now, int64_t max_events) {
+                             Moment moment, int64_t max_events) {
   ASSIGN_OR_RETURN(const Seat seat, ActingSeat(state, command));
+  // Time given back must not fail a retry that waited out the same outage.
   if (command.expected_version != 0 &&
-      command.expected_version != state.version) {
+      (command.expected_version < state.acted_version ||
+       command.expected_version > state.version)) {
     return Refuse(reason::kVersionMismatch, "the game is at version ",
                   state.version, ", not ", command.expected_version);
   }
@@ -126,8 +129,13 @@ absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
     return LimitReached(max_events, "events in this game",
                         "max_events_per_game");
   }
-  return Lenient(
-      state, {now, seat, std::string(command.request_id), std::move(change)});
+  // A move leaves nothing of its turn's time to record, except in a `total`.
+  if (std::holds_alternative<event::Moved>(change) &&
+      state.settings().clock.total == absl::ZeroDuration()) {
+    moment.given_back = absl::ZeroDuration();
+  }
+  return Lenient(state, {moment.time, seat, std::string(command.request_id),
+                         std::move(change), moment.given_back});
 }
 
 bool Repeats(const Action& action, const Event& event) {

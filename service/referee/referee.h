@@ -13,17 +13,25 @@
 // The judgements, as pure functions. They change nothing: Apply does that.
 namespace tictactoe {
 
-// A deadline found later than this was missed because the service was down.
-inline constexpr absl::Duration kOutage = absl::Seconds(5);
+// When a judgement is made.
+struct Moment {
+  absl::Time time;  // Not before the game's last event.
+  // Of the time since that event, what the service has to answer for.
+  absl::Duration given_back;
+};
 
-// What the passing of time has brought about by `now`, if anything. It must be
+// The timeout or the finalization that has come about, if any. It must be
 // applied before any command is decided.
-std::optional<Event> Overdue(const GameState& state, absl::Time now);
+std::optional<Event> Overdue(const GameState& state, Moment moment);
+
+// For a game that is not overdue: the event that shows its new deadline, if the
+// one that it shows has passed. Any other event would do as well.
+std::optional<Event> Postponement(const GameState& state, Moment moment);
 
 // The event that `command` amounts to, or its refusal. From `max_events` on,
 // undos and offers are refused.
 absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
-                             absl::Time now, int64_t max_events);
+                             Moment moment, int64_t max_events);
 
 // Whether `action` asks for what `event` did, and so can be a retry of it.
 bool Repeats(const Action& action, const Event& event);

@@ -14,6 +14,9 @@ namespace {
 // Games of one page are copied side by side, and so share their commits.
 constexpr int kPage = 500;
 
+// Never alive, so that the first real one adopts the bots' turns.
+constexpr ServerId kNoServer = 0;
+
 Task<absl::Status> CopyGame(const StoredGame& stored, LogEnd copied,
                             Store& to) {
   CO_ASSIGN_OR_RETURN(const GameLog log, GameLog::Replay(stored));
@@ -22,13 +25,22 @@ Task<absl::Status> CopyGame(const StoredGame& stored, LogEnd copied,
   }
   for (int64_t version = copied.version + 1; version <= stored.log_end.version;
        ++version) {
-    CO_RETURN_IF_ERROR(co_await to.Append(log.WriteFor(version), nullptr));
+    CO_RETURN_IF_ERROR(
+        co_await to.Append(log.WriteFor(version, kNoServer), nullptr));
   }
   co_return absl::OkStatus();
 }
 
-Task<> Keep(Task<absl::Status> task, absl::Status& result) {
-  result = co_await task;
+// Signs at both ends of each, up to now: the move is an outage too.
+absl::Status CopyOutages(Store& from, Store& to) {
+  ASSIGN_OR_RETURN(const Countersign source,
+                   Wait(from.Sign({kNoServer, from.Now()})));
+  for (const Outage& outage : source.outages) {
+    RETURN_IF_ERROR(
+        Wait(to.Sign({kNoServer, outage.end, outage.start, outage.end}))
+            .status());
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -38,8 +50,8 @@ absl::Status CopyGames(Store& from, Store& to,
   int64_t done = 0;
   int64_t left_out = 0;
   for (ListQuery query = {.limit = kPage};;) {
-    ASSIGN_OR_RETURN(const std::vector<StoredGame> page,
-                     Wait(from.List(query)));
+    ASSIGN_OR_RETURN(const StoredPage listed, Wait(from.List(query)));
+    const std::vector<StoredGame>& page = listed.games;
     if (page.empty()) break;
     query.after = page.back().key;
 
@@ -49,13 +61,12 @@ absl::Status CopyGames(Store& from, Store& to,
     });
     ASSIGN_OR_RETURN(const std::vector<LogEnd> log_ends,
                      Wait(to.LogEnds(game_ids)));
-    std::vector<absl::Status> results(page.size());
-    std::vector<Task<>> copies;
+    std::vector<Task<absl::Status>> copies;
     copies.reserve(page.size());
     for (size_t i = 0; i < page.size(); ++i) {
-      copies.push_back(Keep(CopyGame(page[i], log_ends[i], to), results[i]));
+      copies.push_back(CopyGame(page[i], log_ends[i], to));
     }
-    Wait(WhenAll(std::move(copies)));
+    const std::vector<absl::Status> results = Wait(WhenAll(std::move(copies)));
 
     for (size_t i = 0; i < page.size(); ++i) {
       if (absl::IsUnavailable(results[i])) return results[i];
@@ -66,6 +77,7 @@ absl::Status CopyGames(Store& from, Store& to,
     }
     progress(done);
   }
+  RETURN_IF_ERROR(CopyOutages(from, to));
   if (left_out == 0) return absl::OkStatus();
   return absl::DataLossError(absl::StrCat(left_out, " games were not copied"));
 }

@@ -5,7 +5,6 @@
 #include <iostream>
 #include <map>
 #include <optional>
-#include <thread>
 #include <vector>
 
 #include "absl/flags/flag.h"
@@ -16,6 +15,7 @@
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
+#include "service/async/cpu.h"
 
 constexpr tictactoe::Limits kDefaults;
 
@@ -64,11 +64,10 @@ ABSL_FLAG(int, max_calls_per_seat, kDefaults.max_calls_per_seat,
           "Calls and watches under way with one seat's token");
 ABSL_FLAG(int, max_searches, kDefaults.max_searches,
           "Analyses running or waiting");
-ABSL_FLAG(int, search_threads,
-          std::max(1U, std::thread::hardware_concurrency() / 2),
-          "Threads for BEST bots, and as many for analyses; 16 MiB each");
+ABSL_FLAG(int, search_threads, std::max(1, tictactoe::UsableCores() / 2),
+          "Searches that run at once for BEST bots, and as many for analyses");
 ABSL_FLAG(absl::Duration, bot_think_time, kDefaults.bot_think_time,
-          "How long a BEST bot may think");
+          "How long a BEST bot may think; less while people queue for it");
 ABSL_FLAG(absl::Duration, max_analysis_time, kDefaults.max_analysis_time,
           "The cap on Analyze's time_limit");
 

@@ -128,7 +128,7 @@ absl::Status Serve(const Options& options) {
       const std::unique_ptr<GrpcServer> server,
       GrpcServer::Start(address, options.tls, options.limits, handlers,
                         ObserverOfCalls(options, metrics)));
-  live.sweeper.Start();
+  live.Start();
   LOG(INFO) << "games are kept in " << where;
   LOG_IF(INFO, endpoint) << "metrics on http://" << metrics_host << ":"
                          << endpoint->port << "/metrics";

@@ -30,6 +30,8 @@ class GroupCommit {
 
   // For other work that must not overlap with a commit.
   ThreadPool& writer() { return writer_; }
+  // Where such work goes on afterwards.
+  ThreadPool& replies() { return replies_; }
 
  private:
   Detached Flush();

@@ -26,6 +26,7 @@ struct Row {
   int64_t touched = kNever;
   int64_t filed = kNever;  // Its time in by_touched_, which may lag.
   int64_t due = kNever;
+  std::optional<ServerId> bot_host;
   Listing listing;
   std::vector<char> records;
 
@@ -110,13 +111,12 @@ class MemoryStore final : public Store {
     co_return log_ends;
   }
 
-  Task<absl::StatusOr<std::vector<StoredGame>>> List(
-      const ListQuery& query) override {
+  Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
     MutexLock lock(mu_);
     Index merged;
     for (const Phase phase : query.phases) {
       const uint64_t scope = Scope(query.player_id, query.label, phase);
-      int room = query.limit;
+      int room = query.limit + 1;
       for (auto entry = After(listed_, scope, query.after);
            room > 0 && entry != listed_.end() && entry->scope == scope;
            ++entry) {
@@ -125,12 +125,16 @@ class MemoryStore final : public Store {
         --room;
       }
     }
-    std::vector<StoredGame> games;
+    StoredPage page;
+    int64_t events = 0;
     for (const Entry& entry : merged) {
-      if (std::ssize(games) == query.limit) break;
-      games.push_back(entry.row->Copy());
+      page.more = std::ssize(page.games) == query.limit ||
+                  events >= query.enough_events;
+      if (page.more) break;
+      page.games.push_back(entry.row->Copy());
+      events += entry.row->log_end.version;
     }
-    co_return games;
+    co_return page;
   }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
@@ -142,6 +146,37 @@ class MemoryStore final : public Store {
       due.push_back({absl::FromUnixMicros(entry->time), entry->row->game_id});
     }
     co_return due;
+  }
+
+  Task<absl::StatusOr<Countersign>> Sign(const SignOfLife& sign) override {
+    MutexLock lock(mu_);
+    Countersign answer = {.needed = !by_due_.empty() || !by_bot_host_.empty()};
+    if (!answer.needed) {
+      outages_.clear();
+      co_return answer;
+    }
+    if (const auto outage =
+            OutageBefore(sign, std::exchange(last_sign_, sign.time)))
+      outages_.push_back(*outage);
+    for (const Outage& outage : outages_) {
+      if (outage.end > sign.knows_until) answer.outages.push_back(outage);
+    }
+    co_return answer;
+  }
+
+  Task<absl::StatusOr<std::vector<std::string>>> AdoptBotTurns(
+      ServerId server, absl::Time /*now*/, int limit) override {
+    MutexLock lock(mu_);
+    std::vector<std::string> game_ids;
+    while (!by_bot_host_.empty() && std::ssize(game_ids) < limit) {
+      // Any other host's turns sort before or after this one's.
+      Row* row = by_bot_host_.begin()->second;
+      if (row->bot_host == server) row = by_bot_host_.rbegin()->second;
+      if (row->bot_host == server) break;
+      SetBotHost(*row, server);
+      game_ids.push_back(row->game_id);
+    }
+    co_return game_ids;
   }
 
   Task<absl::StatusOr<std::vector<std::string>>> Untouched(absl::Time cutoff,
@@ -177,6 +212,7 @@ class MemoryStore final : public Store {
     for (Row* row : rows) {
       game_ids.push_back(row->game_id);
       SetTimes(*row, kNever, kNever);
+      SetBotHost(*row, std::nullopt);
       Unlist(*row);
       ids_.erase(game_ids.back());
       rows_.erase(game_ids.back());
@@ -219,6 +255,7 @@ class MemoryStore final : public Store {
     row->records.insert(row->records.end(), write.record.begin(),
                         write.record.end());
     SetTimes(*row, Key(write.touched), Key(write.due));
+    SetBotHost(*row, write.bot_host);
     if (!write.listing) return;
     row->listing = *write.listing;
     for (const Entry& entry : EntriesOf(*row)) listed_.insert(entry);
@@ -255,6 +292,13 @@ class MemoryStore final : public Store {
     }
   }
 
+  void SetBotHost(Row& row, std::optional<ServerId> host)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    if (row.bot_host) by_bot_host_.erase({*row.bot_host, &row});
+    row.bot_host = host;
+    if (host) by_bot_host_.insert({*host, &row});
+  }
+
   const int max_games_;
   const std::string secret_ = RandomBytes(kSecretBytes);
   Mutex mu_;
@@ -265,6 +309,9 @@ class MemoryStore final : public Store {
   Index listed_ ABSL_GUARDED_BY(mu_);
   Index by_due_ ABSL_GUARDED_BY(mu_);
   absl::btree_set<std::pair<int64_t, Row*>> by_touched_ ABSL_GUARDED_BY(mu_);
+  absl::btree_set<std::pair<ServerId, Row*>> by_bot_host_ ABSL_GUARDED_BY(mu_);
+  absl::Time last_sign_ ABSL_GUARDED_BY(mu_);
+  std::vector<Outage> outages_ ABSL_GUARDED_BY(mu_);
 };
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include "service/async/task.h"
 #include "service/referee/listing.h"
 #include "service/referee/uid.h"
+#include "service/store/sign_of_life.h"
 
 namespace tictactoe {
 
@@ -27,8 +28,10 @@ struct Write {
   std::string record;   // Opaque to the store.
   absl::Time create_time;
   std::optional<absl::Time> touched;  // Unset, the game is never Untouched().
-  std::optional<absl::Time> due;      // When the server next has to act.
+  std::optional<absl::Time> due;      // The game's deadline.
   std::optional<Listing> listing;     // Set at creation and when it changes.
+  std::optional<ServerId>
+      bot_host;  // Who owes a bot's move, if one is to move.
 };
 
 // Where a game's log ends. Version 0 stands for no game.
@@ -44,6 +47,11 @@ struct StoredGame {
   LogEnd log_end;
   int64_t first_version = 1;
   std::string records;  // From first_version to the last, end to end.
+};
+
+struct StoredPage {
+  std::vector<StoredGame> games;
+  bool more = false;  // The list goes on after them.
 };
 
 // Told the size and the duration of each group commit.
@@ -72,12 +80,20 @@ class Store {
       std::span<const std::string> game_ids) = 0;
 
   // Whole games, in order of key.
-  virtual Task<absl::StatusOr<std::vector<StoredGame>>> List(
-      const ListQuery& query) = 0;
+  virtual Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) = 0;
 
   // The games that have a due time, in that order.
   virtual Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
                                                          int limit) = 0;
+
+  // Stores the sign, and with it the outage that it ends, if any. Fails while
+  // the store is not healthy().
+  virtual Task<absl::StatusOr<Countersign>> Sign(const SignOfLife& sign) = 0;
+
+  // Makes `server` the host of bots' turns whose own is no longer alive, and
+  // returns those games. Of servers that ask at once, one gets each.
+  virtual Task<absl::StatusOr<std::vector<std::string>>> AdoptBotTurns(
+      ServerId server, absl::Time now, int limit) = 0;
 
   // Games last touched before `cutoff`, the oldest first.
   virtual Task<absl::StatusOr<std::vector<std::string>>> Untouched(

@@ -98,7 +98,7 @@ constexpr std::array kRpcs = {
 #undef STREAM
 
 void Run(FuzzedDataProvider& data) {
-  std::atomic<int64_t> seconds = 1'800'000'000;
+  std::atomic<int64_t> millis = 1'800'000'000'000;
   const std::unique_ptr<Store> store = NewMemoryStore(20);
   const Limits limits = {.max_loaded_games = data.ConsumeBool() ? 0 : 1000,
                          .max_events_per_game = 30,
@@ -106,18 +106,24 @@ void Run(FuzzedDataProvider& data) {
                          .max_analysis_time = absl::Milliseconds(1),
                          .retention = absl::Seconds(100)};
   LiveService live(
-      *store, [&] { return absl::FromUnixSeconds(seconds); }, limits);
+      *store, [&] { return absl::FromUnixMillis(millis); }, limits);
   Gate gate(store->secret(), limits);
   Handlers handlers(live, gate);
+  live.uptime.Sign();
   while (data.remaining_bytes() > 0) {
     data.PickValueInArray(kRpcs)(data, handlers);
     const int pause = data.ConsumeIntegral<uint8_t>();
-    seconds += std::max(0, pause - 200);
-    if (pause % 8 == 7) live.sweeper.Sweep();
-    if (pause == 255) live.sweeper.Expire();
+    // Mostly with signs of life, and now and then as an outage.
+    const int64_t step = pause % 4 == 0 ? 60'000 : 500;
+    for (int64_t left = (pause - 200) * 1000; left > 0; left -= step) {
+      millis += step;
+      live.uptime.Sign();
+    }
+    if (pause % 8 == 7) live.deadlines.Sweep();
+    if (pause == 255) live.ExpireGames();
   }
   const auto games = Wait(store->List({.limit = 20}));
-  for (const StoredGame& game : *games) CHECK_OK(GameLog::Replay(game));
+  for (const StoredGame& game : games->games) CHECK_OK(GameLog::Replay(game));
 }
 
 }  // namespace

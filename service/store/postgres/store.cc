@@ -17,8 +17,31 @@ namespace {
 
 constexpr int kReaders = 3;
 constexpr absl::Duration kCheckInterval = absl::Milliseconds(250);
+// How long a server may be silent before its bots' turns go to another.
+constexpr absl::Duration kHostGrace = absl::Seconds(2);
 // Keeps one statement well within its timeout.
 constexpr size_t kMaxWritesAtOnce = 2048;
+
+// The games that follow the page come with version 0, and no records.
+constexpr char kList[] = R"sql(
+  SELECT create_time, game_id, uid, CASE WHEN fits THEN version END,
+    CASE WHEN fits THEN (SELECT string_agg(record, '' ORDER BY e.version)
+                         FROM tictactoe.events e WHERE e.game_id = page.game_id) END
+  FROM (
+    SELECT keys.*, g.*,
+      row_number() OVER so_far <= $6::int AND
+        sum(g.version) OVER so_far - g.version < $7::bigint AS fits
+    FROM (
+      SELECT l.* FROM unnest($1::bigint[]) AS wanted, LATERAL (
+        SELECT create_time, game_id FROM tictactoe.listings
+        WHERE player_id = $2 AND label = $3 AND phase = wanted
+          AND (create_time, game_id) > ($4, $5)
+        ORDER BY create_time, game_id LIMIT $6::int + 1) AS l
+      ORDER BY create_time, game_id LIMIT $6::int + 1) AS keys,
+    LATERAL (SELECT uid, version FROM tictactoe.games WHERE game_id = keys.game_id LIMIT 1) AS g
+    WINDOW so_far AS (ORDER BY create_time, game_id)) AS page
+  ORDER BY 1, 2
+)sql";
 
 // libpq's own words name hosts and users, so they go only to the log.
 absl::Status DatabaseAway() {
@@ -27,6 +50,10 @@ absl::Status DatabaseAway() {
 
 std::string MicrosText(absl::Time time) {
   return absl::StrCat(absl::ToUnixMicros(time));
+}
+
+std::string MicrosText(absl::Duration time) {
+  return absl::StrCat(absl::ToInt64Microseconds(time));
 }
 
 SortKey KeyOf(const PostgresRows& rows, int row) {
@@ -65,20 +92,21 @@ struct Appends {
                    ? std::optional(static_cast<int64_t>(listing.phase))
                    : std::nullopt);
     labels.AddText(listing.label);
+    bot_hosts.Add(write.bot_host);
     players.AddText(absl::StrJoin(listing.player_ids, "\n"));
   }
 
   absl::StatusOr<PostgresRows> Run(PostgresConnection& db) const {
     return db.Run(
         "SELECT * FROM tictactoe.append($1, $2, $3, $4, $5, $6, $7, $8, $9, "
-        "$10, $11)",
+        "$10, $11, $12)",
         {ids.Text(), uids.Text(), versions.Text(), records.Text(),
          created.Text(), touches.Text(), dues.Text(), sequels.Text(),
-         phases.Text(), labels.Text(), players.Text()});
+         phases.Text(), labels.Text(), players.Text(), bot_hosts.Text()});
   }
 
   PostgresArray ids, uids, versions, records, created, touches, dues, sequels,
-      phases, labels, players;
+      phases, labels, players, bot_hosts;
 };
 
 class PostgresStore final : public Store {
@@ -130,26 +158,20 @@ class PostgresStore final : public Store {
                  ids.Text());
   }
 
-  Task<absl::StatusOr<std::vector<StoredGame>>> List(
-      const ListQuery& query) override {
+  Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
     PostgresArray phases;
     for (const Phase phase : query.phases)
       phases.Add(static_cast<int64_t>(phase));
-    return Query(
-        GameOf,
-        "SELECT page.create_time, page.game_id, g.uid, g.version,"
-        " (SELECT string_agg(record, '' ORDER BY e.version)"
-        "  FROM tictactoe.events e WHERE e.game_id = page.game_id)"
-        " FROM (SELECT l.* FROM unnest($1::bigint[]) AS wanted, LATERAL ("
-        "   SELECT create_time, game_id FROM tictactoe.listings"
-        "   WHERE player_id = $2 AND label = $3 AND phase = wanted"
-        "   AND (create_time, game_id) > ($4, $5)"
-        "   ORDER BY create_time, game_id LIMIT $6) AS l"
-        "  ORDER BY create_time, game_id LIMIT $6) AS page,"
-        " LATERAL (SELECT uid, version FROM tictactoe.games"
-        "  WHERE game_id = page.game_id LIMIT 1) AS g ORDER BY 1, 2",
-        phases.Text(), query.player_id, query.label,
-        MicrosText(query.after.time), query.after.game_id, query.limit);
+    StoredPage page;
+    CO_ASSIGN_OR_RETURN(
+        page.games,
+        co_await Query(GameOf, kList, phases.Text(), query.player_id,
+                       query.label, MicrosText(query.after.time),
+                       query.after.game_id, query.limit, query.enough_events));
+    page.more = std::erase_if(page.games, [](const StoredGame& game) {
+                  return game.log_end.version == 0;
+                }) > 0;
+    co_return page;
   }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
@@ -159,6 +181,37 @@ class PostgresStore final : public Store {
         "SELECT due, game_id FROM tictactoe.games WHERE due IS NOT NULL"
         " AND (due, game_id) > ($1, $2) ORDER BY due, game_id LIMIT $3",
         MicrosText(after.time), after.game_id, limit);
+  }
+
+  // On the writer's connection, since that is what it vouches for.
+  Task<absl::StatusOr<Countersign>> Sign(const SignOfLife& sign) override {
+    co_await commits_.writer().Enter();
+    const absl::StatusOr<PostgresRows> rows =
+        !healthy()
+            ? DatabaseAway()
+            : Noted(writer_.Run(
+                  "SELECT * FROM tictactoe.sign($1, $2, $3, "
+                  "$4, $5, $6)",
+                  {absl::StrCat(sign.server), MicrosText(sign.time),
+                   MicrosText(sign.previous.value_or(absl::UnixEpoch())),
+                   MicrosText(sign.settled), MicrosText(sign.knows_until),
+                   MicrosText(kLongestSilence)}));
+    co_await commits_.replies().Enter();
+    CO_RETURN_IF_ERROR(rows.status());
+    Countersign answer = {.needed = rows->size() > 0};
+    if (answer.needed && rows->Int(0, 0) != 0)
+      answer.others_settled = absl::FromUnixMicros(rows->Int(0, 0));
+    for (int row = 1; row < rows->size(); ++row) {
+      answer.outages.push_back({absl::FromUnixMicros(rows->Int(row, 0)),
+                                absl::FromUnixMicros(rows->Int(row, 1))});
+    }
+    co_return answer;
+  }
+
+  Task<absl::StatusOr<std::vector<std::string>>> AdoptBotTurns(
+      ServerId server, absl::Time now, int limit) override {
+    return Query(IdOf, "SELECT * FROM tictactoe.adopt($1, $2, $3, $4)", server,
+                 MicrosText(now), MicrosText(kHostGrace), limit);
   }
 
   Task<absl::StatusOr<std::vector<std::string>>> Untouched(absl::Time cutoff,
@@ -258,8 +311,9 @@ class PostgresStore final : public Store {
   // Finds out whether the database is there, and what its clock says.
   absl::Duration Check() {
     const absl::Time sent = absl::Now();
+    // Not in the words by which tictactoe.sign knows the first release.
     const absl::StatusOr<PostgresRows> rows = monitor_.Run(
-        "SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint");
+        "SELECT (1e6 * extract(epoch FROM clock_timestamp()))::bigint");
     const absl::Duration round_trip = absl::Now() - sent;
     health_.Report(rows.status());
     // A slow answer says little about when the clock was read.

@@ -39,7 +39,16 @@ constexpr char kFormat1[] = R"sql(
     ON listings (player_id, label, phase, create_time, game_id);
 )sql";
 
-constexpr std::array kMigrations = {kFormat1};
+// The last write stands in for the first release's last sign of life.
+constexpr char kFormat2[] = R"sql(
+  ALTER TABLE games ADD bot_host INTEGER;
+  CREATE INDEX games_by_bot_host ON games (bot_host) WHERE bot_host IS NOT NULL;
+  CREATE TABLE outages (end_time INTEGER PRIMARY KEY, start_time INTEGER NOT NULL);
+  INSERT INTO meta SELECT 'alive', touched - 1000000 FROM games
+    WHERE touched IS NOT NULL ORDER BY touched DESC LIMIT 1;
+)sql";
+
+constexpr std::array kMigrations = {kFormat1, kFormat2};
 
 }  // namespace
 

@@ -24,13 +24,16 @@ SortKey KeyOf(const Row& row) {
 
 // False, having changed nothing, if the write does not follow the log's end.
 absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
-  RETURN_IF_ERROR(db.Run(
-      write.version == 1
-          ? "INSERT OR IGNORE INTO games VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6)"
-          : "UPDATE games SET version = ?3, touched = ?5, due = ?6"
-            " WHERE game_id = ?1 AND uid = ?2 AND version = ?3 - 1",
-      {write.game_id, Blob{BytesOf(write.uid)}, write.version,
-       Micros(write.create_time), Micros(write.touched), Micros(write.due)}));
+  RETURN_IF_ERROR(
+      db.Run(write.version == 1
+                 ? "INSERT OR IGNORE INTO games VALUES (NULL, ?1, ?2, ?3, ?4, "
+                   "?5, ?6, ?7)"
+                 : "UPDATE games SET version = ?3, touched = ?5, due = ?6, "
+                   "bot_host = ?7"
+                   " WHERE game_id = ?1 AND uid = ?2 AND version = ?3 - 1",
+             {write.game_id, Blob{BytesOf(write.uid)}, write.version,
+              Micros(write.create_time), Micros(write.touched),
+              Micros(write.due), write.bot_host}));
   if (!db.Changed()) return false;
   ASSIGN_OR_RETURN(
       const int64_t id,
@@ -83,7 +86,8 @@ absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game) {
 }
 
 absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
-                     std::vector<StoredGame>& games) {
+                     StoredPage& page) {
+  std::vector<SortKey> keys;
   for (const Phase phase : query.phases) {
     RETURN_IF_ERROR(
         db.Run("SELECT create_time, game_id FROM listings"
@@ -91,15 +95,20 @@ absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
                " AND (create_time, game_id) > (?, ?)"
                " ORDER BY create_time, game_id LIMIT ?",
                {query.player_id, query.label, static_cast<int>(phase),
-                Micros(query.after.time), query.after.game_id, query.limit},
-               [&](const Row& row) { games.push_back({KeyOf(row)}); }));
+                Micros(query.after.time), query.after.game_id, query.limit + 1},
+               [&](const Row& row) { keys.push_back(KeyOf(row)); }));
   }
-  std::ranges::sort(games, {}, &StoredGame::key);
-  games.resize(std::min<size_t>(games.size(), query.limit));
-  for (StoredGame& game : games) {
+  std::sort(keys.begin(), keys.end());
+  int64_t events = 0;
+  for (SortKey& key : keys) {
+    page.more =
+        std::ssize(page.games) == query.limit || events >= query.enough_events;
+    if (page.more) break;
+    StoredGame& game = page.games.emplace_back(std::move(key));
     // A damaged game keeps its place, with records that will not replay.
     const absl::Status status = Get(db, {}, game);
     if (absl::IsUnavailable(status)) return status;
+    events += game.log_end.version;
   }
   return absl::OkStatus();
 }
@@ -123,6 +132,34 @@ absl::Status Erase(SqliteConnection& db, const IdRange& range,
     RETURN_IF_ERROR(db.Run("DELETE FROM listings WHERE game = ?", {id}));
   }
   return absl::OkStatus();
+}
+
+absl::Status PutSign(SqliteConnection& db, const SignOfLife& sign,
+                     Countersign& answer) {
+  ASSIGN_OR_RETURN(
+      answer.needed,
+      db.Int("SELECT EXISTS (SELECT 1 FROM games WHERE due IS NOT NULL)"
+             " OR EXISTS (SELECT 1 FROM games WHERE bot_host IS NOT NULL)"));
+  // Without a WHERE it would write even to an empty table.
+  if (!answer.needed) return db.Run("DELETE FROM outages WHERE end_time > 0");
+  ASSIGN_OR_RETURN(const int64_t stored,
+                   db.Int("SELECT value FROM meta WHERE name = 'alive'"));
+  if (const std::optional<Outage> outage =
+          OutageBefore(sign, absl::FromUnixMicros(stored))) {
+    RETURN_IF_ERROR(db.Run("REPLACE INTO outages VALUES (?, ?)",
+                           {Micros(outage->end), Micros(outage->start)}));
+  }
+  RETURN_IF_ERROR(
+      db.Run("INSERT INTO meta VALUES ('alive', ?1) ON CONFLICT DO UPDATE SET "
+             "value = ?1",
+             {Micros(sign.time)}));
+  return db.Run(
+      "SELECT start_time, end_time FROM outages WHERE end_time > ? ORDER BY "
+      "end_time",
+      {Micros(sign.knows_until)}, [&](const Row& row) {
+        answer.outages.push_back({absl::FromUnixMicros(row.Int(0)),
+                                  absl::FromUnixMicros(row.Int(1))});
+      });
 }
 
 class SqliteStore final : public Store {
@@ -161,10 +198,9 @@ class SqliteStore final : public Store {
     });
   }
 
-  Task<absl::StatusOr<std::vector<StoredGame>>> List(
-      const ListQuery& query) override {
-    return Read<std::vector<StoredGame>>(
-        [&](auto& db, auto& games) { return GetPage(db, query, games); });
+  Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
+    return Read<StoredPage>(
+        [&](auto& db, auto& page) { return GetPage(db, query, page); });
   }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
@@ -177,6 +213,31 @@ class SqliteStore final : public Store {
               {Micros(after.time), after.game_id, limit},
               [&](const Row& row) { due.push_back(KeyOf(row)); });
         });
+  }
+
+  Task<absl::StatusOr<Countersign>> Sign(const SignOfLife& sign) override {
+    // So small a write may fit where a move would not.
+    if (!healthy())
+      co_return absl::UnavailableError("the store takes no writes");
+    Countersign answer;
+    CO_RETURN_IF_ERROR(
+        co_await Change([&] { return PutSign(file_.writer, sign, answer); }));
+    co_return answer;
+  }
+
+  Task<absl::StatusOr<std::vector<std::string>>> AdoptBotTurns(
+      ServerId server, absl::Time /*now*/, int limit) override {
+    std::vector<std::string> game_ids;
+    CO_RETURN_IF_ERROR(co_await Change([&] {
+      return file_.writer.Run(
+          "UPDATE games SET bot_host = ?1 WHERE id IN ("
+          " SELECT id FROM games WHERE bot_host < ?1 UNION ALL"
+          " SELECT id FROM games WHERE bot_host > ?1 LIMIT ?2) RETURNING "
+          "game_id",
+          {server, limit},
+          [&](const Row& row) { game_ids.emplace_back(row.Bytes(0)); });
+    }));
+    co_return game_ids;
   }
 
   Task<absl::StatusOr<std::vector<std::string>>> Untouched(absl::Time cutoff,
@@ -225,7 +286,7 @@ class SqliteStore final : public Store {
   Task<absl::Status> Change(absl::FunctionRef<absl::Status()> body) {
     co_await commits_.writer().Enter();
     const absl::Status status = Noted(file_.writer.Transaction(body));
-    co_await readers_.Enter();
+    co_await commits_.replies().Enter();
     co_return status;
   }
 

@@ -10,6 +10,7 @@
 #include "base/status_macros.h"
 #include "service/live/live_service.h"
 #include "service/store/memory_store.h"
+#include "tests/service/live/meddled_store.h"
 #include "tests/support/expect.h"
 
 namespace tictactoe::test {
@@ -33,6 +34,7 @@ class LiveTest : public testing::Test {
     live_.reset();
     live_.emplace(
         *store_, [this] { return absl::FromUnixMicros(micros_); }, limits_);
+    uptime().Sign();
   }
   void UseStore(std::unique_ptr<Store> store) {
     live_.reset();
@@ -40,11 +42,31 @@ class LiveTest : public testing::Test {
     Restart();
   }
 
+  MeddledStore& Meddle() {
+    UseStore(std::make_unique<MeddledStore>());
+    return static_cast<MeddledStore&>(*store_);
+  }
+
   GameKeeper& keeper() { return live_->keeper; }
-  void Pass(absl::Duration time) { micros_ += absl::ToInt64Microseconds(time); }
+  Uptime& uptime() { return live_->uptime; }
+  // With no sign of life.
+  void Freeze(absl::Duration time) {
+    micros_ += absl::ToInt64Microseconds(time);
+  }
+  // With the server alive throughout.
+  void Pass(absl::Duration time) {
+    for (; time > absl::ZeroDuration(); time -= kLongestSilence) {
+      Freeze(std::min(time, kLongestSilence));
+      uptime().Sign();
+    }
+  }
+  void RestartAfter(absl::Duration time) {
+    Freeze(time);
+    Restart();
+  }
   void PassAndSweep(absl::Duration time) {
     Pass(time);
-    live_->sweeper.Sweep();
+    live_->deadlines.Sweep();
   }
 
   // These return "OK", "REPEATED" or the reason of the refusal.

@@ -12,6 +12,7 @@ namespace tictactoe::test {
 class MeddledStore final : public Store {
  public:
   Task<absl::Status> Append(const Write& write, const Write* sequel) override {
+    if (away) co_return absl::UnavailableError("the store is away");
     if (write.game_id == held_id) co_await release;
     const absl::Status status = co_await real_->Append(write, sequel);
     co_return lose_answers ? absl::UnavailableError("the answer was lost")
@@ -28,9 +29,10 @@ class MeddledStore final : public Store {
       std::span<const std::string> ids) override {
     return real_->LogEnds(ids);
   }
-  Task<absl::StatusOr<std::vector<StoredGame>>> List(
-      const ListQuery& query) override {
-    return real_->List(query);
+  Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
+    ++lists;
+    if (hold_next_list.exchange(false)) co_await release;
+    co_return co_await real_->List(query);
   }
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
                                                  int limit) override {
@@ -39,6 +41,17 @@ class MeddledStore final : public Store {
   Task<absl::StatusOr<std::vector<std::string>>> Untouched(absl::Time cutoff,
                                                            int limit) override {
     return real_->Untouched(cutoff, limit);
+  }
+  Task<absl::StatusOr<Countersign>> Sign(const SignOfLife& sign) override {
+    if (away) co_return absl::UnavailableError("the store is away");
+    Countersign answer = (co_await real_->Sign(sign)).value();
+    last_sign = sign;
+    answer.others_settled = others_settled;
+    co_return answer;
+  }
+  Task<absl::StatusOr<std::vector<std::string>>> AdoptBotTurns(
+      ServerId server, absl::Time now, int limit) override {
+    return real_->AdoptBotTurns(server, now, limit);
   }
   Task<absl::StatusOr<int>> Count(const IdRange& range) override {
     return real_->Count(range);
@@ -51,12 +64,18 @@ class MeddledStore final : public Store {
   bool shared() const override { return is_shared; }
 
   bool is_shared = false;
+  std::atomic<bool> away = false;
+  SignOfLife last_sign;
+  absl::Time others_settled = absl::InfiniteFuture();
   std::atomic<int> loads = 0;
-  // The next load's answer, and appends to this game, wait for `release`.
+  std::atomic<int> lists = 0;
+  // The next load's answer, the next list, and appends to this game, wait for
+  // `release`.
   std::atomic<bool> hold_next_load = false;
+  std::atomic<bool> hold_next_list = false;
   std::string held_id;
   Signal release;
-  bool lose_answers = false;
+  std::atomic<bool> lose_answers = false;
 
  private:
   std::unique_ptr<Store> real_ = NewMemoryStore(10'000);

@@ -10,9 +10,10 @@ auto Fields(const GameState& s) {
   const Offer offer = s.offer.value_or(Offer{.seat = Seat(0)});
   return std::tuple(*s.setup, s.game.board(), s.game.turn(), s.game.winner(),
                     s.game.undo_floor(), s.player_ids, s.clock, s.version,
-                    s.update_time, s.end_reason, s.result_is_final,
-                    s.Deadline(), s.have_offered, offer.version, offer.awaited,
-                    offer.terms.kind, offer.terms.to_move_count);
+                    s.acted_version, s.update_time, s.end_reason,
+                    s.result_is_final, s.Deadline(), s.have_offered,
+                    offer.version, offer.awaited, offer.terms.kind,
+                    offer.terms.to_move_count);
 }
 
 // Random commands of every kind, with jumps of the clock, at random settings.
@@ -57,7 +58,11 @@ class ModelTest : public LiveTest {
     if (dice_.OneIn(4))
       Pass(absl::Milliseconds(
           dice_.Between(0, dice_.OneIn(8) ? 30'000 : 3'000)));
-    if (dice_.OneIn(8)) live_->sweeper.Sweep();
+    if (dice_.OneIn(20)) {
+      Freeze(Seconds(dice_.Between(1, 30)));
+      uptime().Sign();
+    }
+    if (dice_.OneIn(8)) live_->deadlines.Sweep();
     const GameState before = State();
     const bool on_turn = before.SeatToMove() && dice_.OneIn(2);
     const std::string player = on_turn ? before.player_id(*before.SeatToMove())
@@ -67,7 +72,7 @@ class ModelTest : public LiveTest {
         player, RandomAction(before), request_id,
         dice_.OneIn(8) ? before.version - dice_.Between(0, 1) : 0,
         on_turn && before.BotToMove()};
-    const bool overdue = Overdue(before, keeper().Now()).has_value();
+    const bool overdue = Overdue(before, {uptime().Now()}).has_value();
     const std::string verdict = Do(command);
     const GameState after = State();
     if (!overdue)

@@ -34,7 +34,7 @@ class RecordTest : public LiveTest {
 };
 
 TEST_F(RecordTest, AMoveIsWrittenAsTheFirstReleaseWroteIt) {
-  const Event move = {keeper().Now(), Seat(0), "", event::Moved{{1, 2}}};
+  const Event move = {uptime().Now(), Seat(0), "", event::Moved{{1, 2}}};
   EXPECT_EQ(EncodeRecord(move, 2), Record({2, 1, 2}));
   EXPECT_EQ(VerdictWith(Record({2, 1, 2})), "OK");
 }
@@ -45,7 +45,7 @@ TEST_F(RecordTest, AnUnknownKindValueOrFieldNeedsANewerRelease) {
         Record({2, 1, 2, 0, 0, 0, 0, 0, 0, 7})}) {
     EXPECT_EQ(VerdictWith(record), "NEEDS_NEWER_RELEASE");
     EXPECT_EQ(Move("O", 0, 0), "NEEDS_NEWER_RELEASE");
-    EXPECT_EQ(Verdict(Wait(keeper().List({.limit = 9}))),
+    EXPECT_EQ(Verdict(Wait(keeper().List({.limit = 9}, caller_))),
               "NEEDS_NEWER_RELEASE");
   }
 }
@@ -55,7 +55,8 @@ TEST_F(RecordTest, AMissingFieldOrABadChecksumIsDamage) {
   flipped[3] ^= 1;
   for (const std::string& record : {Record({2, 1}), flipped}) {
     EXPECT_EQ(VerdictWith(record), "STORE_UNAVAILABLE");
-    EXPECT_THAT(Wait(keeper().List({.limit = 9}))->games, testing::IsEmpty());
+    EXPECT_THAT(Wait(keeper().List({.limit = 9}, caller_))->games,
+                testing::IsEmpty());
   }
 }
 

@@ -4,7 +4,6 @@
 #include "absl/strings/str_cat.h"
 #include "service/live/watch.h"
 #include "tests/service/live/live_test.h"
-#include "tests/service/live/meddled_store.h"
 
 namespace tictactoe::test {
 namespace {
@@ -14,11 +13,6 @@ using testing::Pair;
 
 class RegistryTest : public LiveTest {
  protected:
-  MeddledStore& Meddle() {
-    UseStore(std::make_unique<MeddledStore>());
-    return static_cast<MeddledStore&>(*store_);
-  }
-
   // Runs `rival` on that many threads at once, and counts what they return.
   static std::map<std::string, int> Race(
       int threads, absl::FunctionRef<std::string(int)> rival) {
@@ -182,6 +176,25 @@ TEST_F(RegistryTest, WatchersSeeEachVersionOnceWhileTheGameRacesAhead) {
                      return absl::StrCat(version);
                    }),
               ElementsAre(Pair("402", 8), Pair("OK", 1)));
+}
+
+TEST_F(RegistryTest, ListsGoOneAtATimeAndAbandonedOnesNeverReachTheStore) {
+  MeddledStore& store = Meddle();
+  Create();
+  Restart();
+  store.hold_next_list = true;
+  Caller impatient;
+  std::array<std::optional<absl::StatusOr<Page>>, 600> pages;
+  for (auto& page : pages)
+    Begin(keeper().List({.limit = 50},
+                        &page == &pages.back() ? caller_ : impatient),
+          page);
+  EXPECT_EQ(Move("X", 0, 0), "OK") << "its load waits for no list";
+  impatient.Leave();
+  store.release.Notify();
+  background_.Join();
+  EXPECT_EQ(store.lists, 2);
+  EXPECT_EQ((*pages.back())->games.size(), 1);
 }
 
 TEST_F(RegistryTest, TheMemoryStoreRefusesAtItsCapAndDropsNothing) {

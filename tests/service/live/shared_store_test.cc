@@ -1,7 +1,6 @@
 // Two servers on one store, in steps that the test chooses.
 
 #include "tests/service/live/live_test.h"
-#include "tests/service/live/meddled_store.h"
 
 namespace tictactoe::test {
 namespace {
@@ -11,10 +10,8 @@ class SharedStoreTest : public LiveTest {
   using Sight = std::optional<absl::StatusOr<GameState>>;
 
   SharedStoreTest() {
-    auto store = std::make_unique<MeddledStore>();
-    store->is_shared = true;
-    UseStore(std::move(store));
-    other_.emplace(*store_, [this] { return keeper().Now(); }, limits_);
+    Meddle().is_shared = true;
+    other_.emplace(*store_, [this] { return uptime().Now(); }, limits_);
   }
 
   MeddledStore& store() { return static_cast<MeddledStore&>(*store_); }

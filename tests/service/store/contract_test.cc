@@ -51,13 +51,17 @@ class StoreTest : public testing::TestWithParam<std::string> {
     if (query.limit == 0) query.limit = 100;
     std::vector<std::string> game_ids;
     const auto games = Wait(store_->List(query));
-    for (const StoredGame& game : games.value())
+    for (const StoredGame& game : games.value().games)
       game_ids.push_back(game.key.game_id);
     return game_ids;
   }
   std::vector<std::string> Delete(const IdRange& range,
                                   absl::Time cutoff = absl::InfiniteFuture()) {
     return Wait(store_->Delete(range, cutoff)).value();
+  }
+
+  Countersign Sign(const SignOfLife& sign) {
+    return Wait(store_->Sign(sign)).value();
   }
 
   std::unique_ptr<Store> store_;
@@ -138,8 +142,69 @@ TEST_P(StoreTest, ListsByEveryMixOfFiltersInOrder) {
   EXPECT_THAT(List({.phases = {Phase::kWaiting}}), IsEmpty());
   EXPECT_THAT(List({.player_id = "bob", .phases = {Phase::kInProgress}}),
               ElementsAre("z"));
-  EXPECT_EQ(Wait(store_->List({.limit = 1}))->front().records,
+  EXPECT_EQ(Wait(store_->List({.limit = 1}))->games.front().records,
             waiting.record + "joined");
+}
+
+TEST_P(StoreTest, APageEndsAtItsLimitOrOnceItHasEnoughEvents) {
+  for (const char* id : {"a", "b", "c"}) {
+    ASSERT_OK(Append(First(id)));
+    ASSERT_OK(Append(Next(First(id), "two")));
+  }
+  for (const auto& [query, games] : std::vector<std::pair<ListQuery, int>>{
+           {{.limit = 3}, 3},
+           {{.limit = 2}, 2},
+           {{.limit = 9, .enough_events = 1}, 1},
+           {{.limit = 9, .enough_events = 4}, 2},
+           {{.limit = 9, .enough_events = 5}, 3}}) {
+    const StoredPage page = Wait(store_->List(query)).value();
+    EXPECT_EQ(page.games.size(), games);
+    EXPECT_EQ(page.more, games < 3);
+  }
+}
+
+TEST_P(StoreTest, AGapBetweenSignsOfLifeIsAnOutageWhileAClockRuns) {
+  EXPECT_FALSE(Sign({1, At(0)}).needed);
+  Write timed = First("g", 1);
+  timed.due = At(999);
+  ASSERT_OK(Append(timed));
+  const absl::Time soon = At(9) + kLongestSilence;
+  EXPECT_THAT(Sign({1, soon, At(9)}).outages, IsEmpty())
+      << "it was idle, not away";
+  EXPECT_THAT(Sign({1, At(20), soon}).outages,
+              ElementsAre(Outage{soon, At(20)}));
+  EXPECT_THAT(Sign({2, At(30)}).outages,
+              ElementsAre(Outage{soon, At(20)}, Outage{At(20), At(30)}));
+  EXPECT_THAT(Sign({.server = 2,
+                    .time = At(30),
+                    .previous = At(30),
+                    .knows_until = At(20)})
+                  .outages,
+              ElementsAre(Outage{At(20), At(30)}));
+
+  Delete({"g", "g"});
+  EXPECT_FALSE(Sign({2, At(40), At(30)}).needed);
+  ASSERT_OK(Append(timed));
+  EXPECT_THAT(Sign({2, At(40), At(40)}).outages, IsEmpty());
+}
+
+TEST_P(StoreTest, ADeadServersBotTurnsAreAdoptedOnce) {
+  for (const auto& [id, host] :
+       {std::pair{"low", -7}, {"mine", 1}, {"high", 7}}) {
+    Write turn = First(id);
+    turn.bot_host = host;
+    ASSERT_OK(Append(turn));
+  }
+  ASSERT_OK(Append(First("no bot")));
+  Sign({1, At(10), At(10)});
+  std::vector<std::string> adopted;
+  for (int call = 0; call < 3; ++call) {
+    const auto page =
+        Wait(store_->AdoptBotTurns(1, At(10), /*limit=*/1)).value();
+    EXPECT_EQ(page.size(), call < 2 ? 1 : 0);
+    adopted.insert(adopted.end(), page.begin(), page.end());
+  }
+  EXPECT_THAT(adopted, UnorderedElementsAre("low", "high"));
 }
 
 TEST_P(StoreTest, KeepsDueTimesInOrderUntilTheyAreCleared) {

@@ -2,6 +2,7 @@
 
 #include "service/store/postgres/migrations.h"
 #include "service/store/postgres/schema.h"
+#include "service/store/postgres/store.h"
 #include "tests/support/expect.h"
 #include "tests/support/programs.h"
 
@@ -58,6 +59,35 @@ TEST_F(MigrationTest, ALaterOneShutsOlderServersOutOnlyIfItSaysSo) {
                 {"NULL;", "UPDATE tictactoe.meta SET format = migrated + 1;"}),
             "OK");
   EXPECT_THAT(MigrateWith({}), HasSubstr("from a newer release"));
+}
+
+TEST(SharedSignsTest, OneServersLifeCoversTheOthersAndKeepsItsBotTurns) {
+  const auto store = OpenPostgresStore(NewStore("postgres")).value();
+  const absl::Time start = absl::FromUnixSeconds(1'800'000'000);
+  const auto at = [&](int ticks) { return start + ticks * kLongestSilence; };
+  ASSERT_OK(Wait(store->Append(
+      {.game_id = "g", .version = 1, .touched = start, .bot_host = 2},
+      nullptr)));
+  for (int tick = 0; tick <= 9; ++tick)
+    ASSERT_OK(Wait(store->Sign({.server = 2,
+                                .time = at(tick),
+                                .previous = at(tick),
+                                .settled = at(3)})));
+  const Countersign thawed =
+      Wait(store->Sign({1, at(9), at(0), at(9)})).value();
+  EXPECT_THAT(thawed.outages, testing::IsEmpty());
+  EXPECT_EQ(thawed.others_settled, at(3));
+  EXPECT_THAT(Wait(store->AdoptBotTurns(1, at(9), 9)).value(),
+              testing::IsEmpty());
+
+  for (int tick = 10; tick <= 12; ++tick) {
+    EXPECT_EQ(
+        Wait(store->Sign({.server = 1, .time = at(tick), .settled = at(tick)}))
+            ->others_settled,
+        absl::InfiniteFuture());
+  }
+  EXPECT_THAT(Wait(store->AdoptBotTurns(1, at(12), 9)).value(),
+              testing::ElementsAre("g"));
 }
 
 }  // namespace

@@ -1,10 +1,8 @@
-#include "service/live/sweeper.h"
+#include "service/live/deadlines.h"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
-
-#include "service/referee/match.h"
 
 namespace tictactoe {
 namespace {
@@ -20,44 +18,26 @@ constexpr absl::Duration kShortestPause = absl::Milliseconds(10);
 
 }  // namespace
 
-Sweeper::Sweeper(GameKeeper& keeper, Store& store, const Limits& limits)
-    : keeper_(keeper),
-      store_(store),
-      retention_(limits.retention),
-      unload_after_(limits.unload_after) {}
-
-void Sweeper::Start() {
-  unloading_.emplace("unloader", unload_after_, [this] {
-    keeper_.registry().UnloadIdle();
-    return unload_after_;
-  });
-  if (retention_ != absl::InfiniteDuration()) {
-    expiry_.emplace("retention", absl::ZeroDuration(), [this] {
-      Expire();
-      return absl::Seconds(1);
-    });
-  }
+void Deadlines::Start() {
   MutexLock lock(mu_);
-  sweeps_ = std::make_unique<Ticker>("sweeper", absl::ZeroDuration(),
+  sweeps_ = std::make_unique<Ticker>("deadlines", absl::ZeroDuration(),
                                      [this] { return Sweep(); });
 }
 
-void Sweeper::Stop() {
+void Deadlines::Stop() {
   stopping_ = true;
-  unloading_.reset();
-  expiry_.reset();
   std::unique_ptr<Ticker> sweeps;  // Joined after the lock is released.
   MutexLock lock(mu_);
   sweeps.swap(sweeps_);
 }
 
-absl::Duration Sweeper::Sweep() {
+absl::Duration Deadlines::Sweep() {
   absl::Time from;
   {
     MutexLock lock(mu_);
     from = std::exchange(earliest_, absl::InfiniteFuture());
   }
-  const absl::Time now = keeper_.Now();
+  const absl::Time now = uptime_.Now();
   // The second test is for a clock that was set back.
   if (now >= next_full_sweep_ || now < next_full_sweep_ - kFullSweepInterval) {
     from = absl::UnixEpoch();
@@ -66,21 +46,22 @@ absl::Duration Sweeper::Sweep() {
   const absl::Time next = Wait(AttendFrom(std::min(from, now)));
   MutexLock lock(mu_);
   earliest_ = std::min(earliest_, next);
-  return std::clamp(std::min(earliest_, next_full_sweep_) - keeper_.Now(),
+  return std::clamp(std::min(earliest_, next_full_sweep_) - uptime_.Now(),
                     kShortestPause, kFullSweepInterval);
 }
 
-Task<absl::Time> Sweeper::AttendFrom(absl::Time from) {
+Task<absl::Time> Deadlines::AttendFrom(absl::Time from) {
   SortKey after = {from};
   while (!stopping_) {
     const auto page = co_await store_.Due(after, kPage);
     if (!page.ok() || page->empty()) break;
     const auto ahead =
-        std::ranges::upper_bound(*page, keeper_.Now(), {}, &SortKey::time);
-    std::vector<Task<>> visits;
+        std::ranges::upper_bound(*page, uptime_.Now(), {}, &SortKey::time);
+    std::vector<Task<absl::Status>> visits;
     for (auto due = page->begin(); due != ahead; ++due) {
       visits.push_back(keeper_.Attend(due->game_id));
     }
+    // One that fails stays due.
     co_await WhenAll(std::move(visits));
     if (ahead != page->end()) co_return ahead->time;
     after = page->back();
@@ -88,30 +69,10 @@ Task<absl::Time> Sweeper::AttendFrom(absl::Time from) {
   co_return absl::InfiniteFuture();
 }
 
-void Sweeper::Expire() {
-  while (!stopping_ && Wait(ExpireSome())) {
-  }
-}
-
-Task<bool> Sweeper::ExpireSome() {
-  const absl::Time cutoff = keeper_.Now() - retention_;
-  const auto game_ids = co_await store_.Untouched(cutoff, kPage);
-  if (!game_ids.ok()) co_return false;
-  bool progress = false;
-  for (const std::string& game_id : *game_ids) {
-    if (stopping_) break;
-    progress |=
-        (co_await keeper_.Delete(FamilyOf(game_id), cutoff)).value_or(false);
-  }
-  co_return progress;
-}
-
-void Sweeper::OnState(const GameState& state, bool on_duty) {
-  const std::optional<absl::Time> due = DueTime(state);
+void Deadlines::OnState(const GameState& state, bool on_duty) {
+  const std::optional<absl::Time> due = state.Deadline();
   if (!on_duty || !due) return;
-  const absl::Duration wait = *due - keeper_.Now();
-  // A bot that is late has just been asked again: leave it to the full sweeps.
-  if (wait <= absl::ZeroDuration() && state.BotToMove()) return;
+  const absl::Duration wait = *due - uptime_.Now();
   MutexLock lock(mu_);
   if (*due >= earliest_) return;
   earliest_ = *due;

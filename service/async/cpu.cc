@@ -1,0 +1,60 @@
+#include "service/async/cpu.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+namespace tictactoe {
+namespace {
+
+constexpr int kNiceness = 5;
+
+// In cores. The two files are one in cgroup v2; "max" and -1 mean no quota.
+double QuotaIn(std::istream&& quota_file, std::istream&& period_file) {
+  double quota = 0;
+  double period = 0;
+  if (!(quota_file >> quota) || quota <= 0) return INFINITY;
+  return quota_file >> period || period_file >> period ? quota / period
+                                                       : INFINITY;
+}
+
+}  // namespace
+
+void BecomeBackgroundThread(const char* name) {
+  pthread_setname_np(pthread_self(), name);
+  // A batch thread preempts nobody when it wakes.
+  const sched_param none = {};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + kNiceness);
+}
+
+int UsableCores(const std::string& root) {
+  cpu_set_t allowed;
+  double cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : static_cast<double>(sysconf(_SC_NPROCESSORS_ONLN));
+  const std::string groups = root + "/sys/fs/cgroup";
+  cores = std::min(cores,
+                   QuotaIn(std::ifstream(groups + "/cpu/cpu.cfs_quota_us"),
+                           std::ifstream(groups + "/cpu/cpu.cfs_period_us")));
+  std::ifstream memberships(root + "/proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {
+    if (!line.starts_with("0::/")) continue;
+    // Any group above ours may set one too.
+    std::string folder = groups;
+    for (const auto& name : std::filesystem::path(line.substr(3))) {
+      folder += "/" + name.string();
+      cores = std::min(
+          cores, QuotaIn(std::ifstream(folder + "/cpu.max"), std::ifstream()));
+    }
+  }
+  return static_cast<int>(std::ceil(cores));
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,19 @@
+#ifndef SERVICE_ASYNC_CPU_H_
+#define SERVICE_ASYNC_CPU_H_
+
+#include <string>
+
+namespace tictactoe {
+
+// Names this thread, and has it give way to the others: beside a busy process
+// it gets about a quarter of a core. At idle priority it would get next to
+// nothing.
+void BecomeBackgroundThread(const char* name);
+
+// The cores that this process can keep busy: those that it may run on, or fewer
+// under the CPU quota of a container or a systemd unit. `root` is for tests.
+int UsableCores(const std::string& root = "");
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_ASYNC_CPU_H_

@@ -1,0 +1,61 @@
+#include "service/live/live_service.h"
+
+#include <utility>
+
+#include "service/live/retention.h"
+
+namespace tictactoe {
+
+LiveService::LiveService(Store& store, Uptime::Clock clock,
+                         const Limits& limits)
+    : uptime(store, std::move(clock)),
+      keeper(store, uptime, limits),
+      analyses(limits),
+      bot_turns(keeper, store, uptime, limits),
+      deadlines(keeper, store, uptime),
+      subscriptions(keeper, store),
+      store_(store),
+      limits_(limits) {
+  keeper.AddListener(subscriptions);
+  keeper.AddListener(bot_turns);
+  keeper.AddListener(deadlines);
+}
+
+LiveService::~LiveService() {
+  // Whatever may still tell a listener of a game ends before any of them goes.
+  Stop();
+  chores_.clear();
+  deadlines.Stop();
+  bot_turns.Join();
+}
+
+void LiveService::Start() {
+  const auto every = [&](absl::Duration pause, const char* name, auto chore) {
+    chores_.emplace_back(name, absl::ZeroDuration(), [=] {
+      chore();
+      return pause;
+    });
+  };
+  uptime.Start();
+  deadlines.Start();
+  every(absl::Milliseconds(500), "bot-adopter", [this] { bot_turns.Adopt(); });
+  every(limits_.unload_after, "unloader",
+        [this] { keeper.registry().UnloadIdle(); });
+  if (limits_.retention != absl::InfiniteDuration()) {
+    every(absl::Seconds(1), "retention", [this] { ExpireGames(); });
+  }
+}
+
+void LiveService::ExpireGames() {
+  Expire(keeper, store_, uptime.Now() - limits_.retention, stopping_);
+}
+
+void LiveService::Stop() {
+  stopping_ = true;
+  subscriptions.Stop();
+  analyses.Stop();
+  bot_turns.Stop();
+  uptime.Stop();
+}
+
+}  // namespace tictactoe
