@@ -1,7 +1,8 @@
 #include "service/async/thread_pool.h"
 
 #include <pthread.h>
-#include <sched.h>
+
+#include "service/async/cpu.h"
 
 namespace tictactoe {
 namespace {
@@ -15,10 +16,7 @@ ThreadPool::ThreadPool(const char* name, int threads, Priority priority) {
     threads_.emplace_back([=, this] {
       thread_index = index;
       pthread_setname_np(pthread_self(), name);
-      if (priority == Priority::kIdle) {
-        const sched_param none = {};
-        pthread_setschedparam(pthread_self(), SCHED_IDLE, &none);
-      }
+      if (priority == Priority::kBackground) BecomeBackgroundThread(name);
       while (const std::coroutine_handle<> next = Next()) Resume(next);
     });
   }

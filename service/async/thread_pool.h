@@ -16,7 +16,7 @@ namespace tictactoe {
 // A fixed number of threads that run coroutines in order of arrival.
 class ThreadPool {
  public:
-  enum class Priority : uint8_t { kNormal, kIdle };
+  enum class Priority : uint8_t { kNormal, kBackground };
 
   // `name` shows in top and gdb; at most 15 characters.
   ThreadPool(const char* name, int threads,
