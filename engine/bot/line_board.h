@@ -59,6 +59,12 @@ class LineBoard {
     return {cell / rules_.cols, cell % rules_.cols};
   }
 
+  // What a Play and its Undo add to a Budget. On ordinary boards nothing, as
+  // their node's own cost covers them.
+  int move_cost() const {
+    return size() / 512 + rules_.win_length * rules_.win_length / 64;
+  }
+
   // Two independent hashes of the position.
   const std::array<uint64_t, 2>& hashes() const { return hashes_; }
 

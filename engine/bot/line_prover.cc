@@ -79,7 +79,7 @@ bool LineProver::AttackerWins(Question question, int moves, int* decisive) {
     board_.Play(cell);
     wins = AttackerWins(question, attacking ? moves - 1 : moves, nullptr);
     board_.Undo(cell);
-    if (budget_.spent()) return false;
+    if (!budget_.Spend(board_.move_cost())) return false;
     if (wins == attacking) {
       if (decisive != nullptr) *decisive = cell;
       break;

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "engine/bot/bot.h"
+#include "engine/bot/line_prover.h"
 #include "tests/engine/boards.h"
 #include "tests/support/expect.h"
 
@@ -207,6 +208,44 @@ TEST(BotTest, EachLevelScoresSeventyPercentAgainstTheOneBelow) {
       EXPECT_GE(points / games, 0.7);
     }
   }
+}
+
+TEST(BudgetTest, EveryMoveThatIsTriedOnALargeBoardIsPaidFor) {
+  // A node there has ten thousand children, of which most need no search.
+  const engine::Game game = *engine::Game::Create({100, 100, 50});
+  Table table(Table::kMinBits);
+  LineBoard board(game);
+  Budget budget(NodeLimit(100'000));
+  LineProver prover(board, table, budget);
+  Proof proof = Proof::Nothing(board.empty());
+  EXPECT_FALSE(prover.Probe(WinNow(board.empty()) - 50, proof));
+}
+
+TEST(BudgetTest, WithNoTimeAtAllBestStillWinsAndBlocks) {
+  test::Dice dice;
+  Bot bot;
+  int forced = 0;
+  for (int round = 0; round < 60; ++round) {
+    engine::Game game = *engine::Game::Create(
+        round < 30 ? engine::Rules::ConnectFour() : engine::Rules{9, 9, 4});
+    while (!game.over()) {
+      const LineBoard board(game);
+      const int wins = board.WinsOf(board.side()).count;
+      const LineBoard::Wins threats = board.WinsOf(1 - board.side());
+      if (wins > 0 || threats.count == 1) {
+        ++forced;
+        const engine::Cell cell = bot.ChooseMove(game, Level::kBest, round,
+                                                 [](int64_t) { return 1.0; });
+        ASSERT_EQ(game.Play(cell), engine::Legality::kLegal);
+        ASSERT_TRUE(wins > 0 ? game.status() == engine::GameStatus::kWin
+                             : cell == board.CellAt(threats.cell));
+      } else {
+        ASSERT_EQ(game.Play(dice.Pick(game.legal_moves())),
+                  engine::Legality::kLegal);
+      }
+    }
+  }
+  EXPECT_GT(forced, 100);
 }
 
 }  // namespace
