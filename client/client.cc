@@ -13,6 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "client/throttle.h"
 #include "google/rpc/status.pb.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
 
@@ -38,6 +39,27 @@ absl::Status ToStatus(const grpc::Status& given) {
   return status;
 }
 
+// Whether the server refused for having too much to do just now.
+bool IsBusy(const absl::Status& status) {
+  if (!absl::IsResourceExhausted(status)) return false;
+  const std::optional<std::string> limit = FactOf(status, "limit");
+  return limit == "max_calls" || limit == "max_queued_writes";
+}
+
+absl::Status NotSent() {
+  v1::Refusal refusal;
+  refusal.set_code(grpc::RESOURCE_EXHAUSTED);
+  refusal.set_reason("LIMIT_REACHED");
+  refusal.set_message(
+      "LIMIT_REACHED: the service is too busy, so the call was not sent");
+  return client::ToStatus(refusal);
+}
+
+// Calls that are slow by their nature, and so say nothing of strain.
+bool Waits(const google::protobuf::Message& /*request*/) { return false; }
+bool Waits(const v1::AnalyzeRequest& /*request*/) { return true; }
+bool Waits(const v1::MoveRequest& request) { return request.wait_for_bots(); }
+
 // The pauses between attempts: random, and doubling up to a second.
 class Backoff {
  public:
@@ -54,7 +76,7 @@ class Backoff {
     // The service itself gives only the first.
     const bool passing = absl::IsUnavailable(status) ||
                          absl::IsCancelled(status) || absl::IsInternal(status);
-    if (!retry_ || !passing) return false;
+    if (!retry_ || !(passing || IsBusy(status))) return false;
     const absl::Duration pause = longest_ * absl::Uniform(Random(), 0.5, 1.0);
     longest_ = std::min(2 * longest_, absl::Seconds(1));
     if (absl::Now() + pause + kShortest >= deadline_) return false;
@@ -122,22 +144,47 @@ struct Client::Connection {
     constexpr bool kDeletes = std::is_same_v<Request, v1::DeleteGameRequest> ||
                               std::is_same_v<Request, v1::DeleteMatchRequest>;
     Backoff backoff(options, extra_time);
-    for (bool retried = false;; retried = true) {
-      grpc::ClientContext context;
-      Authorize(context);
-      context.set_deadline(absl::ToChronoTime(backoff.deadline()));
+    // Of the last attempt that may have had its effect.
+    absl::Status doubt;
+    while (true) {
       Response response;
       absl::Status status =
-          ToStatus((*stub.*method)(&context, request, &response));
-      if (backoff.Retries(status)) continue;
-      if (status.ok() || (kDeletes && retried && absl::IsNotFound(status)))
+          Attempt(method, request, response, backoff.deadline());
+      if (backoff.Retries(status)) {
+        if (!IsBusy(status)) doubt = status;
+        continue;
+      }
+      if (status.ok() || (kDeletes && !doubt.ok() && absl::IsNotFound(status)))
         return response;
-      return status;
+      // That refusal would say that nothing was changed.
+      return (IsBusy(status) || status == NotSent()) && !doubt.ok() ? doubt
+                                                                    : status;
     }
+  }
+
+  template <typename Request, typename Response>
+  absl::Status Attempt(Method<Request, Response> method, const Request& request,
+                       Response& response, absl::Time deadline) const {
+    grpc::ClientContext context;
+    Authorize(context);
+    context.set_deadline(absl::ToChronoTime(deadline));
+    if (Waits(request))
+      return ToStatus((*stub.*method)(&context, request, &response));
+    // What is sent has half its time left, and should need a quarter.
+    const absl::Time called = absl::Now();
+    if (!throttle->Enter(called + (deadline - called) / 2)) return NotSent();
+    const absl::Time sent = absl::Now();
+    absl::Status status =
+        ToStatus((*stub.*method)(&context, request, &response));
+    const absl::Time now = absl::Now();
+    throttle->Leave(sent, now,
+                    IsBusy(status) || now - sent > options.deadline / 4);
+    return status;
   }
 
   Options options;
   std::shared_ptr<grpc::Channel> channel;
+  std::unique_ptr<Throttle> throttle = std::make_unique<Throttle>();
   std::unique_ptr<Stub> stub = v1::GameService::NewStub(channel);
 };
 

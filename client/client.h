@@ -29,7 +29,7 @@ struct Options {
   // For a call with all its retries; Analyze adds its time_limit. A watch gives
   // up after this long without a server.
   absl::Duration deadline = absl::Seconds(10);
-  // Try again, with back-off, while the service is UNAVAILABLE.
+  // Try again, with back-off, while the service is UNAVAILABLE or too busy.
   bool retry = true;
 };
 
@@ -39,6 +39,9 @@ struct Options {
 // A write without a request_id is given one, so its retries are safe. If it
 // still ends in UNAVAILABLE or DEADLINE_EXCEEDED it may or may not have
 // happened; to try again later, choose the id yourself (NewRequestId).
+//
+// Under overload it sends fewer calls at once. One that has waited for half its
+// deadline is not sent at all, and ends as LIMIT_REACHED.
 //
 //   auto moved = client.Move(request);
 //   if (ReasonOf(moved.status()) == v1::REASON_NOT_YOUR_TURN) ...

@@ -1,0 +1,36 @@
+#ifndef CLIENT_THROTTLE_H_
+#define CLIENT_THROTTLE_H_
+
+#include <condition_variable>
+#include <mutex>
+
+#include "absl/time/time.h"
+
+namespace tictactoe::client {
+
+// Bounds a Client's calls under way. Past a busy server's limit gRPC would
+// queue them itself, and then send only those that are about to expire. The
+// bound halves when a call shows strain, and grows while none does.
+// Thread-safe.
+class Throttle {
+ public:
+  static constexpr int kLeast = 8;
+  static constexpr int kMost = 1024;
+
+  // Waits for a place. False if there is none by `latest`.
+  [[nodiscard]] bool Enter(absl::Time latest);
+
+  // For a call that was given its place at `entered`.
+  void Leave(absl::Time entered, absl::Time now, bool strained);
+
+ private:
+  std::mutex mu_;
+  std::condition_variable room_;
+  double bound_ = 256;
+  int under_way_ = 0;
+  absl::Time halved_;
+};
+
+}  // namespace tictactoe::client
+
+#endif  // CLIENT_THROTTLE_H_
