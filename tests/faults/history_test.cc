@@ -1,5 +1,6 @@
 #include "tests/faults/history.h"
 
+#include "tests/faults/clock_history.h"
 #include "tests/support/expect.h"
 
 namespace tictactoe::test {
@@ -58,6 +59,26 @@ TEST_F(CheckerTest, FindsAGapARepeatAndAnEarlyEnd) {
     history_.watched = watched;
     EXPECT_NE(WatcherSeesEachVersionOnceInOrder(history_), "");
   }
+}
+
+absl::Time At(int seconds) { return absl::FromUnixSeconds(seconds); }
+
+TEST(ClockCheckerTest, FindsAnOutageChargedAMoveOvertakenAndALateTimeout) {
+  const std::vector<Downtime> down = {{At(5), At(14)}};
+  const LostTurn fair = {At(0), absl::Seconds(8), std::nullopt, At(17)};
+  EXPECT_EQ(NobodyLosesToTheService(fair, down) +
+                ARealTimeoutFiresOnTime(fair, down, kClockSlack),
+            "");
+  EXPECT_EQ(NobodyLosesToTheService(
+                {At(0), absl::Seconds(8), std::nullopt, At(14)}, down),
+            "lost with 3s left");
+  EXPECT_EQ(
+      NobodyLosesToTheService({At(0), absl::Seconds(8), At(9), At(17)}, down),
+      "moved with 3s left");
+  EXPECT_EQ(
+      ARealTimeoutFiresOnTime({At(0), absl::Seconds(8), std::nullopt, At(22)},
+                              down, kClockSlack),
+      "lost 5s late");
 }
 
 }  // namespace
