@@ -26,14 +26,14 @@ def instructions(side: int, pairs: int) -> int:
 
 
 def engine(options: argparse.Namespace) -> None:
-    for game, target in (("tic-tac-toe", 5), ("connect-four", 5), ("gomoku", 10)):
+    for game in ("tic-tac-toe", "connect-four", "gomoku"):
         programs = [ENGINE, *options.engine_peer]
         ours, *peers = zip(
             *([figures(one, game) for one in programs] for _ in range(options.rounds)), strict=True
         )
         row(f"Random {game}: moves a second", of(ours, "moves_per_second"))
         for peer in peers:
-            row(f"Random {game} ÷ peer", ratio(ours, peer, "moves_per_second"), f"≥ {target}×")
+            row(f"Random {game} ÷ peer", ratio(ours, peer, "moves_per_second"))
     if shutil.which("valgrind"):
         counts = (
             (instructions(side, 20_000) - instructions(side, 10_000)) / 10_000
@@ -42,7 +42,6 @@ def engine(options: argparse.Namespace) -> None:
         row(
             "Instructions for a move and its undo, N = 10; 100; 1,000",
             "; ".join(f"{c:.0f}" for c in counts),
-            "equal",
         )
 
 
@@ -57,5 +56,4 @@ def solver(options: argparse.Namespace) -> None:
         row(
             f"Solving {name}, first {lines:,}: ours; each peer's",
             "; ".join(of(one, "us", " µs") for one in times),
-            "least",
         )

@@ -1,24 +1,28 @@
 // Offers ordinary calls at a fixed rate, whatever becomes of them, and prints
 // how many were served within their deadline of a second, as a line of JSON.
 
+#include <semaphore.h>
+
 #include <deque>
 #include <iostream>
+#include <mutex>
+#include <thread>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/flags/flag.h"
 #include "absl/flags/parse.h"
 #include "absl/log/check.h"
-#include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
 #include "bench/raw_connection.h"
-#include "tictactoe/v1/game_service.pb.h"
+#include "bench/traffic.h"
+#include "client/client.h"
 
 ABSL_FLAG(int, port, 0, "On loopback");
 ABSL_FLAG(std::string, prefix, "g", "Of the games' ids");
-ABSL_FLAG(int, connections, 4, "");
+ABSL_FLAG(int, connections, 4, "Without --threads");
+ABSL_FLAG(int, threads, 0, "Call through the C++ library, from so many");
 ABSL_FLAG(double, rate, 0, "Calls a second; 0 keeps --lanes calls under way");
-ABSL_FLAG(int, lanes, 1024, "");
-ABSL_FLAG(absl::Duration, time, absl::Seconds(10), "");
+ABSL_FLAG(int, lanes, 512, "Without --rate");
+ABSL_FLAG(absl::Duration, time, absl::Seconds(5), "How long it goes on");
 ABSL_FLAG(int, watches, 0, "Held open meanwhile, all on the first connection");
 
 namespace tictactoe::bench {
@@ -26,32 +30,20 @@ namespace {
 
 using News = RawConnection::News;
 
-constexpr std::array<int, 9> kDraw = {0, 1, 2, 4, 3, 5, 7, 6, 8};
-
-// A game's creation, and then each of its moves.
-struct Step {
-  int64_t game = 0;
-  int move = -1;
-  absl::Time due;
-};
-
-class Flood {
+// Gives up a call for which its connection has no room.
+class RawCallers {
  public:
-  Flood() {
-    for (int i = 0; i < absl::GetFlag(FLAGS_connections); ++i) {
+  RawCallers() {
+    for (int i = 0; i < absl::GetFlag(FLAGS_connections); ++i)
       connections_.emplace_back(absl::GetFlag(FLAGS_port));
-    }
-  }
-
-  // Returns when each has had its opening message.
-  void OpenWatches(int count) {
     RawConnection& first = connections_.front();
+    // It is a WatchGameRequest too.
     v1::CreateGameRequest game;
-    game.set_game_id(prefix_ + "watched");
+    game.set_game_id(absl::GetFlag(FLAGS_prefix) + "watched");
     first.Start("CreateGame", game.SerializeAsString(), "");
-    for (int started = 0, heard = -1; heard < count;) {
-      // The two requests agree in their first field.
-      for (; heard >= 0 && started < count && first.has_room(); ++started) {
+    const int watches = absl::GetFlag(FLAGS_watches);
+    for (int started = 0, heard = -1; heard < watches;) {
+      for (; heard >= 0 && started < watches && first.has_room(); ++started) {
         first.Start("WatchGame", game.SerializeAsString(), "");
       }
       first.Exchange([&](uint32_t stream, News news) {
@@ -61,89 +53,131 @@ class Flood {
     }
   }
 
-  void Run(double rate, absl::Duration time) {
-    const absl::Time start = absl::Now();
-    int64_t offered = 0;
-    for (absl::Time now = start; now < start + time; now = absl::Now()) {
-      const int64_t wanted =
-          rate > 0 ? std::llround(rate * absl::ToDoubleSeconds(now - start))
-                   : offered + absl::GetFlag(FLAGS_lanes) - std::ssize(sent_);
-      for (; offered < wanted; ++offered)
-        Offer(offered % connections_.size(), now);
-      for (size_t i = 0; i < connections_.size(); ++i) {
-        connections_[i].Exchange(
-            [&](uint32_t stream, News news) { Hear(i, stream, news); });
-      }
-      absl::SleepFor(absl::Microseconds(500));
+  void Offer(absl::Time now) {
+    const size_t index = turn_++ % connections_.size();
+    RawConnection& connection = connections_[index];
+    if (!connection.has_room()) return;
+    const Traffic::Step step = traffic_.Next(now);
+    const uint32_t stream =
+        step.move < 0
+            ? connection.Start("CreateGame",
+                               traffic_.Creation(step).SerializeAsString(),
+                               "1S")
+            : connection.Start("Move", traffic_.Move(step).SerializeAsString(),
+                               "1S");
+    sent_[{index, stream}] = step;
+  }
+
+  void Poll() {
+    for (size_t index = 0; index < connections_.size(); ++index) {
+      connections_[index].Exchange([&](uint32_t stream, News news) {
+        if (const auto call = sent_.extract({index, stream}))
+          traffic_.Ended(call.mapped(), news == News::kMessage);
+      });
     }
-    std::cout
-        << absl::StrFormat(
-               R"({"offered": %d, "accepted": %d, "unsent": %d, "seconds": %f})",
-               offered, served_, unsent_, absl::ToDoubleSeconds(time))
-        << '\n';
+  }
+
+  int64_t under_way() const { return std::ssize(sent_); }
+  int64_t served() const { return traffic_.served(); }
+
+ private:
+  Traffic traffic_{absl::GetFlag(FLAGS_prefix)};
+  std::deque<RawConnection> connections_;
+  size_t turn_ = 0;
+  absl::flat_hash_map<std::pair<size_t, uint32_t>, Traffic::Step> sent_;
+};
+
+// Hands every call to the library, on a thread of its own. One for which no
+// thread is left counts as offered and not served.
+class LibraryCallers {
+ public:
+  LibraryCallers() : threads_(absl::GetFlag(FLAGS_threads)) {
+    sem_init(&offered_, 0, 0);
+    for (std::jthread& thread : threads_)
+      thread = std::jthread([this] {
+        while (CallNext()) {
+        }
+      });
+  }
+  ~LibraryCallers() {
+    for (size_t i = 0; i < threads_.size(); ++i) sem_post(&offered_);
+  }
+
+  void Offer(absl::Time now) {
+    if (under_way_ >= std::ssize(threads_)) return;
+    ++under_way_;
+    const std::scoped_lock lock(mu_);
+    steps_.push_back(traffic_.Next(now));
+    ++unannounced_;
+  }
+  void Poll() {
+    for (; unannounced_ > 0; --unannounced_) sem_post(&offered_);
+  }
+
+  int64_t under_way() const { return under_way_; }
+  int64_t served() {
+    const std::scoped_lock lock(mu_);
+    return traffic_.served();
   }
 
  private:
-  // A call for which the connection has no room is given up.
-  void Offer(size_t connection, absl::Time now) {
-    RawConnection& wire = connections_[connection];
-    if (!wire.has_room()) {
-      ++unsent_;
-      return;
-    }
-    if (ready_.empty()) ready_.push_back({games_++});
-    Step step = ready_.front();
-    ready_.pop_front();
-    step.due = now;
-    const std::string game_id = absl::StrCat(prefix_, step.game);
-    const std::string request_id =
-        absl::StrFormat("%08x-0000-4000-8000-%012x", step.move, step.game);
-    if (step.move < 0) {
-      v1::CreateGameRequest request;
-      request.set_game_id(game_id);
-      request.set_request_id(request_id);
-      sent_[{connection, wire.Start("CreateGame", request.SerializeAsString(),
-                                    "1S")}] = step;
-      return;
-    }
-    v1::MoveRequest request;
-    request.set_game_id(game_id);
-    request.set_player_id(step.move % 2 == 0 ? "X" : "O");
-    request.set_request_id(request_id);
-    request.set_row(kDraw[step.move] / 3);
-    request.set_col(kDraw[step.move] % 3);
-    sent_[{connection, wire.Start("Move", request.SerializeAsString(), "1S")}] =
-        step;
+  bool CallNext() {
+    sem_wait(&offered_);
+    std::unique_lock lock(mu_);
+    if (steps_.empty()) return false;
+    const Traffic::Step step = steps_.front();
+    steps_.pop_front();
+    lock.unlock();
+    const bool ok = step.move < 0
+                        ? client_.CreateGame(traffic_.Creation(step)).ok()
+                        : client_.Move(traffic_.Move(step)).ok();
+    lock.lock();
+    traffic_.Ended(step, ok);
+    --under_way_;
+    return true;
   }
 
-  void Hear(size_t connection, uint32_t stream, News news) {
-    const auto call = sent_.extract({connection, stream});
-    if (!call) return;
-    Step step = call.mapped();
-    // A late call may have been stored, and its retry would be too cheap.
-    if (absl::Now() - step.due >= absl::Seconds(1)) return;
-    if (news == News::kMessage) {
-      ++served_;
-      ++step.move;
-    }
-    if (step.move < std::ssize(kDraw)) ready_.push_back(step);
-  }
-
-  const std::string prefix_ = absl::GetFlag(FLAGS_prefix);
-  std::deque<RawConnection> connections_;
-  absl::flat_hash_map<std::pair<size_t, uint32_t>, Step> sent_;
-  std::deque<Step> ready_;
-  int64_t games_ = 0;
-  int64_t served_ = 0;
-  int64_t unsent_ = 0;
+  const client::Client client_ = *client::Client::Create(
+      {.server = absl::StrCat("127.0.0.1:", absl::GetFlag(FLAGS_port)),
+       .deadline = absl::Seconds(1)});
+  std::mutex mu_;
+  Traffic traffic_{absl::GetFlag(FLAGS_prefix)};
+  std::deque<Traffic::Step> steps_;
+  std::atomic<int64_t> under_way_ = 0;
+  int unannounced_ = 0;
+  sem_t offered_;  // std::counting_semaphore would wake all who wait.
+  std::vector<std::jthread> threads_;
 };
+
+template <typename Callers>
+void Run() {
+  Callers callers;
+  const double rate = absl::GetFlag(FLAGS_rate);
+  const absl::Duration time = absl::GetFlag(FLAGS_time);
+  const absl::Time start = absl::Now();
+  int64_t offered = 0;
+  for (absl::Time now = start; now < start + time; now = absl::Now()) {
+    const int64_t wanted =
+        rate > 0 ? std::llround(rate * absl::ToDoubleSeconds(now - start))
+                 : offered + absl::GetFlag(FLAGS_lanes) - callers.under_way();
+    for (; offered < wanted; ++offered) callers.Offer(now);
+    callers.Poll();
+    absl::SleepFor(absl::Microseconds(500));
+  }
+  std::cout << absl::StrFormat(
+                   R"({"offered": %d, "accepted": %d, "seconds": %f})", offered,
+                   callers.served(), absl::ToDoubleSeconds(absl::Now() - start))
+            << '\n';
+}
 
 }  // namespace
 }  // namespace tictactoe::bench
 
 int main(int argc, char** argv) {
   absl::ParseCommandLine(argc, argv);
-  tictactoe::bench::Flood flood;
-  flood.OpenWatches(absl::GetFlag(FLAGS_watches));
-  flood.Run(absl::GetFlag(FLAGS_rate), absl::GetFlag(FLAGS_time));
+  if (absl::GetFlag(FLAGS_threads) > 0) {
+    tictactoe::bench::Run<tictactoe::bench::LibraryCallers>();
+  } else {
+    tictactoe::bench::Run<tictactoe::bench::RawCallers>();
+  }
 }

@@ -9,6 +9,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/str_format.h"
 #include "bench/driver.h"
+#include "bench/traffic.h"
 
 ABSL_FLAG(std::vector<std::string>, servers, {}, "HOST:PORT, ...");
 ABSL_FLAG(std::string, workload, "play",
@@ -25,6 +26,8 @@ ABSL_FLAG(int, calls, 0, "For scatter, hammer, flood and list");
 ABSL_FLAG(int, lanes, 64, "Calls at once");
 ABSL_FLAG(double, rate, 0, "Calls a second; 0 is as fast as replies come");
 ABSL_FLAG(bool, hop, false, "A lane changes server with every call");
+ABSL_FLAG(int64_t, deadline, 0,
+          "The Unix time at which created games are lost on time");
 ABSL_FLAG(bool, floor, false, "Expect the floor's constant replies");
 
 namespace tictactoe::bench {
@@ -32,7 +35,6 @@ namespace {
 
 using Stub = Driver::Stub;
 
-constexpr std::array<int, 9> kDraw = {0, 1, 2, 4, 3, 5, 7, 6, 8};
 constexpr int kBatch = 100;
 
 class Load {
@@ -58,17 +60,8 @@ class Load {
  private:
   std::string Id(int64_t game) const { return absl::StrCat(prefix_, game); }
 
-  // 36 bytes, like a UUID.
-  static std::string RequestId(int64_t game, int64_t move) {
-    return absl::StrFormat("%08x-0000-4000-8000-%012x", move, game);
-  }
-
   void Fill(int64_t game, int64_t move, v1::MoveRequest& request) const {
-    request.set_game_id(Id(game));
-    request.set_player_id(move % 2 == 0 ? "X" : "O");
-    request.set_request_id(RequestId(game, move));
-    request.set_row(kDraw[move] / 3);
-    request.set_col(kDraw[move] % 3);
+    FillMove(Id(game), game, move, request);
   }
 
   void Verify(int64_t move, const v1::MoveResponse& response) {
@@ -100,6 +93,13 @@ class Load {
     v1::CreateGameRequest request;
     request.set_game_id(Id(index));
     request.set_request_id(RequestId(index, 99));
+    if (deadline_ > 0) {
+      const timespec left =
+          absl::ToTimespec(absl::FromUnixSeconds(deadline_) - absl::Now());
+      request.mutable_clock()->mutable_per_move()->set_seconds(left.tv_sec);
+      request.mutable_clock()->mutable_per_move()->set_nanos(
+          static_cast<int>(left.tv_nsec));
+    }
     driver.Start(index, &Stub::AsyncCreateGame, request,
                  [this](const auto& status, const auto&) {
                    CHECK(status.ok()) << status.error_message();
@@ -173,6 +173,7 @@ class Load {
   const int64_t games_ = absl::GetFlag(FLAGS_games);
   const int moves_ = absl::GetFlag(FLAGS_moves);
   const int lanes_ = absl::GetFlag(FLAGS_lanes);
+  const int64_t deadline_ = absl::GetFlag(FLAGS_deadline);
   const bool floor_ = absl::GetFlag(FLAGS_floor);
 };
 
@@ -186,9 +187,10 @@ void Run() {
       calls, absl::GetFlag(FLAGS_lanes), absl::GetFlag(FLAGS_rate), script);
   std::cout
       << absl::StrFormat(
-             R"({"accepted": %d, "seconds": %f, "p50": %.0f, "p99": %.0f})",
+             R"({"accepted": %d, "seconds": %f, "p50": %.0f, "p99": %.0f, "max": %.0f})",
              load.accepted, absl::ToDoubleSeconds(absl::Now() - start),
-             latencies[calls / 2], latencies[calls * 99 / 100])
+             latencies[calls / 2], latencies[calls * 99 / 100],
+             latencies.back())
       << '\n';
 }
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import engines, scale, service
+from bench import bots, engines, scale, service, strain
 from bench.report import row
 
 PARTS = {
@@ -15,7 +15,15 @@ PARTS = {
         scale.million,
         scale.lists,
         scale.limits,
-        scale.overload,
+        strain.overload,
+        strain.heavy_lists,
+        strain.stalled_watchers,
+        strain.heavy_match,
+        strain.analyses,
+        strain.deadlines,
+        bots.crowd,
+        bots.neighbours,
+        bots.backlog,
         engines.engine,
         engines.solver,
     )
@@ -24,7 +32,7 @@ PARTS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("parts", nargs="*", choices=PARTS, help="by default, all")
+    parser.add_argument("parts", nargs="*", help="by default, all: " + ", ".join(PARTS))
     parser.add_argument("--rounds", type=int, default=5, help="runs of each side")
     parser.add_argument("--plot", metavar="FILE", help="write the plot there, as SVG")
     parser.add_argument("--pons-sets", metavar="FOLDER", help="holds Test_L3_R1 and the rest")
@@ -37,8 +45,10 @@ def main() -> None:
             help=f"is called and answers as bench/{kind}.cc does",
         )
     options = parser.parse_args()
-    row("Measure", "Result", "Target")
-    row("---", "---", "---")
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}")
+    row("Measure", "Result")
+    row("---", "---")
     for name in options.parts or PARTS:
         PARTS[name](options)
 

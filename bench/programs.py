@@ -7,11 +7,11 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-SERVER = "bazel-bin/service/server"
+SERVER = os.environ.get("SERVER", "bazel-bin/service/server")
 TTT = "bazel-bin/client/ttt"
 FLOOR = "bazel-bin/bench/floor"
 # For stores. Not /tmp, which may be in memory and make fsync free.
@@ -40,6 +40,10 @@ def free_port() -> int:
 class Running:
     pid: int
     address: str
+
+    @property
+    def port(self) -> str:
+        return self.address.rpartition(":")[2]
 
     def cpu(self) -> float:
         """Seconds, over all threads: the clock of clock_getcpuclockid(3)."""
@@ -107,6 +111,17 @@ def cpu_of_children(parent: Running) -> float:
     """PostgreSQL does its work in the processes that it has started."""
     children = output("pgrep", "-P", str(parent.pid)).split()
     return sum(Running(int(pid), "").cpu() for pid in children)
+
+
+def sql(database: Running, query: str) -> str:
+    return output("psql", "-XAtqc", query, database.address).strip()
+
+
+def cores_of(*clocks: Callable[[], float], seconds: float = 5) -> list[float]:
+    """How busy each of the CPU clocks is over the next seconds."""
+    before = [clock() for clock in clocks]
+    time.sleep(seconds)
+    return [(clock() - start) / seconds for clock, start in zip(clocks, before, strict=True)]
 
 
 def load(*servers: Running, **flags: object) -> Figures:

@@ -39,8 +39,8 @@ def ratio(top: Samples, bottom: Samples, key: str) -> str:
     return spread([a[key] / b[key] for a, b in zip(top, bottom, strict=True)], "×")
 
 
-def row(measure: str, result: str, target: str = "") -> None:
-    print(f"| {measure} | {result} | {target} |", flush=True)
+def row(measure: str, result: str) -> None:
+    print(f"| {measure} | {result} |", flush=True)
 
 
 def plot(costs: Mapping[str, Samples]) -> str:

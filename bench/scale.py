@@ -1,13 +1,13 @@
-"""How costs grow: with the number of games, with their size, and under overload."""
+"""How costs grow: with the number of games and with their size."""
 
 import argparse
-import json
 import random
 import time
 from collections.abc import Callable
 from functools import partial
 
 from bench import programs
+from bench.api import Api, bot
 from bench.programs import Figures, Running, load, play, server
 from bench.report import alternate, number, of, ratio, row
 
@@ -32,16 +32,12 @@ def million(options: argparse.Namespace) -> None:
 
     with server() as few, server() as many:
         row("Memory a game, four moves in, at 10,000 games", f"{number(fill(few, 10_000))} B")
-        row(
-            "Memory a game, four moves in, at a million",
-            f"{number(fill(many, MILLION))} B",
-            "≤ 1 kB",
-        )
+        row("Memory a game, four moves in, at a million", f"{number(fill(many, MILLION))} B")
         moves = range(4, 4 + min(options.rounds, 5))
         runs = [(fifth_move(many, MILLION, move), fifth_move(few, 10_000, move)) for move in moves]
     large, small = zip(*runs, strict=True)
     row("CPU a move among a million games", of(large, "us", " µs"))
-    row("CPU a move among a million ÷ among 10,000", ratio(large, small, "us"), "≤ 1.2×")
+    row("CPU a move among a million ÷ among 10,000", ratio(large, small, "us"))
 
 
 def lists(options: argparse.Namespace) -> None:
@@ -89,17 +85,11 @@ def limits(_options: argparse.Namespace) -> None:
                 ]
 
     def of_match(rounds: int) -> float:
-        def call(method: str, request: object) -> str:
-            target = f"tictactoe.v1.GameService/{method}"
-            return programs.output(
-                "grpcurl", "-plaintext", "-d", json.dumps(request), ours.address, target
-            )
-
         with server() as ours:
-            bots = [{"bot": {"level": "BOT_LEVEL_BEST"}}] * 2
+            api = Api(ours)
             before = ours.cpu()
-            call("CreateMatch", {"match_id": "m", "rounds": rounds, "players": bots})
-            while "current_game_id" in call("GetMatch", {"match_id": "m"}):
+            api.call("CreateMatch", match_id="m", rounds=rounds, players=[bot("BEST")] * 2)
+            while api.call("GetMatch", match_id="m").match.current_game_id:
                 time.sleep(0.2)
             return 1e3 * (ours.cpu() - before)
 
@@ -110,25 +100,3 @@ def limits(_options: argparse.Namespace) -> None:
         )
     for rounds in (100, 1000):
         row(f"A match of {rounds:,} rounds between bots: CPU", f"{number(of_match(rounds))} ms")
-
-
-def overload(_options: argparse.Namespace) -> None:
-    """Replaying a full game costs the server far more than asking costs us."""
-    with server() as ours:
-        ours.ttt("import", "-", "--id=g0", stdin=full_game(100))
-
-        def flood(**flags: object) -> Figures:
-            return load(ours, workload="flood", moves=10_000, **flags)
-
-        capacity = flood(calls=2000, lanes=8)["rate"]
-        peaks = []
-        for seconds in (5, 20):
-            calls = int(10 * capacity * seconds)
-            served = flood(calls=calls, lanes=calls, rate=10 * capacity)
-            peaks.append(f"{ours.memory('VmHWM') >> 20} MiB")
-        after = flood(calls=2000, lanes=8)["rate"]
-    row(
-        "Costly reads a second: at capacity; offered; served under that; straight after",
-        "; ".join(map(number, (capacity, calls / served["seconds"], served["rate"], after))),
-    )
-    row("Peak memory after 5 s of that; after 20 s more", "; ".join(peaks))

@@ -63,13 +63,13 @@ def cost(options: argparse.Namespace) -> None:
     for name, runs in costs.items():
         row(f"{name}: CPU a move; moves a second", f"{of(runs, 'us', ' µs')}; {of(runs, 'rate')}")
     bare_queue, bare, empty, move, boardgame, batch, stripped = costs.values()
-    row("`Move` ÷ bare callback server", ratio(move, bare, "us"), "≤ 1.2×")
+    row("`Move` ÷ bare callback server", ratio(move, bare, "us"))
     row("`Move` ÷ bare callback server with empty replies", ratio(move, empty, "us"))
     row("`Move` ÷ bare completion-queue server", ratio(move, bare_queue, "us"))
-    row("boardgame.io ÷ `Move`", ratio(boardgame, move, "us"), "≥ 4×")
-    row("Bare callback call ÷ `BatchMove` move", ratio(bare, batch, "us"), "≥ 15×")
-    row("Bare completion-queue call ÷ `BatchMove` move", ratio(bare_queue, batch, "us"), "≥ 15×")
-    row("Colyseus ÷ `BatchMove`", ratio(stripped, batch, "us"), "≥ 8×")
+    row("boardgame.io ÷ `Move`", ratio(boardgame, move, "us"))
+    row("Bare callback call ÷ `BatchMove` move", ratio(bare, batch, "us"))
+    row("Bare completion-queue call ÷ `BatchMove` move", ratio(bare_queue, batch, "us"))
+    row("Colyseus ÷ `BatchMove`", ratio(stripped, batch, "us"))
     for name, runs in paced.items():
         row(
             f"{name} at 4,000 a second: p50; p99",
@@ -92,7 +92,7 @@ def sqlite(options: argparse.Namespace) -> None:
         "SQLite, 256 games: CPU a move; moves a second",
         f"{of(on_disk, 'us', ' µs')}; {of(on_disk, 'rate')}",
     )
-    row("SQLite ÷ memory store, throughput", ratio(on_disk, in_memory, "rate"), "≥ 0.6×")
+    row("SQLite ÷ memory store, throughput", ratio(on_disk, in_memory, "rate"))
 
 
 def pgbench(url: str, _prefix: str) -> Figures:
@@ -155,11 +155,7 @@ def postgres(options: argparse.Namespace) -> None:
                 "pgbench": partial(pgbench, database.address),
             },
         )
-        row(
-            "From a move to a watcher on another server",
-            spread(hearing_times(a, b), " ms"),
-            "≤ 100 ms",
-        )
+        row("From a move to a watcher on another server", spread(hearing_times(a, b), " ms"))
     bare = runs.pop("pgbench")
     row("pgbench: transactions a second", of(bare, "rate"))
     for name, ours in runs.items():
@@ -167,7 +163,7 @@ def postgres(options: argparse.Namespace) -> None:
             f"PostgreSQL, {name}: CPU a move in servers; in database; moves a second",
             f"{of(ours, 'us', ' µs')}; {of(ours, 'database', ' µs')}; {of(ours, 'rate')}",
         )
-        row(f"PostgreSQL, {name} ÷ pgbench", ratio(ours, bare, "rate"), "≥ 1×")
+        row(f"PostgreSQL, {name} ÷ pgbench", ratio(ours, bare, "rate"))
 
 
 def isolation(options: argparse.Namespace) -> None:
@@ -193,29 +189,4 @@ def isolation(options: argparse.Namespace) -> None:
             options.rounds,
             {"hot": partial(beside_hammer, games=1), "even": partial(beside_hammer, games=64)},
         ).values()
-    row("Others' p99 beside one hammered game ÷ beside 64", ratio(hot, even, "p99"), "≤ 2×")
-
-    with server() as ours:
-
-        def beside_bots(prefix: str, *, games: int) -> Figures:
-            ids = [f"{prefix}bots{game}" for game in range(games)]
-            for game_id in ids:
-                ours.ttt("new", game_id, "--preset=gomoku", "-pbot:best", "-pbot:best")
-            result = play(ours, games=640, prefix=prefix, rate=2000)
-            for game_id in ids:
-                request = f'{{"game_id": "{game_id}"}}'
-                programs.output(
-                    "grpcurl",
-                    "-plaintext",
-                    "-d",
-                    request,
-                    ours.address,
-                    "tictactoe.v1.GameService/DeleteGame",
-                )
-            return result
-
-        busy, idle = alternate(
-            options.rounds,
-            {"busy": partial(beside_bots, games=4), "idle": partial(beside_bots, games=0)},
-        ).values()
-    row("Moves' p99 with the search pool saturated ÷ idle", ratio(busy, idle, "p99"), "≤ 2×")
+    row("Others' p99 beside one hammered game ÷ beside 64", ratio(hot, even, "p99"))

@@ -1,0 +1,158 @@
+"""What others get while the server is overloaded, or one caller is heavy."""
+
+import argparse
+import contextlib
+import statistics
+import time
+from functools import partial
+
+from bench import programs
+from bench.api import Api, bot
+from bench.programs import Figures, Running, load, play, running, server
+from bench.report import alternate, number, of, ratio, row
+from bench.scale import full_game
+
+
+def flood(ours: Running, prefix: str, **flags: object) -> Figures:
+    result = programs.figures(
+        "bazel-bin/bench/flood", f"--port={ours.port}", f"--prefix={prefix}",
+        *(f"--{name}={value}" for name, value in flags.items()),
+    )  # fmt: skip
+    return {name: result[name] / result["seconds"] for name in ("offered", "accepted")}
+
+
+def overload(options: argparse.Namespace) -> None:
+    def measure(callers: str, **flags: object) -> None:
+        capacity = 0.0
+
+        def offer(times: float, prefix: str) -> Figures:
+            nonlocal capacity
+            with programs.sqlite() as store, server(store) as ours:
+                before = ours.memory()
+                result = flood(ours, prefix, rate=times * capacity, **flags)
+                capacity = capacity if times else result["accepted"]
+                return result | {"grew": (ours.memory("VmHWM") - before) / 1e6}
+
+        runs = alternate(options.rounds, {str(n): partial(offer, n) for n in (0, 1.3, 2)})
+        calm = runs.pop("0")
+        row(
+            f"{callers}: calls a second at capacity; memory growth",
+            f"{of(calm, 'accepted')}; {of(calm, 'grew', ' MB')}",
+        )
+        for times, served in runs.items():
+            row(
+                f"{callers}, offered {times}× that: served ÷ capacity; memory growth",
+                f"{ratio(served, calm, 'accepted')}; {of(served, 'grew', ' MB')}",
+            )
+
+    measure("Four connections")
+    measure("Four connections, one with 10,000 watches", watches=10_000)
+    measure("The C++ library", threads=12_000)
+
+
+def heavy_lists(_options: argparse.Namespace) -> None:
+    with programs.sqlite() as store:
+        with server(store) as ours:
+            for game in range(50):
+                ours.ttt("import", "-", f"--id=long{game}", "--label=long", stdin=full_game(50))
+            load(ours, workload="create", games=400)
+        # Started afresh, so that each move has to load its game.
+        with server(store) as ours:
+            api = Api(ours)
+            api.call("ListGames")
+            lists = [api.start("ListGames", timeout=0.5, label="long") for _ in range(600)]
+            moves = load(ours, games=400, lanes=400, moves=1, rate=200)
+            abandoned = sum(call.exception() is not None for call in lists)
+    row(
+        f"Moves beside 600 lists of long games, {abandoned} of them abandoned: p50; longest",
+        f"{number(moves['p50'] / 1e3)} ms; {number(moves['max'] / 1e3)} ms",
+    )
+
+
+def stalled_watchers(_options: argparse.Namespace) -> None:
+    with server() as ours:
+        ours.ttt("import", "-", "--id=g0", stdin="\n".join(full_game(100).splitlines()[:2001]))
+        api = Api(ours)
+
+        def read_it_all() -> float:
+            start = time.monotonic()
+            for message in api.call("WatchGame", game_id="g0", after_version=0):
+                if message.game.version == 2001:
+                    break
+            return time.monotonic() - start
+
+        alone = statistics.median(read_it_all() for _ in range(3))
+        before = ours.memory()
+        with running(
+            "bazel-bin/bench/watchers", f"--port={ours.port}", "--watches=19000", "--versions=1900"
+        ):
+            spent = 0.0
+            while ours.cpu() > spent + 0.05:
+                spent = ours.cpu()
+                time.sleep(0.5)
+            beside = statistics.median(read_it_all() for _ in range(3))
+            grew = (ours.memory("VmHWM") - before) / 1e6
+    row("19,000 watchers of a 100×100 game who stop reading: memory", f"{number(grew)} MB")
+    row("A reader's time for its 2,000 moves beside them ÷ alone", f"{number(beside / alone)}×")
+
+
+def heavy_match(options: argparse.Namespace) -> None:
+    with programs.sqlite() as store, server(store) as ours:
+        api = Api(ours)
+
+        def people(prefix: str, *, match: bool) -> Figures:
+            with contextlib.ExitStack() as stack:
+                if match:
+                    api.call(
+                        "CreateMatch",
+                        match_id="m",
+                        rounds=1000,
+                        rules={"rows": 100},
+                        players=[bot("RANDOM")] * 2,
+                    )
+                    stack.callback(api.call, "DeleteMatch", match_id="m")
+                return play(ours, games=640, prefix=prefix, rate=2000)
+
+        beside, alone = alternate(
+            options.rounds, {str(m): partial(people, match=m) for m in (True, False)}
+        ).values()
+    row(
+        "Moves beside 1,000 rounds of random bots on 100×100 ÷ alone: p50; p99",
+        f"{ratio(beside, alone, 'p50')}; {ratio(beside, alone, 'p99')}",
+    )
+
+
+def analyses(_options: argparse.Namespace) -> None:
+    with server() as ours:
+        api = Api(ours)
+        rules = {"rows": 100, "win_length": 50}
+        alone = api.seconds("Analyze", rules=rules, time_limit="1s")
+        others = [api.start("Analyze", rules=rules, time_limit="30s") for _ in range(7)]
+        time.sleep(0.5)
+        behind = api.seconds("Analyze", rules=rules, time_limit="1s")
+        for call in others:
+            call.cancel()
+    row(
+        "`Analyze` for 1 s on 100×100, 50 in a row: alone; behind seven of 30 s",
+        f"{number(alone)} s; {number(behind)} s",
+    )
+
+
+def deadlines(_options: argparse.Namespace) -> None:
+    games = 50_000
+    with (
+        programs.postgres() as database,
+        server(database.address) as a,
+        server(database.address) as b,
+    ):
+        due = int(time.time()) + 40
+        load(a, b, workload="create", games=games, lanes=256, deadline=due)
+        assert time.time() < due, "creating the games took too long"
+        while programs.sql(database, "SELECT min(due) FROM tictactoe.games"):
+            time.sleep(0.5)
+        took = time.time() - due
+        timeouts = programs.sql(database, "SELECT count(*) FROM tictactoe.games WHERE version = 2")
+    row(
+        "50,000 deadlines at once on PostgreSQL: plain timeouts; time for all",
+        f"{int(timeouts):,}; {number(took)} s",
+    )
