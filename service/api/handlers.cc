@@ -110,6 +110,7 @@ Answer Handlers::Handle(Context context, const v1::MoveRequest& request,
     }
     uid = state.setup->uid;
   }
+  context.call.Accept();
   CO_ASSIGN_OR_RETURN(
       const LockedGame game,
       co_await AwaitPerson(live_.keeper, live_.subscriptions, request.game_id(),
@@ -166,21 +167,22 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
   CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
   CO_RETURN_IF_ERROR(
       CheckNotNegative("after_version", request.after_version()));
-  Watch watch(live_.keeper, live_.subscriptions, request.game_id(),
-              context.caller);
+  Watch watch(live_.keeper, live_.subscriptions, live_.recent_states,
+              request.game_id(), context.caller);
   CO_RETURN_IF_ERROR(co_await watch.Start(
       request.has_after_version() ? std::optional(request.after_version())
                                   : std::nullopt));
-  stream.Open();
+  context.call.Accept();
   while (true) {
-    CO_ASSIGN_OR_RETURN(const std::optional<Watch::Update> update,
+    CO_ASSIGN_OR_RETURN(std::optional<Watch::Update> update,
                         co_await watch.Next());
     if (!update) co_return absl::OkStatus();
-    v1::WatchGameResponse message;
-    Render(*update->state, *message.mutable_game());
+    auto message = std::make_unique<v1::WatchGameResponse>();
+    Render(*update->state, *message->mutable_game());
     if (update->event)
-      Render(*update->event, *update->state, *message.mutable_event());
-    if (!co_await stream.Send(message)) co_return CallerGone();
+      Render(*update->event, *update->state, *message->mutable_event());
+    update.reset();  // The reader may take its time.
+    if (!co_await stream.Send(std::move(message))) co_return CallerGone();
   }
 }
 

@@ -1,6 +1,7 @@
 #ifndef SERVICE_API_HANDLERS_H_
 #define SERVICE_API_HANDLERS_H_
 
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -13,6 +14,12 @@ namespace tictactoe {
 
 // One call, whatever carries it.
 struct Call {
+  virtual ~Call() = default;
+
+  // Tells the caller that the call is accepted and may last. From then on it
+  // takes none of the room for calls on its connection. At most once.
+  virtual void Accept() {}
+
   std::optional<std::string_view> authorization;
   Caller caller;
 };
@@ -21,10 +28,8 @@ struct Call {
 template <typename Response>
 class Stream {
  public:
-  // The call has been accepted.
-  virtual void Open() = 0;
   // Ends when there is room for the next message; false if the reader has gone.
-  virtual Task<bool> Send(const Response& message) = 0;
+  virtual Task<bool> Send(std::unique_ptr<Response> message) = 0;
 
  protected:
   ~Stream() = default;
@@ -42,12 +47,13 @@ class Handlers {
     CO_ASSIGN_OR_RETURN(const Gate::Pass pass,
                         gate_.Admit(call.authorization, request));
     if (pass.seat) call.caller.binding = {pass.seat->uid, pass.seat->for_match};
-    co_return co_await Handle({pass, call.caller}, request, response);
+    co_return co_await Handle({pass, call, call.caller}, request, response);
   }
 
  private:
   struct Context {
     const Gate::Pass& pass;
+    Call& call;
     Caller& caller;
   };
   using Answer = Task<absl::Status>;

@@ -40,14 +40,14 @@ const google::protobuf::MethodDescriptor& MethodOf() {
 
 // What both kinds of reactor share. It frees itself when gRPC is done with it.
 template <typename Base>
-class Reactor : public Base {
+class Reactor : public Base, private Call {
  public:
   explicit Reactor(const grpc::CallbackServerContext& context) {
     const auto header = context.client_metadata().find("authorization");
     if (header != context.client_metadata().end()) {
-      call_.authorization = {header->second.data(), header->second.size()};
+      authorization = {header->second.data(), header->second.size()};
     }
-    if (context.IsCancelled()) call_.caller.gone = true;
+    if (context.IsCancelled()) caller.gone = true;
   }
 
   template <typename Request, typename Response>
@@ -55,29 +55,39 @@ class Reactor : public Base {
                const Request& request, Response& response) {
     const absl::Time start = absl::Now();
     const absl::Status status =
-        co_await handlers.Serve(call_, request, response);
+        co_await handlers.Serve(static_cast<Call&>(*this), request, response);
     observer(MethodOf<Request>(), status, absl::Now() - start);
     this->Finish(ToGrpc(status));
   }
 
-  void OnCancel() override { call_.caller.Leave(); }
+  void Accept() override { this->StartSendInitialMetadata(); }
+  void OnCancel() override { caller.Leave(); }
   void OnDone() override { delete this; }
-
- private:
-  Call call_;
 };
 
-template <typename Response>
-class StreamReactor final : public Reactor<grpc::ServerWriteReactor<Response>>,
-                            public Stream<Response> {
+// On raw bytes, so that a reader who stops holds a response once and not twice.
+template <typename Request, typename Response>
+class StreamReactor final
+    : public Reactor<grpc::ServerWriteReactor<grpc::ByteBuffer>>,
+      public Stream<Response> {
  public:
-  using Reactor<grpc::ServerWriteReactor<Response>>::Reactor;
+  using Reactor::Reactor;
 
-  void Open() override { this->StartSendInitialMetadata(); }
+  void Start(Handlers& handlers, const CallObserver& observer,
+             grpc::ByteBuffer request) {
+    const grpc::Status parsed =
+        grpc::SerializationTraits<Request>::Deserialize(&request, &request_);
+    if (!parsed.ok()) return Finish(parsed);
+    Run(handlers, observer, request_, *this);
+  }
 
-  Task<bool> Send(const Response& message) override {
-    this->StartWrite(&message);
+  Task<bool> Send(std::unique_ptr<Response> message) override {
+    const grpc::Slice serialized(message->SerializeAsString());
+    message.reset();
+    bytes_ = grpc::ByteBuffer(&serialized, 1);
+    StartWrite(&bytes_);
     co_await write_done_;
+    bytes_.Clear();
     co_return written_;
   }
 
@@ -87,6 +97,8 @@ class StreamReactor final : public Reactor<grpc::ServerWriteReactor<Response>>,
   }
 
  private:
+  Request request_;
+  grpc::ByteBuffer bytes_;
   Signal write_done_;
   bool written_ = false;
 };
@@ -115,7 +127,20 @@ class ArenaAllocator final : public grpc::MessageAllocator<Request, Response> {
   };
 };
 
-class GrpcService final : public v1::GameService::CallbackService {
+// The callback service, inside a WithRawCallbackMethod for each stream.
+#define UNARY(Name)
+#define STREAM(Name) v1::GameService::WithRawCallbackMethod_##Name <
+using ServiceBase =
+#include "tictactoe/v1/rpcs.inc"
+    v1::GameService::CallbackService
+#undef STREAM
+#define STREAM(Name) >
+#include "tictactoe/v1/rpcs.inc"
+    ;
+#undef UNARY
+#undef STREAM
+
+class GrpcService final : public ServiceBase {
  public:
   GrpcService(Handlers& handlers, CallObserver observer)
       : handlers_(handlers), observer_(std::move(observer)) {
@@ -131,13 +156,15 @@ class GrpcService final : public v1::GameService::CallbackService {
     reactor->Run(handlers_, observer_, *request, *response);              \
     return reactor;                                                       \
   }
-#define STREAM(Name)                                                          \
-  grpc::ServerWriteReactor<v1::Name##Response>* Name(                         \
-      grpc::CallbackServerContext* context, const v1::Name##Request* request) \
-      override {                                                              \
-    auto* reactor = new StreamReactor<v1::Name##Response>(*context);          \
-    reactor->Run(handlers_, observer_, *request, *reactor);                   \
-    return reactor;                                                           \
+#define STREAM(Name)                                                         \
+  using v1::GameService::CallbackService::Name;                              \
+  grpc::ServerWriteReactor<grpc::ByteBuffer>* Name(                          \
+      grpc::CallbackServerContext* context, const grpc::ByteBuffer* request) \
+      override {                                                             \
+    auto* reactor =                                                          \
+        new StreamReactor<v1::Name##Request, v1::Name##Response>(*context);  \
+    reactor->Start(handlers_, observer_, *request);                          \
+    return reactor;                                                          \
   }
 #include "tictactoe/v1/rpcs.inc"
 #undef UNARY

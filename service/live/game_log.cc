@@ -79,7 +79,6 @@ absl::Status GameLog::CatchUp(const StoredGame& stored) {
 bool GameLog::Append(Event event) {
   const Phase before = state_.phase();
   if (!Apply(event, state_)) return false;
-  snapshot_.reset();
   Remember(std::move(event),
            before == Phase::kWaiting || before != state_.phase());
   return true;
@@ -95,15 +94,6 @@ GameState GameLog::StateAt(int64_t version) const {
   while (state.version < version)
     CHECK(Apply(EventAt(state.version + 1), state));
   return state;
-}
-
-std::shared_ptr<const GameState> GameLog::Snapshot() const {
-  std::shared_ptr<const GameState> snapshot = snapshot_.lock();
-  if (snapshot == nullptr) {
-    snapshot = std::make_shared<const GameState>(state_);
-    snapshot_ = snapshot;
-  }
-  return snapshot;
 }
 
 int64_t GameLog::FindRequest(std::optional<Seat> seat,

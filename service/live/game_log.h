@@ -2,7 +2,6 @@
 #define SERVICE_LIVE_GAME_LOG_H_
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -15,7 +14,7 @@
 namespace tictactoe {
 
 // A game is its events. This holds them, with the state that they lead to.
-// Not thread-safe, its const members included.
+// Not thread-safe.
 class GameLog {
  public:
   // `created` holds an event::Created with valid settings.
@@ -42,9 +41,6 @@ class GameLog {
   }
   GameState StateAt(int64_t version) const;
 
-  // A copy of state(), shared among all who ask while it is current.
-  std::shared_ptr<const GameState> Snapshot() const;
-
   // The version that the seat's request made, or 0. The creation is nobody's.
   int64_t FindRequest(std::optional<Seat> seat,
                       std::string_view request_id) const;
@@ -66,7 +62,6 @@ class GameLog {
   std::vector<Entry> entries_;
   // Of each entry's request id, packed so that a long game is quick to scan.
   std::vector<uint32_t> request_hashes_;
-  mutable std::weak_ptr<const GameState> snapshot_;
 };
 
 }  // namespace tictactoe

@@ -8,6 +8,7 @@
 #include "service/live/bot_turns.h"
 #include "service/live/deadlines.h"
 #include "service/live/keeper.h"
+#include "service/live/recent_states.h"
 #include "service/live/subscriptions.h"
 
 namespace tictactoe {
@@ -34,6 +35,7 @@ class LiveService {
   BotTurns bot_turns;
   Deadlines deadlines;
   Subscriptions subscriptions;
+  RecentStates recent_states;
 
  private:
   Store& store_;

@@ -26,54 +26,37 @@ Task<absl::StatusOr<LockedGame>> ReadAgain(GameKeeper& keeper,
 Task<absl::Status> Watch::Start(std::optional<int64_t> after_version) {
   CO_ASSIGN_OR_RETURN(const LockedGame game,
                       co_await keeper_.Read(game_id_, caller_));
-  const int64_t version = after_version.value_or(game.state().version);
-  CO_RETURN_IF_ERROR(CheckVersionReached(game.state(), version));
-  uid_ = game.state().setup->uid;
+  const GameState& state = game.state();
+  version_ = after_version.value_or(state.version);
+  CO_RETURN_IF_ERROR(CheckVersionReached(state, version_));
+  uid_ = state.setup->uid;
   owes_current_ = !after_version.has_value();
-  if (version == game.state().version) {
-    state_ = game.log().Snapshot();
-  } else if (version > 0) {
-    state_ = std::make_shared<const GameState>(game.log().StateAt(version));
-  }
+  at_the_end_ =
+      !owes_current_ && version_ == state.version && state.result_is_final;
   co_return absl::OkStatus();
 }
 
 Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next() {
-  if (std::exchange(owes_current_, false))
-    co_return Update{std::nullopt, state_};
-  if (state_ != nullptr && state_->result_is_final) co_return std::nullopt;
-
+  if (at_the_end_) co_return std::nullopt;
   CO_ASSIGN_OR_RETURN(std::optional<Update> update, co_await Fetch());
   while (!update) {
     CO_RETURN_IF_ERROR(co_await subscription_.Changed());
     CO_ASSIGN_OR_RETURN(update, co_await Fetch());
   }
   CO_RETURN_IF_ERROR(co_await subscription_.StepAside());
-  if (update->state == nullptr) {
-    auto next = std::make_shared<GameState>(*state_);
-    // Only a store that has lost commits can change the past under a cursor.
-    if (!Apply(*update->event, *next)) {
-      co_return StoreFailure(
-          absl::DataLossError("the game's past has changed"));
-    }
-    update->state = std::move(next);
-  }
-  state_ = update->state;
+  version_ = update->state->version;
+  at_the_end_ = update->state->result_is_final;
   co_return update;
 }
 
 Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Fetch() {
   CO_ASSIGN_OR_RETURN(const LockedGame game,
                       co_await ReadAgain(keeper_, game_id_, uid_));
-  const int64_t version = state_ == nullptr ? 1 : state_->version + 1;
-  if (version > game.state().version) co_return std::nullopt;
-  Update update = {game.log().EventAt(version)};
-  if (version == game.state().version) {
-    update.state = game.log().Snapshot();
-  } else if (version == 1) {
-    update.state = std::make_shared<const GameState>(game.log().StateAt(1));
-  }
-  co_return update;
+  const GameLog& log = game.log();
+  if (std::exchange(owes_current_, false))
+    co_return Update{std::nullopt, states_.At(log, log.state().version)};
+  if (version_ >= log.state().version) co_return std::nullopt;
+  co_return Update{log.EventAt(version_ + 1), states_.At(log, version_ + 1)};
 }
 
 Task<absl::StatusOr<LockedGame>> AwaitPerson(GameKeeper& keeper,

@@ -8,11 +8,12 @@
 #include <string_view>
 
 #include "service/live/keeper.h"
+#include "service/live/recent_states.h"
 #include "service/live/subscriptions.h"
 
 namespace tictactoe {
 
-// A cursor into one game's log. It holds one state and no backlog, so a reader
+// A cursor into one game's log. It holds no state and no backlog, so a reader
 // that stops costs no more memory and delays nobody.
 class Watch {
  public:
@@ -21,9 +22,10 @@ class Watch {
     std::shared_ptr<const GameState> state;
   };
 
-  Watch(GameKeeper& keeper, Subscriptions& subscriptions,
+  Watch(GameKeeper& keeper, Subscriptions& subscriptions, RecentStates& states,
         std::string_view game_id, Caller& caller)
       : keeper_(keeper),
+        states_(states),
         game_id_(game_id),
         caller_(caller),
         subscription_(subscriptions, game_id, caller) {}
@@ -36,16 +38,17 @@ class Watch {
   Task<absl::StatusOr<std::optional<Update>>> Next();
 
  private:
-  // Unset if the cursor is at the log's end. The state is left out unless the
-  // log has it at hand.
+  // Unset if the cursor is at the log's end.
   Task<absl::StatusOr<std::optional<Update>>> Fetch();
 
   GameKeeper& keeper_;
+  RecentStates& states_;
   const std::string game_id_;
   Caller& caller_;
   Subscriptions::Subscription subscription_;
   Uid uid_ = {};
-  std::shared_ptr<const GameState> state_;  // At the cursor; null at version 0.
+  int64_t version_ = 0;
+  bool at_the_end_ = false;  // Of a game whose result is final.
   bool owes_current_ = false;
 };
 
