@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +15,19 @@ namespace tictactoe {
 namespace {
 
 constexpr int kNiceness = 5;
+constexpr uint64_t kSliceNanos = 100'000'000;
+
+// Linux's sched_attr, for which glibc has no header.
+struct SchedulingAttributes {
+  uint32_t size = sizeof(SchedulingAttributes);
+  uint32_t policy = 0;
+  uint64_t flags = 0;
+  int32_t nice = 0;
+  uint32_t priority = 0;
+  uint64_t slice_nanos = 0;
+  uint64_t deadline = 0;
+  uint64_t period = 0;
+};
 
 // In cores. The two files are one in cgroup v2; "max" and -1 mean no quota.
 double QuotaIn(std::istream&& quota_file, std::istream&& period_file) {
@@ -28,10 +42,13 @@ double QuotaIn(std::istream&& quota_file, std::istream&& period_file) {
 
 void BecomeBackgroundThread(const char* name) {
   pthread_setname_np(pthread_self(), name);
-  // A batch thread preempts nobody when it wakes.
-  const sched_param none = {};
-  pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
-  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + kNiceness);
+  // A batch thread preempts nobody when it wakes, and one with a long time
+  // slice is preempted by whoever wakes with an ordinary one.
+  const SchedulingAttributes attributes = {
+      .policy = SCHED_BATCH,
+      .nice = getpriority(PRIO_PROCESS, 0) + kNiceness,
+      .slice_nanos = kSliceNanos};
+  syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
 int UsableCores(const std::string& root) {
