@@ -30,8 +30,10 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
     ASSIGN_OR_RETURN(tls_server, TlsServer::Open(tls));
   }
   // The bound on a client that ignores the StreamLimiter's.
-  const auto streams = static_cast<int>(std::min<int64_t>(
-      int64_t{limits.max_watchers} + limits.max_calls + 1024, INT_MAX));
+  const auto streams = static_cast<int>(
+      std::min<int64_t>(int64_t{limits.max_watchers} +
+                            limits.max_waiting_moves + limits.max_calls + 1024,
+                        INT_MAX));
   // Short of --max_calls by the limiters' slack, as a refusal is costly too.
   const int calls = limits.max_calls / 2;
   grpc_event_engine::experimental::SetDefaultEventEngine(NewEngine(

@@ -13,7 +13,7 @@ namespace {
 constexpr int kPage = 256;
 
 // However many people wait for BEST, they do so for this many think times.
-constexpr int kLongestWait = 2;
+constexpr double kLongestWait = 1.5;
 
 // For a second after a person's write, games of bots alone are paced. At full
 // speed they would keep the store's one writer busy.
@@ -191,10 +191,11 @@ std::optional<engine::Cell> BotTurns::Think(bot::Bot& bot,
     broken_off |= gives_way || turn.caller.gone || stopping_;
     if (broken_off) return 1.0;
     // If all who are ahead of a person think so long, that person is in time.
-    const size_t queued =
-        turn.against_people ? std::max(turn.place, pool.queue.longest()) : 0;
+    const size_t queued = turn.against_people
+                              ? std::max(turn.place, pool.queue.longest() + 1)
+                              : 1;
     const absl::Duration share =
-        think_time_ * kLongestWait * search_threads_ / (queued + 1);
+        think_time_ * kLongestWait * search_threads_ / queued;
     return absl::FDivDuration(absl::Now() - start,
                               std::min(think_time_, share));
   };

@@ -58,8 +58,10 @@ ABSL_FLAG(int, max_queued_writes, kDefaults.max_queued_writes,
 ABSL_FLAG(int, max_events_per_game, kDefaults.max_events_per_game,
           "Events after which a game refuses undos and offers");
 ABSL_FLAG(int, max_calls, kDefaults.max_calls,
-          "Calls under way, apart from watches");
+          "Calls under way, apart from those that wait");
 ABSL_FLAG(int, max_watchers, kDefaults.max_watchers, "Open watches");
+ABSL_FLAG(int, max_waiting_moves, kDefaults.max_waiting_moves,
+          "Moves under way with wait_for_bots");
 ABSL_FLAG(int, max_calls_per_seat, kDefaults.max_calls_per_seat,
           "Calls and watches under way with one seat's token");
 ABSL_FLAG(int, max_searches, kDefaults.max_searches,
@@ -171,6 +173,7 @@ absl::StatusOr<Limits> ReadLimits(bool in_memory) {
       .max_calls = positive(FLAGS_max_calls),
       .max_calls_per_seat = positive(FLAGS_max_calls_per_seat),
       .max_watchers = positive(FLAGS_max_watchers),
+      .max_waiting_moves = positive(FLAGS_max_waiting_moves),
       .max_searches = positive(FLAGS_max_searches),
       .search_threads = positive(FLAGS_search_threads),
       .bot_think_time = positive(FLAGS_bot_think_time),

@@ -145,6 +145,41 @@ TEST(LimitsTest, EachCapRefusesAndNamesItsFlag) {
       Eventually([&] { return client.Analyze({}).ok(); }, absl::Seconds(20)));
 }
 
+TEST(LimitsTest, MovesThatWaitForBotsCrowdOutNoWork) {
+  const Server server({"--store=memory", "--max_calls=1",
+                       "--max_waiting_moves=1", "--bot_think_time=1h"});
+  const client::Client client = Connect(server.address(), {.retry = false});
+  ASSERT_OK(client.CreateGame(Text(
+      "game_id: 'g' rules { preset: PRESET_GOMOKU } ",
+      "players: [{ player_id: 'X' }, { bot { level: BOT_LEVEL_BEST } }]")));
+  const v1::MoveRequest move =
+      Text("game_id: 'g' player_id: 'X' row: 7 col: 7 wait_for_bots: true");
+  const std::jthread waiter([&] {
+    EXPECT_HAS(client.Move(move),
+               "game { end_reason: END_REASON_RESIGNATION }");
+  });
+  ASSERT_TRUE(Eventually([&] {
+    return client.GetState(Text("game_id: 'g'")).value().game().version() == 2;
+  }));
+  EXPECT_EQ(client::FactOf(client.Move(move).status(), "limit"),
+            "max_waiting_moves");
+  EXPECT_OK(client.Resign(Text("game_id: 'g' player_id: 'X'")));
+}
+
+TEST(LimitsTest, AShortAnalysisDoesNotWaitForALongOneToEnd) {
+  Server server(
+      {"--store=memory", "--search_threads=1", "--max_analysis_time=1h"});
+  const absl::Duration before = server.process().CpuTime();
+  Process slow({"grpcurl", "-plaintext", "-d",
+                R"({"rules":{"preset":"PRESET_GOMOKU"},"time_limit":"3600s"})",
+                server.address(), "tictactoe.v1.GameService/Analyze"});
+  ASSERT_TRUE(Eventually([&] {
+    return server.process().CpuTime() - before > absl::Milliseconds(300);
+  }));
+  EXPECT_HAS(Connect(server.address()).Analyze({}),
+             "evaluation { outcome: OUTCOME_DRAW }");
+}
+
 TEST(StorageTest, RetentionDeletesUntouchedGames) {
   const Server server({"--store=" + NewStore("sqlite"), "--retention=1s"});
   const client::Client client = Connect(server.address());

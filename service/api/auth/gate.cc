@@ -31,8 +31,10 @@ absl::Status CheckScope(const SeatClaim& seat,
 Gate::Gate(std::string_view secret, const Limits& limits)
     : secret_(secret),
       max_calls_per_seat_(limits.max_calls_per_seat),
-      calls_(limits.max_calls),
-      watchers_(limits.max_watchers) {}
+      calls_(limits.max_calls, "calls are under way", "max_calls"),
+      watchers_(limits.max_watchers, "watches are open", "max_watchers"),
+      waiting_moves_(limits.max_waiting_moves, "moves are waiting for bots",
+                     "max_waiting_moves") {}
 
 void Gate::SetKeys(ApiKeys keys) {
   auto shared = std::make_shared<const ApiKeys>(std::move(keys));
@@ -42,7 +44,7 @@ void Gate::SetKeys(ApiKeys keys) {
 
 absl::StatusOr<Gate::Pass> Gate::Admit(
     std::optional<std::string_view> authorization,
-    const std::optional<SeatScope>& scope, bool is_watch) {
+    const std::optional<SeatScope>& scope, Cap& cap) {
   Pass pass;
   RETURN_IF_ERROR(Identify(authorization, pass));
   if (pass.seat) {
@@ -54,12 +56,9 @@ absl::StatusOr<Gate::Pass> Gate::Admit(
                           "max_calls_per_seat");
     }
   }
-  pass.slot = (is_watch ? watchers_ : calls_).TryTake();
+  pass.slot = cap.TryTake();
   if (pass.slot != nullptr) return pass;
-  return is_watch
-             ? LimitReached(watchers_.limit(), "watches are open",
-                            "max_watchers")
-             : LimitReached(calls_.limit(), "calls are under way", "max_calls");
+  return LimitReached(cap.limit(), cap.what, cap.flag);
 }
 
 absl::Status Gate::Identify(std::optional<std::string_view> authorization,

@@ -66,8 +66,7 @@ class Gate {
   template <typename Request>
   absl::StatusOr<Pass> Admit(std::optional<std::string_view> authorization,
                              const Request& request) {
-    return Admit(authorization, SeatScopeOf(request),
-                 std::is_same_v<Request, v1::WatchGameRequest>);
+    return Admit(authorization, SeatScopeOf(request), CapFor(request));
   }
 
   std::string TokenFor(const SeatClaim& claim) const {
@@ -76,19 +75,34 @@ class Gate {
 
   int calls() const { return calls_.used(); }
   int watchers() const { return watchers_.used(); }
+  int waiting_moves() const { return waiting_moves_.used(); }
 
  private:
+  struct Cap : Quota {
+    Cap(int limit, std::string_view of, std::string_view set_by)
+        : Quota(limit), what(of), flag(set_by) {}
+    std::string_view what;
+    std::string_view flag;
+  };
+
+  // Calls that wait have caps of their own, so that they crowd out no work.
+  Cap& CapFor(const google::protobuf::Message& /*request*/) { return calls_; }
+  Cap& CapFor(const v1::WatchGameRequest& /*request*/) { return watchers_; }
+  Cap& CapFor(const v1::MoveRequest& request) {
+    return request.wait_for_bots() ? waiting_moves_ : calls_;
+  }
+
   absl::StatusOr<Pass> Admit(std::optional<std::string_view> authorization,
-                             const std::optional<SeatScope>& scope,
-                             bool is_watch);
+                             const std::optional<SeatScope>& scope, Cap& cap);
   absl::Status Identify(std::optional<std::string_view> authorization,
                         Pass& pass);
   std::shared_ptr<void> TakeSeatSlot(const SeatClaim& seat);
 
   const std::string secret_;
   const int max_calls_per_seat_;
-  Quota calls_;
-  Quota watchers_;
+  Cap calls_;
+  Cap watchers_;
+  Cap waiting_moves_;
   Mutex mu_;
   std::shared_ptr<const ApiKeys> keys_ ABSL_GUARDED_BY(mu_);
   absl::flat_hash_map<std::string, int> calls_by_seat_ ABSL_GUARDED_BY(mu_);
