@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -15,7 +16,7 @@ namespace tictactoe {
 namespace {
 
 constexpr int kNiceness = 5;
-constexpr uint64_t kSliceNanos = 100'000'000;
+constexpr uint64_t kSliceNanos = 20'000'000;
 
 // Linux's sched_attr, for which glibc has no header.
 struct SchedulingAttributes {
@@ -49,6 +50,17 @@ void BecomeBackgroundThread(const char* name) {
       .nice = getpriority(PRIO_PROCESS, 0) + kNiceness,
       .slice_nanos = kSliceNanos};
   syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
+void GiveWay() {
+  using Clock = std::chrono::steady_clock;
+  thread_local Clock::time_point not_before;
+  const Clock::time_point start = Clock::now();
+  if (start < not_before) return;
+  sched_yield();
+  // It gives up the rest of the slice, and a busy process takes all of that.
+  if (Clock::now() - start > std::chrono::nanoseconds(kSliceNanos))
+    not_before = start + std::chrono::seconds(1);
 }
 
 int UsableCores(const std::string& root) {

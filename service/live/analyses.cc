@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "service/async/cpu.h"
 #include "service/referee/refusal.h"
 
 namespace tictactoe {
@@ -40,6 +41,7 @@ Task<absl::StatusOr<bot::Analysis>> Analyses::Analyze(engine::Game game,
         const double used = absl::FDivDuration(absl::Now() - start,
                                                std::min(time_limit, max_time_));
         if (used >= 1 || caller.gone || stopping_) return 1.0;
+        GiveWay();
         if (absl::Now() > slice_end) {
           GiveCore();
           TakeCore();

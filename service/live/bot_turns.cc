@@ -185,6 +185,7 @@ std::optional<engine::Cell> BotTurns::Think(bot::Bot& bot,
   const absl::Time start = absl::Now();
   bool broken_off = false;
   const auto progress = [&](int64_t /*nodes*/) {
+    GiveWay();
     MutexLock lock(mu_);
     const bool gives_way = !turn.against_people && pool.queue.has_people() &&
                            pool.busy == search_threads_;
