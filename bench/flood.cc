@@ -2,6 +2,7 @@
 // how many were served within their deadline of a second, as a line of JSON.
 
 #include <semaphore.h>
+#include <sys/prctl.h>
 
 #include <deque>
 #include <iostream>
@@ -91,50 +92,61 @@ class RawCallers {
 // thread is left counts as offered and not served.
 class LibraryCallers {
  public:
-  LibraryCallers() : threads_(absl::GetFlag(FLAGS_threads)) {
-    sem_init(&offered_, 0, 0);
-    for (std::jthread& thread : threads_)
-      thread = std::jthread([this] {
-        while (CallNext()) {
-        }
-      });
+  LibraryCallers() {
+    // Since Linux 6.17 a process's table of futexes is sized for its cores, and
+    // thousands of sleeping threads would make every wake-up slow.
+    constexpr int kFutexHash = 78;
+    prctl(kFutexHash, /*set slots*/ 1, 1 << 16, 0, 0);
+    for (int i = 0; i < absl::GetFlag(FLAGS_threads); ++i) {
+      Worker& worker = workers_.emplace_back();
+      worker.thread = std::jthread([&] { Work(worker); });
+      idle_.push_back(&worker);
+    }
   }
   ~LibraryCallers() {
-    for (size_t i = 0; i < threads_.size(); ++i) sem_post(&offered_);
+    while (under_way() > 0) absl::SleepFor(absl::Milliseconds(10));
+    for (Worker& worker : workers_) sem_post(&worker.go);
   }
 
   void Offer(absl::Time now) {
-    if (under_way_ >= std::ssize(threads_)) return;
-    ++under_way_;
-    const std::scoped_lock lock(mu_);
-    steps_.push_back(traffic_.Next(now));
-    ++unannounced_;
+    std::unique_lock lock(mu_);
+    if (idle_.empty()) return;
+    Worker& worker = *idle_.back();
+    idle_.pop_back();
+    worker.step = traffic_.Next(now);
+    lock.unlock();
+    sem_post(&worker.go);
   }
-  void Poll() {
-    for (; unannounced_ > 0; --unannounced_) sem_post(&offered_);
-  }
+  void Poll() {}
 
-  int64_t under_way() const { return under_way_; }
+  int64_t under_way() {
+    const std::scoped_lock lock(mu_);
+    return std::ssize(workers_) - std::ssize(idle_);
+  }
   int64_t served() {
     const std::scoped_lock lock(mu_);
     return traffic_.served();
   }
 
  private:
-  bool CallNext() {
-    sem_wait(&offered_);
-    std::unique_lock lock(mu_);
-    if (steps_.empty()) return false;
-    const Traffic::Step step = steps_.front();
-    steps_.pop_front();
-    lock.unlock();
-    const bool ok = step.move < 0
-                        ? client_.CreateGame(traffic_.Creation(step)).ok()
-                        : client_.Move(traffic_.Move(step)).ok();
-    lock.lock();
-    traffic_.Ended(step, ok);
-    --under_way_;
-    return true;
+  struct Worker {
+    Worker() { sem_init(&go, 0, 0); }
+
+    sem_t go;                           // std::binary_semaphore spins.
+    std::optional<Traffic::Step> step;  // Unset at the end.
+    std::jthread thread;
+  };
+
+  void Work(Worker& worker) {
+    for (sem_wait(&worker.go); worker.step; sem_wait(&worker.go)) {
+      const Traffic::Step step = *std::exchange(worker.step, std::nullopt);
+      const bool ok = step.move < 0
+                          ? client_.CreateGame(traffic_.Creation(step)).ok()
+                          : client_.Move(traffic_.Move(step)).ok();
+      const std::scoped_lock lock(mu_);
+      traffic_.Ended(step, ok);
+      idle_.push_back(&worker);
+    }
   }
 
   const client::Client client_ = *client::Client::Create(
@@ -142,11 +154,8 @@ class LibraryCallers {
        .deadline = absl::Seconds(1)});
   std::mutex mu_;
   Traffic traffic_{absl::GetFlag(FLAGS_prefix)};
-  std::deque<Traffic::Step> steps_;
-  std::atomic<int64_t> under_way_ = 0;
-  int unannounced_ = 0;
-  sem_t offered_;  // std::counting_semaphore would wake all who wait.
-  std::vector<std::jthread> threads_;
+  std::vector<Worker*> idle_;
+  std::deque<Worker> workers_;
 };
 
 template <typename Callers>

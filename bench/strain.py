@@ -28,26 +28,25 @@ def overload(options: argparse.Namespace) -> None:
         def offer(times: float, prefix: str) -> Figures:
             nonlocal capacity
             with programs.sqlite() as store, server(store) as ours:
-                before = ours.memory()
                 result = flood(ours, prefix, rate=times * capacity, **flags)
                 capacity = capacity if times else result["accepted"]
-                return result | {"grew": (ours.memory("VmHWM") - before) / 1e6}
+                return result | {"memory": ours.memory("VmHWM") / 1e6}
 
         runs = alternate(options.rounds, {str(n): partial(offer, n) for n in (0, 1.3, 2)})
         calm = runs.pop("0")
         row(
-            f"{callers}: calls a second at capacity; memory growth",
-            f"{of(calm, 'accepted')}; {of(calm, 'grew', ' MB')}",
+            f"{callers}: calls a second at capacity; peak memory",
+            f"{of(calm, 'accepted')}; {of(calm, 'memory', ' MB')}",
         )
         for times, served in runs.items():
             row(
-                f"{callers}, offered {times}× that: served ÷ capacity; memory growth",
-                f"{ratio(served, calm, 'accepted')}; {of(served, 'grew', ' MB')}",
+                f"{callers}, offered {times}× that: served ÷ capacity; peak memory",
+                f"{ratio(served, calm, 'accepted')}; {of(served, 'memory', ' MB')}",
             )
 
     measure("Four connections")
     measure("Four connections, one with 10,000 watches", watches=10_000)
-    measure("The C++ library", threads=12_000)
+    measure("The C++ library", threads=4000)
 
 
 def heavy_lists(_options: argparse.Namespace) -> None:

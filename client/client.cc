@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "absl/base/no_destructor.h"
 #include "absl/random/random.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/cord.h"
@@ -46,13 +47,20 @@ bool IsBusy(const absl::Status& status) {
   return limit == "max_calls" || limit == "max_queued_writes";
 }
 
-absl::Status NotSent() {
+absl::Status Refused(grpc::StatusCode code, std::string_view reason,
+                     std::string_view why) {
   v1::Refusal refusal;
-  refusal.set_code(grpc::RESOURCE_EXHAUSTED);
-  refusal.set_reason("LIMIT_REACHED");
-  refusal.set_message(
-      "LIMIT_REACHED: the service is too busy, so the call was not sent");
+  refusal.set_code(code);
+  refusal.set_reason(reason);
+  refusal.set_message(absl::StrCat(reason, ": ", why));
   return client::ToStatus(refusal);
+}
+
+const absl::Status& NotSent() {
+  static const absl::NoDestructor<absl::Status> kStatus(
+      Refused(grpc::RESOURCE_EXHAUSTED, "LIMIT_REACHED",
+              "the service is too busy, so the call was not sent"));
+  return *kStatus;
 }
 
 // Calls that are slow by their nature, and so say nothing of strain.
@@ -150,32 +158,33 @@ struct Client::Connection {
       Response response;
       absl::Status status =
           Attempt(method, request, response, backoff.deadline());
-      if (backoff.Retries(status)) {
-        if (!IsBusy(status)) doubt = status;
-        continue;
+      if (status.ok()) return response;
+      // These say that nothing was changed, which after a doubt may be untrue.
+      if (status == NotSent()) return doubt.ok() ? status : doubt;
+      if (!backoff.Retries(status)) {
+        if (kDeletes && !doubt.ok() && absl::IsNotFound(status))
+          return response;
+        return !doubt.ok() && IsBusy(status) ? doubt : status;
       }
-      if (status.ok() || (kDeletes && !doubt.ok() && absl::IsNotFound(status)))
-        return response;
-      // That refusal would say that nothing was changed.
-      return (IsBusy(status) || status == NotSent()) && !doubt.ok() ? doubt
-                                                                    : status;
+      if (!IsBusy(status)) doubt = status;
     }
   }
 
   template <typename Request, typename Response>
   absl::Status Attempt(Method<Request, Response> method, const Request& request,
                        Response& response, absl::Time deadline) const {
-    grpc::ClientContext context;
-    Authorize(context);
-    context.set_deadline(absl::ToChronoTime(deadline));
-    if (Waits(request))
+    const auto send = [&] {
+      grpc::ClientContext context;
+      Authorize(context);
+      context.set_deadline(absl::ToChronoTime(deadline));
       return ToStatus((*stub.*method)(&context, request, &response));
+    };
+    if (Waits(request)) return send();
     // What is sent has half its time left, and should need a quarter.
     const absl::Time called = absl::Now();
-    if (!throttle->Enter(called + (deadline - called) / 2)) return NotSent();
+    if (!throttle->Enter(called, deadline - called)) return NotSent();
     const absl::Time sent = absl::Now();
-    absl::Status status =
-        ToStatus((*stub.*method)(&context, request, &response));
+    absl::Status status = send();
     const absl::Time now = absl::Now();
     throttle->Leave(sent, now,
                     IsBusy(status) || now - sent > options.deadline / 4);
@@ -338,11 +347,7 @@ absl::Status Client::WatchGame(
     // While we were away the game was deleted, and another took its id.
     if (replaced ||
         (!uid.empty() && ReasonOf(status) == v1::REASON_VERSION_NOT_REACHED)) {
-      v1::Refusal refusal;
-      refusal.set_code(grpc::NOT_FOUND);
-      refusal.set_reason("GAME_NOT_FOUND");
-      refusal.set_message("GAME_NOT_FOUND: the game was deleted");
-      return client::ToStatus(refusal);
+      return Refused(grpc::NOT_FOUND, "GAME_NOT_FOUND", "the game was deleted");
     }
     if (!wanted) return absl::OkStatus();
     if (stop.stop_requested())

@@ -40,8 +40,8 @@ struct Options {
 // still ends in UNAVAILABLE or DEADLINE_EXCEEDED it may or may not have
 // happened; to try again later, choose the id yourself (NewRequestId).
 //
-// Under overload it sends fewer calls at once. One that has waited for half its
-// deadline is not sent at all, and ends as LIMIT_REACHED.
+// Under overload it sends fewer calls at once. One that cannot be sent with
+// half its deadline left is not sent at all, and ends as LIMIT_REACHED.
 //
 //   auto moved = client.Move(request);
 //   if (ReasonOf(moved.status()) == v1::REASON_NOT_YOUR_TURN) ...

@@ -17,8 +17,10 @@ class Throttle {
   static constexpr int kLeast = 8;
   static constexpr int kMost = 1024;
 
-  // Waits for a place. False if there is none by `latest`.
-  [[nodiscard]] bool Enter(absl::Time latest);
+  // Waits for a place, for up to half the time that the call has `left`. That
+  // absorbs a burst. A queue that lasts is kept short: whoever would wait too
+  // long is turned away at once, and so holds no thread.
+  [[nodiscard]] bool Enter(absl::Time now, absl::Duration left);
 
   // For a call that was given its place at `entered`.
   void Leave(absl::Time entered, absl::Time now, bool strained);
@@ -28,6 +30,10 @@ class Throttle {
   std::condition_variable room_;
   double bound_ = 256;
   int under_way_ = 0;
+  absl::Duration latency_;  // Of late.
+  int waiting_ = 0;
+  absl::Time queue_began_;
+  absl::Time turned_away_;
   absl::Time halved_;
 };
 

@@ -11,7 +11,7 @@ class ThrottleTest : public testing::Test {
   // As many calls as may, all at once. Returns how many that was.
   int Round(bool strained) {
     int calls = 0;
-    while (throttle_.Enter(absl::InfinitePast())) ++calls;
+    while (throttle_.Enter(now_, absl::ZeroDuration())) ++calls;
     const absl::Time entered = now_ += absl::Seconds(1);
     now_ += absl::Seconds(1);
     for (int i = 0; i < calls; ++i) throttle_.Leave(entered, now_, strained);
