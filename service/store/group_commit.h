@@ -1,49 +1,41 @@
 #ifndef SERVICE_STORE_GROUP_COMMIT_H_
 #define SERVICE_STORE_GROUP_COMMIT_H_
 
-#include <coroutine>
 #include <functional>
-#include <span>
-#include <vector>
+#include <utility>
 
-#include "service/async/thread_pool.h"
+#include "service/async/batcher.h"
 #include "service/store/store.h"
 
 namespace tictactoe {
 
+struct PendingWrite {
+  const Write& write;
+  const Write* sequel;
+  absl::Status result;
+};
+
 // One writer thread that commits all the appends that have queued, across
-// games. It needs no timer: a batch is whatever came during the last commit.
-class GroupCommit {
+// games.
+class GroupCommit : public Batcher<PendingWrite> {
  public:
-  struct Pending {
-    const Write& write;
-    const Write* sequel;
-    absl::Status result;
-  };
-  using Batch = std::span<Pending* const>;
-
-  // `commit` runs on the writer thread, and sets each result.
+  // `commit` sets each result.
   GroupCommit(std::function<void(Batch)> commit, CommitObserver observer)
-      : commit_(std::move(commit)), observer_(std::move(observer)) {}
+      : Batcher("store-writer", 1,
+                [commit = std::move(commit),
+                 observer = std::move(observer)](Batch batch) {
+                  const absl::Time start = absl::Now();
+                  commit(batch);
+                  if (observer)
+                    observer(static_cast<int>(batch.size()),
+                             absl::Now() - start);
+                }) {}
 
-  Task<absl::Status> Append(const Write& write, const Write* sequel);
-
-  // For other work that must not overlap with a commit.
-  ThreadPool& writer() { return writer_; }
-  // Where such work goes on afterwards.
-  ThreadPool& replies() { return replies_; }
-
- private:
-  Detached Flush();
-
-  const std::function<void(Batch)> commit_;
-  const CommitObserver observer_;
-  Mutex mu_;
-  std::vector<Pending*> queue_ ABSL_GUARDED_BY(mu_);
-  std::vector<std::coroutine_handle<>> waiters_ ABSL_GUARDED_BY(mu_);
-  // Callers go on here, so that their replies overlap with the next commit.
-  ThreadPool replies_{"store-replies", 1};
-  ThreadPool writer_{"store-writer", 1};
+  Task<absl::Status> Append(const Write& write, const Write* sequel) {
+    PendingWrite pending = {write, sequel};
+    co_await Add(pending);
+    co_return std::move(pending.result);
+  }
 };
 
 }  // namespace tictactoe

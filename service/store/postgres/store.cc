@@ -185,18 +185,16 @@ class PostgresStore final : public Store {
 
   // On the writer's connection, since that is what it vouches for.
   Task<absl::StatusOr<Countersign>> Sign(const SignOfLife& sign) override {
-    co_await commits_.writer().Enter();
-    const absl::StatusOr<PostgresRows> rows =
-        !healthy()
-            ? DatabaseAway()
-            : Noted(writer_.Run(
-                  "SELECT * FROM tictactoe.sign($1, $2, $3, "
-                  "$4, $5, $6)",
-                  {absl::StrCat(sign.server), MicrosText(sign.time),
-                   MicrosText(sign.previous.value_or(absl::UnixEpoch())),
-                   MicrosText(sign.settled), MicrosText(sign.knows_until),
-                   MicrosText(kLongestSilence)}));
-    co_await commits_.replies().Enter();
+    const auto rows = co_await commits_.Between([&] {
+      return !healthy()
+                 ? DatabaseAway()
+                 : Noted(writer_.Run(
+                       "SELECT * FROM tictactoe.sign($1, $2, $3, $4, $5, $6)",
+                       {absl::StrCat(sign.server), MicrosText(sign.time),
+                        MicrosText(sign.previous.value_or(absl::UnixEpoch())),
+                        MicrosText(sign.settled), MicrosText(sign.knows_until),
+                        MicrosText(kLongestSilence)}));
+    });
     CO_RETURN_IF_ERROR(rows.status());
     Countersign answer = {.needed = rows->size() > 0};
     if (answer.needed && rows->Int(0, 0) != 0)
@@ -265,7 +263,7 @@ class PostgresStore final : public Store {
   }
 
   void Commit(GroupCommit::Batch batch) {
-    std::vector<GroupCommit::Pending*> sorted(batch.begin(), batch.end());
+    std::vector<PendingWrite*> sorted(batch.begin(), batch.end());
     // All servers lock rows in the same order, so that batches cannot deadlock.
     std::ranges::sort(sorted, [](const auto* a, const auto* b) {
       return a->write.game_id < b->write.game_id;
@@ -279,7 +277,7 @@ class PostgresStore final : public Store {
 
   void CommitAtOnce(GroupCommit::Batch batch) {
     Appends appends;
-    for (const GroupCommit::Pending* pending : batch) {
+    for (const PendingWrite* pending : batch) {
       appends.Add(pending->write, /*is_sequel=*/false);
       if (pending->sequel != nullptr)
         appends.Add(*pending->sequel, /*is_sequel=*/true);
@@ -291,7 +289,7 @@ class PostgresStore final : public Store {
       was_stored.at(stored->Int(row, 0)) = true;
     }
     size_t index = 1;
-    for (GroupCommit::Pending* pending : batch) {
+    for (PendingWrite* pending : batch) {
       pending->result = !stored.ok() ? DatabaseAway()
                         : was_stored[index]
                             ? absl::OkStatus()

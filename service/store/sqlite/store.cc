@@ -55,7 +55,7 @@ absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
 }
 
 absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch) {
-  for (GroupCommit::Pending* pending : batch) {
+  for (PendingWrite* pending : batch) {
     ASSIGN_OR_RETURN(const bool stored, Put(db, pending->write));
     pending->result =
         stored ? absl::OkStatus() : absl::AbortedError("the log has moved on");
@@ -284,17 +284,15 @@ class SqliteStore final : public Store {
 
   // Runs a transaction on the writer thread, between two group commits.
   Task<absl::Status> Change(absl::FunctionRef<absl::Status()> body) {
-    co_await commits_.writer().Enter();
-    const absl::Status status = Noted(file_.writer.Transaction(body));
-    co_await commits_.replies().Enter();
-    co_return status;
+    return commits_.Between(
+        [this, body] { return Noted(file_.writer.Transaction(body)); });
   }
 
   void Commit(GroupCommit::Batch batch) {
     const absl::Status status = Noted(
         file_.writer.Transaction([&] { return PutAll(file_.writer, batch); }));
     if (status.ok()) return;
-    for (GroupCommit::Pending* const& pending : batch) {
+    for (PendingWrite* const& pending : batch) {
       pending->result = status;
       // Damage under one game must not fail the others.
       if (absl::IsDataLoss(status) && batch.size() > 1) Commit({&pending, 1});

@@ -10,7 +10,7 @@ namespace {
 
 // Each write's result is its own id, which shows a mix-up.
 void Echo(GroupCommit::Batch batch) {
-  for (GroupCommit::Pending* pending : batch) {
+  for (PendingWrite* pending : batch) {
     pending->result = absl::AbortedError(pending->write.game_id);
   }
 }
