@@ -200,7 +200,7 @@ Answer Handlers::Handle(Context /*context*/,
                            "names a round, which only DeleteMatch deletes");
   }
   CO_ASSIGN_OR_RETURN(const bool deleted, co_await live_.keeper.Delete(
-                                              FamilyOf(request.game_id())));
+                                              {FamilyOf(request.game_id())}));
   co_return deleted ? absl::OkStatus() : GameNotFound(request.game_id());
 }
 
@@ -243,7 +243,7 @@ Answer Handlers::Handle(Context /*context*/,
                         v1::DeleteMatchResponse& /*response*/) {
   CO_RETURN_IF_ERROR(CheckNewId("match_id", request.match_id()));
   CO_ASSIGN_OR_RETURN(const bool deleted, co_await live_.keeper.Delete(
-                                              RoundsOf(request.match_id())));
+                                              {RoundsOf(request.match_id())}));
   co_return deleted ? absl::OkStatus() : MatchNotFound(request.match_id());
 }
 

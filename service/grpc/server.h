@@ -44,6 +44,7 @@ class GrpcServer {
   GrpcServer();
 
   int port_ = 0;
+  bool serving_ = true;
   std::unique_ptr<grpc::Service> service_;
   std::unique_ptr<grpc::Server> server_;
 };

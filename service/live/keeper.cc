@@ -102,6 +102,7 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Create(
   } while (!game.loaded());
   CO_RETURN_IF_ERROR(WithVersion(CheckRepeatedCreate(game.log(), creation),
                                  game.state().version));
+  CO_RETURN_IF_ERROR(co_await Confirm());
   co_return Written{std::move(game), 1, true};
 }
 
@@ -175,6 +176,7 @@ Task<absl::StatusOr<std::optional<GameKeeper::Done>>> GameKeeper::Execute(
     co_return std::nullopt;
   }
   if (!verdict.ok()) co_return WithVersion(verdict.status(), version);
+  CO_RETURN_IF_ERROR(co_await Confirm());
   co_return Done{std::get<int64_t>(*verdict), /*repeated=*/true};
 }
 
@@ -199,12 +201,13 @@ Task<absl::StatusOr<LockedGame>> GameKeeper::ReadMatch(
   }
 }
 
-Task<absl::StatusOr<bool>> GameKeeper::Delete(IdRange range,
+Task<absl::StatusOr<bool>> GameKeeper::Delete(std::vector<IdRange> ranges,
                                               absl::Time cutoff) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
-  const auto deleted = co_await store_.Delete(range, cutoff);
+  const auto deleted = co_await store_.Delete(ranges, cutoff);
   if (!deleted.ok()) co_return StoreFailure(deleted.status());
+  if (deleted->empty()) CO_RETURN_IF_ERROR(co_await Confirm());
   for (const std::string& game_id : *deleted) {
     LockedGame game = co_await registry_.Lock(game_id);
     game.loaded().reset();
@@ -278,15 +281,24 @@ Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game) {
   if (!stored.ok()) {
     game.loaded().reset();
     if (absl::IsAborted(stored)) co_return false;
-    // It may be stored after all, with a turn of which no listener has heard.
-    if (write.bot_host || (sequel != nullptr && sequel->bot_host))
+    if (absl::IsFailedPrecondition(stored)) {
+      uptime_.FoundLocked(write.uid);
+    } else if (write.bot_host || (sequel != nullptr && sequel->bot_host)) {
+      // It may be stored after all, with a turn of which no listener has heard.
       uptime_.ChangeId();
+    }
     co_return StoreFailure(stored);
   }
   game.MarkCurrentFor(arrivals);
   Announce(state, /*on_duty=*/true);
   if (next != nullptr) Announce(next->state(), /*on_duty=*/true);
   co_return true;
+}
+
+// Before telling a retry that its first attempt was stored.
+Task<absl::Status> GameKeeper::Confirm() {
+  const absl::Status confirmed = co_await store_.Confirm();
+  co_return confirmed.ok() ? confirmed : StoreFailure(confirmed);
 }
 
 absl::Status GameKeeper::QueueFull() const {

@@ -75,7 +75,7 @@ class GameKeeper {
   Task<absl::Status> Attend(std::string game_id);
 
   // As Store::Delete. Returns whether anything was deleted.
-  Task<absl::StatusOr<bool>> Delete(IdRange range,
+  Task<absl::StatusOr<bool>> Delete(std::vector<IdRange> ranges,
                                     absl::Time cutoff = absl::InfiniteFuture());
 
   GameRegistry& registry() { return registry_; }
@@ -100,6 +100,7 @@ class GameKeeper {
                           Freshness freshness);
   Task<absl::Status> Load(LockedGame& game, const Caller& caller);
   Task<absl::StatusOr<bool>> Commit(LockedGame& game);
+  Task<absl::Status> Confirm();
   absl::Status QueueFull() const;
   void Announce(const GameState& state, bool on_duty);
 

@@ -8,7 +8,8 @@
 namespace tictactoe {
 namespace {
 
-constexpr absl::Duration kPollInterval = absl::Milliseconds(25);
+constexpr absl::Duration kPollInterval = absl::Milliseconds(1500);
+constexpr size_t kPollPage = 1000;
 
 }  // namespace
 
@@ -16,9 +17,7 @@ Subscriptions::Subscription::Subscription(Subscriptions& subscriptions,
                                           std::string_view game_id,
                                           Caller& caller)
     : subscriptions_(subscriptions), game_id_(game_id), caller_(caller) {
-  if (++subscriptions_.count_ == 1 && subscriptions_.poller_) {
-    subscriptions_.poller_->TickWithin(kPollInterval);
-  }
+  ++subscriptions_.count_;
   MutexLock lock(subscriptions_.mu_);
   subscriptions_.audiences_[game_id_].callers.insert(&caller_);
 }
@@ -47,11 +46,14 @@ Task<absl::Status> Subscriptions::Subscription::StepAside() {
 Subscriptions::Subscriptions(GameKeeper& keeper, Store& store)
     : keeper_(keeper), store_(store) {
   if (!store.shared()) return;
-  poller_.emplace("poller", absl::InfiniteDuration(), [this] {
-    Wait(Poll());
-    return count_ > 0 ? kPollInterval : absl::InfiniteDuration();
+  store.Listen([this](std::string_view game_id) { Hear(game_id); });
+  poller_.emplace("poller", kPollInterval, [this] {
+    Poll();
+    return kPollInterval;
   });
 }
+
+Subscriptions::~Subscriptions() { store_.Listen({}); }
 
 void Subscriptions::Stop() {
   stopping_ = true;
@@ -81,7 +83,12 @@ void Subscriptions::Wake(std::string_view game_id, LogEnd log_end) {
   for (Caller* caller : audience->second.callers) caller->wake.Notify();
 }
 
-Task<> Subscriptions::Poll() {
+void Subscriptions::Hear(std::string_view game_id) {
+  if (MutexLock lock(mu_); !audiences_.contains(game_id)) return;
+  refreshes_.Spawn(Refresh(std::string(game_id)));
+}
+
+void Subscriptions::Poll() {
   std::vector<std::string> game_ids;
   std::vector<LogEnd> told;
   {
@@ -91,15 +98,16 @@ Task<> Subscriptions::Poll() {
       told.push_back(audience.told);
     }
   }
-  if (game_ids.empty()) co_return;
-  const auto log_ends = co_await store_.LogEnds(game_ids);
-  if (!log_ends.ok()) co_return;
-  std::vector<Task<>> refreshes;
-  for (size_t i = 0; i < game_ids.size(); ++i) {
-    if ((*log_ends)[i] == told[i] && told[i] != LogEnd()) continue;
-    refreshes.push_back(Refresh(std::move(game_ids[i])));
+  for (size_t first = 0; first < game_ids.size() && !stopping_;
+       first += kPollPage) {
+    const auto log_ends = Wait(store_.LogEnds(std::span(game_ids).subspan(
+        first, std::min(kPollPage, game_ids.size() - first))));
+    if (!log_ends.ok()) return;
+    for (size_t i = first; const LogEnd& log_end : *log_ends) {
+      if (log_end != told[i] || log_end == LogEnd()) Hear(game_ids[i]);
+      ++i;
+    }
   }
-  co_await WhenAll(std::move(refreshes));
 }
 
 Task<> Subscriptions::Refresh(std::string game_id) {

@@ -14,8 +14,9 @@
 
 namespace tictactoe {
 
-// The callers who are waiting for games to change. With a shared store, one
-// poller looks out for other servers' writes to those games. Thread-safe.
+// The callers who are waiting for games to change. A shared store tells of
+// other servers' writes, and a slow poll finds those whose word was lost.
+// Thread-safe.
 class Subscriptions final : public GameListener {
  public:
   // Follows one game for as long as it lives. Create it before reading the
@@ -43,6 +44,8 @@ class Subscriptions final : public GameListener {
 
   Subscriptions(GameKeeper& keeper, Store& store);
 
+  ~Subscriptions() override;
+
   // Ends every wait, now and from now on, with SHUTTING_DOWN.
   void Stop();
 
@@ -56,7 +59,8 @@ class Subscriptions final : public GameListener {
   };
 
   void Wake(std::string_view game_id, LogEnd log_end);
-  Task<> Poll();
+  void Hear(std::string_view game_id);
+  void Poll();
   Task<> Refresh(std::string game_id);
 
   GameKeeper& keeper_;
@@ -66,6 +70,7 @@ class Subscriptions final : public GameListener {
   Mutex mu_;
   absl::flat_hash_map<std::string, Audience> audiences_ ABSL_GUARDED_BY(mu_);
   ThreadPool thread_{"subscribers", 1};
+  TaskGroup refreshes_;
   std::optional<Ticker> poller_;
 };
 

@@ -1,7 +1,6 @@
 #include "service/live/uptime.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "base/random.h"
@@ -16,12 +15,6 @@ constexpr absl::Duration kHurriedInterval = absl::Milliseconds(25);
 // An event has the time at which its command arrived, and the next turn begins
 // then. After a longer wait that would be unfair to the next player.
 constexpr absl::Duration kNegligibleWait = absl::Milliseconds(250);
-
-ServerId NewServerId() {
-  ServerId id = 0;
-  std::memcpy(&id, RandomBytes(sizeof(id)).data(), sizeof(id));
-  return id;
-}
 
 }  // namespace
 
@@ -43,13 +36,19 @@ Uptime::Arrival::~Arrival() {
 }
 
 Uptime::Uptime(Store& store, Clock clock)
-    : store_(store), clock_(std::move(clock)), id_(NewServerId()) {}
+    : store_(store), clock_(std::move(clock)), id_(RandomId()) {}
 
 absl::Time Uptime::Now() const {
   return absl::FromUnixMicros(absl::ToUnixMicros(clock_()));
 }
 
-void Uptime::ChangeId() { id_ = NewServerId(); }
+void Uptime::ChangeId() { id_ = RandomId(); }
+
+void Uptime::FoundLocked(const Uid& game) {
+  const absl::Time now = Now();
+  MutexLock lock(mu_);
+  locked_until_[game] = now;
+}
 
 void Uptime::Start() {
   MutexLock lock(mu_);
@@ -82,6 +81,9 @@ void Uptime::Sign() {
     last_sign_ = sign.time;
     others_settled_ = answer->others_settled;
     if (!answer->needed) outages_.clear();
+    absl::erase_if(locked_until_, [&](const auto& entry) {
+      return entry.second < sign.time - absl::Hours(24);
+    });
     for (Outage outage : answer->outages) {
       if (!outages_.empty())
         outage.start = std::max(outage.start, outages_.back().end);
@@ -102,7 +104,7 @@ Task<absl::StatusOr<Moment>> Uptime::MomentFor(const GameState& state,
         const absl::Duration wait = Now() - at;
         const absl::Duration added =
             wait > kNegligibleWait ? wait : absl::ZeroDuration();
-        co_return Moment{at + added, Away(state.update_time, at) + added};
+        co_return Moment{at + added, Away(state, at) + added};
       }
       if (stopping_) co_return ShuttingDown();
       if (waited && !last_try_.ok()) co_return StoreFailure(last_try_);
@@ -121,12 +123,17 @@ bool Uptime::Knows(const GameState& state, absl::Time at) const {
   if (!last_sign_ || *last_sign_ + kLongestSilence < at) return false;
   // It is missed only once a later sign shows that the service was there, and
   // every server has dealt with what arrived before it.
-  const absl::Time deadline = *state.Deadline() + Away(state.update_time, at);
+  const absl::Time deadline = *state.Deadline() + Away(state, at);
   return at < deadline || deadline <= std::min(*last_sign_, others_settled_);
 }
 
-absl::Duration Uptime::Away(absl::Time from, absl::Time to) const {
-  absl::Duration away;
+absl::Duration Uptime::Away(const GameState& state, absl::Time to) const {
+  absl::Time from = state.update_time;
+  if (const auto locked = locked_until_.find(state.setup->uid);
+      locked != locked_until_.end()) {
+    from = std::clamp(locked->second, from, to);
+  }
+  absl::Duration away = from - state.update_time;
   for (auto outage = std::ranges::upper_bound(outages_, from, {}, &Outage::end);
        outage != outages_.end() && outage->start < to; ++outage) {
     away += std::min(outage->end, to) - std::max(outage->start, from);

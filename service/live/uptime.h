@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "service/async/thread_pool.h"
 #include "service/async/ticker.h"
 #include "service/live/caller.h"
@@ -57,12 +58,17 @@ class Uptime {
                                          absl::Time arrival,
                                          const Caller& caller);
 
+  // The store has just found the game locked by a stranger. Nobody knows since
+  // when, so all the time up to now is given back.
+  void FoundLocked(const Uid& game);
+
   ServerId id() const { return id_; }
   // Has the bots' turns that this server hosts adopted, as if it had died.
   void ChangeId();
 
  private:
-  absl::Duration Away(absl::Time from, absl::Time to) const
+  // The time from the game's last event to `to` in which nobody could play it.
+  absl::Duration Away(const GameState& state, absl::Time to) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   bool Knows(const GameState& state, absl::Time at) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
@@ -73,6 +79,7 @@ class Uptime {
   mutable Mutex mu_;
   std::list<absl::Time> arrivals_ ABSL_GUARDED_BY(mu_);  // The oldest first.
   std::vector<Outage> outages_ ABSL_GUARDED_BY(mu_);     // In order, and apart.
+  absl::flat_hash_map<Uid, absl::Time> locked_until_ ABSL_GUARDED_BY(mu_);
   std::optional<absl::Time> last_sign_ ABSL_GUARDED_BY(mu_);
   absl::Time others_settled_ ABSL_GUARDED_BY(mu_);
   absl::Status last_try_ ABSL_GUARDED_BY(mu_);

@@ -78,14 +78,14 @@ sigset_t BlockSignals() {
 // Keeps the health service true to the store until it is time to stop.
 void RunUntilStopped(const sigset_t& signals, const Options& options,
                      const Store& store, Gate& gate, GrpcServer& server) {
-  for (bool serving = true;;) {
+  while (true) {
     const timespec pause = absl::ToTimespec(absl::Milliseconds(100));
     const int signal = sigtimedwait(&signals, nullptr, &pause);
     if (signal == SIGINT || signal == SIGTERM) return;
     if (signal == SIGHUP && !options.api_keys_file.empty()) {
       ReloadKeys(options.api_keys_file, gate);
     }
-    if (serving != store.healthy()) server.SetServing(serving = !serving);
+    server.SetServing(store.healthy());
   }
 }
 
@@ -130,6 +130,7 @@ absl::Status Serve(const Options& options) {
       const std::unique_ptr<GrpcServer> server,
       GrpcServer::Start(address, options.tls, options.limits, handlers,
                         ObserverOfCalls(options, metrics)));
+  server->SetServing(store->healthy());
   live.Start();
   LOG(INFO) << "games are kept in " << where;
   LOG_IF(INFO, endpoint) << "metrics on http://" << metrics_host << ":"

@@ -200,22 +200,23 @@ class MemoryStore final : public Store {
   }
 
   Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      const IdRange& range, absl::Time cutoff) override {
+      std::span<const IdRange> ranges, absl::Time cutoff) override {
     MutexLock lock(mu_);
-    const std::vector<Row*> rows = InRange(range);
     std::vector<std::string> game_ids;
-    if (std::ranges::any_of(rows, [&](const Row* row) {
-          return row->touched != kNever && row->touched >= Key(cutoff);
-        })) {
-      co_return game_ids;
-    }
-    for (Row* row : rows) {
-      game_ids.push_back(row->game_id);
-      SetTimes(*row, kNever, kNever);
-      SetBotHost(*row, std::nullopt);
-      Unlist(*row);
-      ids_.erase(game_ids.back());
-      rows_.erase(game_ids.back());
+    for (const IdRange& range : ranges) {
+      const std::vector<Row*> rows = InRange(range);
+      if (std::ranges::any_of(rows, [&](const Row* row) {
+            return row->touched != kNever && row->touched >= Key(cutoff);
+          }))
+        continue;
+      for (Row* row : rows) {
+        game_ids.push_back(row->game_id);
+        SetTimes(*row, kNever, kNever);
+        SetBotHost(*row, std::nullopt);
+        Unlist(*row);
+        ids_.erase(game_ids.back());
+        rows_.erase(game_ids.back());
+      }
     }
     co_return game_ids;
   }

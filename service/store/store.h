@@ -65,10 +65,16 @@ class Store {
 
   // OK once the write is durable. ABORTED, storing nothing, unless the log ends
   // just before it under the same uid; RESOURCE_EXHAUSTED, storing nothing, at
-  // a cap on games. After any other error it may or may not have been stored.
-  // `sequel`, if not null, creates another game in the same transaction.
+  // a cap on games; FAILED_PRECONDITION, storing nothing, while a stranger
+  // holds the game locked. After any other error it may or may not have been
+  // stored. `sequel`, if not null, creates another game in the same
+  // transaction.
   virtual Task<absl::Status> Append(const Write& write,
                                     const Write* sequel) = 0;
+
+  // OK once all that has been read so far is as durable as an append. A
+  // database can show a commit that is on no standby.
+  virtual Task<absl::Status> Confirm() { co_return absl::OkStatus(); }
 
   // NOT_FOUND if there is no such game. The records that a holder of `known`
   // has already may be left out.
@@ -101,10 +107,11 @@ class Store {
 
   virtual Task<absl::StatusOr<int>> Count(const IdRange& range) = 0;
 
-  // Deletes all the games in `range` and returns their ids, or deletes none if
-  // one of them was touched at or after `cutoff`.
+  // Deletes the games of each range and returns their ids. It spares a range in
+  // which one was touched at or after `cutoff`, or is locked as for Append; if
+  // locks leave nothing to delete, it fails as Append does.
   virtual Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      const IdRange& range, absl::Time cutoff) = 0;
+      std::span<const IdRange> ranges, absl::Time cutoff) = 0;
 
   // Random bytes that last as long as the games, for signing seat tokens.
   virtual std::string_view secret() const = 0;
@@ -114,6 +121,11 @@ class Store {
 
   // Whether other servers may write to it too.
   virtual bool shared() const { return false; }
+
+  // Has `listener` told, soon after, of the games that other servers change or
+  // delete, until this is called again. It must not block. Some news gets lost.
+  using Listener = std::function<void(std::string_view game_id)>;
+  virtual void Listen(const Listener& /*listener*/) {}
 
   // The clock that all the store's servers go by.
   virtual absl::Time Now() const { return absl::Now(); }

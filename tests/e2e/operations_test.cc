@@ -15,13 +15,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-bool IsServing(const Server& server) {
-  return absl::StrContains(RunToEnd({"grpcurl", "-plaintext", server.address(),
-                                     "grpc.health.v1.Health/Check"})
-                               .out,
-                           "\"SERVING\"");
-}
-
 TEST(FlagsTest, HelpAndVersion) {
   const Finished help = RunToEnd({kServerBinary, "--help"});
   EXPECT_EQ(help.code, 0);

@@ -32,6 +32,13 @@ void Server::Start() {
       << process_->err();
 }
 
+bool IsServing(const Server& server) {
+  return absl::StrContains(RunToEnd({"grpcurl", "-plaintext", server.address(),
+                                     "grpc.health.v1.Health/Check"})
+                               .out,
+                           "\"SERVING\"");
+}
+
 void Postgres::Crash() {
   if (process_) process_->Stop(SIGQUIT);
 }
@@ -71,6 +78,31 @@ std::string Postgres::Query(const std::string& sql,
       RunToEnd({"psql", "-XAtqc", sql, url.empty() ? Url() : url});
   CHECK_EQ(psql.code, 0) << psql.err;
   return std::string(absl::StripAsciiWhitespace(psql.out));
+}
+
+void Postgres::Set(const std::string& setting, const std::string& value) const {
+  Query(absl::StrCat("ALTER SYSTEM SET ", setting, " = '", value, "'"));
+  Query("SELECT pg_reload_conf()");
+  CHECK(Eventually([&] { return Query("SHOW " + setting) == value; }));
+}
+
+constexpr char kSleepers[] =
+    " FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+
+RowLock::RowLock(const Postgres& postgres, const std::string& game_id)
+    : postgres_(postgres),
+      psql_({"psql", "-Xc",
+             "UPDATE tictactoe.games SET uid = uid WHERE game_id = '" +
+                 game_id + "'; SELECT pg_sleep(600)",
+             postgres.Url()}) {
+  CHECK(Eventually([&] {
+    return postgres.Query(absl::StrCat("SELECT count(*)", kSleepers)) == "1";
+  })) << psql_.err();
+}
+
+RowLock::~RowLock() {
+  postgres_.Query(
+      absl::StrCat("SELECT pg_terminate_backend(pid, 60000)", kSleepers));
 }
 
 std::string NewStore(const std::string& kind) {

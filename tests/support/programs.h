@@ -37,6 +37,9 @@ class Server {
   std::optional<Process> process_;
 };
 
+// By the health service.
+bool IsServing(const Server& server);
+
 class Postgres {
  public:
   // Returns when it takes connections.
@@ -49,6 +52,9 @@ class Postgres {
   void Start();
   // Discards its data, and comes back as a standby.
   void StartAfresh(const Postgres& primary);
+
+  // ALTER SYSTEM, and a reload that has reached new sessions.
+  void Set(const std::string& setting, const std::string& value) const;
 
   int port() const { return port_; }
   std::string Url(const std::string& database = "postgres") const;
@@ -64,6 +70,17 @@ class Postgres {
   const int port_ = FreePort();
   int databases_ = 0;
   std::optional<Process> process_;
+};
+
+// An open transaction that holds a game's row, until this is destroyed.
+class RowLock {
+ public:
+  RowLock(const Postgres& postgres, const std::string& game_id);
+  ~RowLock();
+
+ private:
+  const Postgres& postgres_;
+  Process psql_;
 };
 
 // A --store flag's value for a new, empty store: "memory", "sqlite" or

@@ -25,9 +25,28 @@ constexpr char kSessionSettings[] = R"sql(
   SET enable_seqscan = off;
   SET enable_bitmapscan = off;
   SET jit = off;
-  SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off';
+  -- Set even where it is right, so that no reload can turn it off under us.
+  SELECT set_config('synchronous_commit', CASE now WHEN 'off' THEN 'on' ELSE now END, false)
+    FROM current_setting('synchronous_commit') AS now;
+  SET client_min_messages = warning;
 )sql";
+
+// A commit whose wait for the standby is cancelled succeeds, with only a
+// warning. The function that gave it is the same in every language.
+void NoteUnreplicated(void* flag, const pg_result* notice) {
+  const char* const source =
+      PQresultErrorField(notice, PG_DIAG_SOURCE_FUNCTION);
+  if (source != nullptr && std::string_view(source) == "SyncRepWaitForLSN")
+    *static_cast<bool*>(flag) = true;
+}
+
+absl::StatusCode CodeOf(const pg_result* error) {
+  const char* const field = PQresultErrorField(error, PG_DIAG_SQLSTATE);
+  const std::string_view state = field != nullptr ? field : "";
+  if (state == "57014") return absl::StatusCode::kDeadlineExceeded;
+  return state.starts_with("23") ? absl::StatusCode::kDataLoss
+                                 : absl::StatusCode::kUnavailable;
+}
 
 }  // namespace
 
@@ -48,6 +67,14 @@ int64_t PostgresRows::Int(int row, int column) const {
 std::string_view PostgresRows::Bytes(int row, int column) const {
   return {PQgetvalue(result_.get(), row, column),
           static_cast<size_t>(PQgetlength(result_.get(), row, column))};
+}
+
+std::string MicrosText(absl::Time time) {
+  return absl::StrCat(absl::ToUnixMicros(time));
+}
+
+std::string MicrosText(absl::Duration time) {
+  return absl::StrCat(absl::ToInt64Microseconds(time));
 }
 
 void PostgresArray::Add(std::optional<int64_t> number) {
@@ -93,12 +120,18 @@ absl::Status PostgresConnection::CheckUrl(const std::string& url) {
       "be percent-encoded");
 }
 
-absl::Status PostgresConnection::Connect() {
-  if (connection_ != nullptr) {
-    // An idle connection has something to read only when it is being closed.
+// Reads what an idle connection has been sent: notifications, or its end.
+bool PostgresConnection::IsOpen() {
+  while (connection_ != nullptr) {
     pollfd socket = {PQsocket(connection_.get()), POLLIN, 0};
-    if (poll(&socket, 1, 0) == 0) return absl::OkStatus();
+    if (poll(&socket, 1, 0) <= 0) return true;
+    if (PQconsumeInput(connection_.get()) == 0) connection_.reset();
   }
+  return false;
+}
+
+absl::Status PostgresConnection::Connect() {
+  if (IsOpen()) return absl::OkStatus();
   prepared_.clear();
   // The URL overrides what comes before it, and not what comes after.
   const std::array<const char*, 6> names = {
@@ -111,9 +144,11 @@ absl::Status PostgresConnection::Connect() {
   if (PQstatus(connection_.get()) != CONNECTION_OK) {
     return Fail(PQerrorMessage(connection_.get()));
   }
-  PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+  PQsetNoticeReceiver(connection_.get(), NoteUnreplicated, unreplicated_.get());
   PQsetnonblocking(connection_.get(), 1);
-  return Receive(PQsendQuery(connection_.get(), kSessionSettings)).status();
+  return Receive(PQsendQuery(connection_.get(),
+                             (kSessionSettings + on_connect_).c_str()))
+      .status();
 }
 
 absl::StatusOr<PostgresRows> PostgresConnection::Run(
@@ -140,10 +175,22 @@ absl::Status PostgresConnection::RunScript(const std::string& sql,
   return Receive(PQsendQuery(connection_.get(), sql.c_str()), timeout).status();
 }
 
+void PostgresConnection::AwaitNotifications(
+    absl::Duration time, absl::FunctionRef<void(std::string_view)> hear) {
+  pollfd socket = {PQsocket(connection_.get()), POLLIN, 0};
+  poll(&socket, 1, static_cast<int>(absl::ToInt64Milliseconds(time)));
+  if (!IsOpen()) return;
+  while (PGnotify* const notification = PQnotifies(connection_.get())) {
+    hear(notification->extra);
+    PQfreemem(notification);
+  }
+}
+
 absl::StatusOr<PostgresRows> PostgresConnection::Receive(
     int sent, absl::Duration timeout) {
   pg_conn* const connection = connection_.get();
   if (sent == 0) return Fail(PQerrorMessage(connection));
+  *unreplicated_ = false;
   const absl::Time deadline = absl::Now() + timeout;
   while (PQflush(connection) == 1)
     RETURN_IF_ERROR(Await(POLLIN | POLLOUT, deadline));
@@ -153,14 +200,17 @@ absl::StatusOr<PostgresRows> PostgresConnection::Receive(
   while (true) {
     while (PQisBusy(connection) == 1) RETURN_IF_ERROR(Await(POLLIN, deadline));
     pg_result* const result = PQgetResult(connection);
-    if (result == nullptr) return rows;
+    if (result == nullptr) break;
     rows = PostgresRows(result);
     if (PQresultStatus(result) == PGRES_FATAL_ERROR) {
       const char* const why =
           PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-      return Fail(why != nullptr ? why : PQerrorMessage(connection));
+      return Fail(why != nullptr ? why : PQerrorMessage(connection),
+                  CodeOf(result));
     }
   }
+  if (*unreplicated_) return Fail("the wait for the standby was cancelled");
+  return rows;
 }
 
 absl::Status PostgresConnection::Await(short events, absl::Time deadline) {
@@ -173,8 +223,9 @@ absl::Status PostgresConnection::Await(short events, absl::Time deadline) {
   return Fail(PQerrorMessage(connection_.get()));
 }
 
-absl::Status PostgresConnection::Fail(std::string_view why) {
-  absl::Status status = absl::UnavailableError(why.substr(0, why.find('\n')));
+absl::Status PostgresConnection::Fail(std::string_view why,
+                                      absl::StatusCode code) {
+  absl::Status status(code, why.substr(0, why.find('\n')));
   connection_.reset();
   return status;
 }

@@ -7,8 +7,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
@@ -26,12 +28,25 @@ class PostgresRows {
   int64_t Int(int row, int column) const;  // 0 for NULL.
   std::string_view Bytes(int row, int column) const;
 
+  // `convert(row)` for each.
+  template <typename Convert>
+  auto Map(Convert convert) const {
+    std::vector<decltype(convert(0))> values;
+    values.reserve(size());
+    for (int row = 0; row < size(); ++row) values.push_back(convert(row));
+    return values;
+  }
+
  private:
   struct Clear {
     void operator()(pg_result* result) const;
   };
   std::unique_ptr<pg_result, Clear> result_;
 };
+
+// The text of a parameter that is a time, as it is stored.
+std::string MicrosText(absl::Time time);
+std::string MicrosText(absl::Duration time);
 
 // Builds the text of an array parameter.
 class PostgresArray {
@@ -51,7 +66,9 @@ class PostgresArray {
 
 // One connection, for one thread at a time. It adds what libpq lacks: it
 // connects on demand, and gives up on a database that does not answer. Its
-// errors are UNAVAILABLE, and never contain the URL.
+// errors never contain the URL. They are DEADLINE_EXCEEDED for a statement that
+// the database cancelled, DATA_LOSS for tables that disagree, and otherwise
+// UNAVAILABLE.
 class PostgresConnection {
  public:
   static constexpr absl::Duration kTimeout = absl::Seconds(4);
@@ -59,7 +76,9 @@ class PostgresConnection {
   // INVALID_ARGUMENT for a URL that libpq would not read as it was meant.
   static absl::Status CheckUrl(const std::string& url);
 
-  explicit PostgresConnection(std::string url) : url_(std::move(url)) {}
+  // `on_connect` is SQL for the start of each session.
+  explicit PostgresConnection(std::string url, std::string on_connect = "")
+      : url_(std::move(url)), on_connect_(std::move(on_connect)) {}
 
   // Runs one statement, as a transaction of its own, in one round trip. `sql`
   // is a literal: it is prepared once, and found again by its address.
@@ -69,6 +88,11 @@ class PostgresConnection {
   // Runs several statements as one transaction.
   absl::Status RunScript(const std::string& sql,
                          absl::Duration timeout = kTimeout);
+
+  // Waits up to `time` for notifications, and gives `hear` each one's payload.
+  // Without a connection it only waits.
+  void AwaitNotifications(absl::Duration time,
+                          absl::FunctionRef<void(std::string_view)> hear);
 
  private:
   struct Finish {
@@ -80,9 +104,14 @@ class PostgresConnection {
   absl::StatusOr<PostgresRows> Receive(int sent,
                                        absl::Duration timeout = kTimeout);
   absl::Status Await(short events, absl::Time deadline);
-  absl::Status Fail(std::string_view why);
+  absl::Status Fail(std::string_view why,
+                    absl::StatusCode code = absl::StatusCode::kUnavailable);
+  bool IsOpen();
 
   std::string url_;
+  std::string on_connect_;
+  // On the heap, as libpq keeps its address.
+  std::unique_ptr<bool> unreplicated_ = std::make_unique<bool>();
   std::unique_ptr<pg_conn, Finish> connection_;
   absl::flat_hash_map<const void*, std::string> prepared_;
 };

@@ -76,6 +76,11 @@ absl::StatusOr<std::string> PreparePostgres(PostgresConnection& db,
                                             std::string_view wanted_secret) {
   RETURN_IF_ERROR(Migrate(db, PostgresMigrations()));
   const bool replace = !wanted_secret.empty();
+  // An ordinary start writes nothing, and so needs no standby.
+  ASSIGN_OR_RETURN(const PostgresRows kept,
+                   db.Run("SELECT secret FROM tictactoe.meta"));
+  if (!replace && !kept.Bytes(0, 0).empty())
+    return std::string(kept.Bytes(0, 0));
   const std::string secret =
       replace ? std::string(wanted_secret) : RandomBytes(kSecretBytes);
   ASSIGN_OR_RETURN(

@@ -261,10 +261,13 @@ class SqliteStore final : public Store {
   }
 
   Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      const IdRange& range, absl::Time cutoff) override {
+      std::span<const IdRange> ranges, absl::Time cutoff) override {
     std::vector<std::string> game_ids;
-    CO_RETURN_IF_ERROR(co_await Change(
-        [&] { return Erase(file_.writer, range, cutoff, game_ids); }));
+    CO_RETURN_IF_ERROR(co_await Change([&] {
+      for (const IdRange& range : ranges)
+        RETURN_IF_ERROR(Erase(file_.writer, range, cutoff, game_ids));
+      return absl::OkStatus();
+    }));
     co_return game_ids;
   }
 

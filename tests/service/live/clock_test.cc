@@ -154,6 +154,16 @@ TEST_F(ClockTest, WhileTheStoreTakesNoWritesNoTimeIsCharged) {
   EXPECT_EQ(Left(0), Seconds(7));
 }
 
+TEST_F(ClockTest, AGameThatAStrangerHadLockedIsGivenThatTimeBack) {
+  MeddledStore& store = Meddle();
+  CreateWith({.per_move = Seconds(8)});
+  store.locked = true;
+  PassAndSweep(Seconds(20));
+  store.locked = false;
+  PassAndSweep(Seconds(1));
+  EXPECT_EQ(State().Deadline(), uptime().Now() + Seconds(7));
+}
+
 TEST_F(ClockTest,
        AMoveThatWaitsForItsGameCostsNeitherPlayerAndNoTimerPassesIt) {
   MeddledStore& store = Meddle();

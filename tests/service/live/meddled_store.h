@@ -13,6 +13,7 @@ class MeddledStore final : public Store {
  public:
   Task<absl::Status> Append(const Write& write, const Write* sequel) override {
     if (away) co_return absl::UnavailableError("the store is away");
+    if (locked) co_return absl::FailedPreconditionError("the game is locked");
     if (write.game_id == held_id) co_await release;
     const absl::Status status = co_await real_->Append(write, sequel);
     co_return lose_answers ? absl::UnavailableError("the answer was lost")
@@ -57,14 +58,15 @@ class MeddledStore final : public Store {
     return real_->Count(range);
   }
   Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      const IdRange& range, absl::Time cutoff) override {
-    return real_->Delete(range, cutoff);
+      std::span<const IdRange> ranges, absl::Time cutoff) override {
+    return real_->Delete(ranges, cutoff);
   }
   std::string_view secret() const override { return real_->secret(); }
   bool shared() const override { return is_shared; }
 
   bool is_shared = false;
   std::atomic<bool> away = false;
+  bool locked = false;
   SignOfLife last_sign;
   absl::Time others_settled = absl::InfiniteFuture();
   std::atomic<int> loads = 0;

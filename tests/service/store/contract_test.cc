@@ -57,7 +57,7 @@ class StoreTest : public testing::TestWithParam<std::string> {
   }
   std::vector<std::string> Delete(const IdRange& range,
                                   absl::Time cutoff = absl::InfiniteFuture()) {
-    return Wait(store_->Delete(range, cutoff)).value();
+    return Wait(store_->Delete({&range, 1}, cutoff)).value();
   }
 
   Countersign Sign(const SignOfLife& sign) {
@@ -248,6 +248,17 @@ TEST_P(StoreTest, DeletesARangeWholeUnlessPartOfItWasTouched) {
   EXPECT_THAT(List({}), ElementsAre("m.x"));
   ASSERT_OK(Append(First("m")));
   EXPECT_EQ(Load("m")->records, First("m").record);
+}
+
+TEST_P(StoreTest, DeletesManyRangesAtOnceGoingByTheLastTouch) {
+  Write touched = Next(First("b"), "move");
+  touched.touched = At(5);
+  for (const Write& write : {First("a"), First("b"), touched, First("c")})
+    ASSERT_OK(Append(write));
+  const std::vector<IdRange> ranges = {
+      {"a", "a"}, {"b", "b"}, {"none", "none"}, {"c", "c"}};
+  EXPECT_THAT(Wait(store_->Delete(ranges, At(5))).value(),
+              ElementsAre("a", "c"));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, StoreTest,

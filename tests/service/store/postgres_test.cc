@@ -61,6 +61,29 @@ TEST_F(MigrationTest, ALaterOneShutsOlderServersOutOnlyIfItSaysSo) {
   EXPECT_THAT(MigrateWith({}), HasSubstr("from a newer release"));
 }
 
+TEST(NewsTest, OtherServersHearOfChangesAndDeletions) {
+  const std::string url = NewStore("postgres");
+  const auto writer = OpenPostgresStore(url).value();
+  const auto other = OpenPostgresStore(url).value();
+  std::atomic<int> heard = 0;
+  writer->Listen([](std::string_view) { ADD_FAILURE() << "it heard itself"; });
+  other->Listen([&](std::string_view game_id) {
+    heard += game_id.size() == 128 ? 1 : 0;
+  });
+  // More than fit in one notification.
+  for (int game = 100; game < 200; ++game) {
+    const std::string id = std::string(125, 'g') + std::to_string(game);
+    for (const int version : {1, 2})
+      ASSERT_OK(
+          Wait(writer->Append({.game_id = id, .version = version}, nullptr)));
+  }
+  EXPECT_TRUE(Eventually([&] { return heard == 100; }));
+  ASSERT_OK(Wait(writer->Delete(std::vector<IdRange>{{"g", "h"}},
+                                absl::InfiniteFuture())));
+  EXPECT_TRUE(Eventually([&] { return heard == 200; }));
+  other->Listen({});
+}
+
 TEST(SharedSignsTest, OneServersLifeCoversTheOthersAndKeepsItsBotTurns) {
   const auto store = OpenPostgresStore(NewStore("postgres")).value();
   const absl::Time start = absl::FromUnixSeconds(1'800'000'000);

@@ -121,7 +121,7 @@ TEST_F(SqliteTest, AnUnreadableGameFailsAloneAndCanBeDeleted) {
         testing::MatchesRegex("STORE_UNAVAILABLE.*damaged.*of game game.*"));
     EXPECT_EQ(Create({"other", NewUid(), Between({"X", "O"})}), "OK");
     EXPECT_TRUE(store_->healthy());
-    EXPECT_TRUE(Wait(keeper().Delete({id_, id_})).value());
+    EXPECT_TRUE(Wait(keeper().Delete({{id_, id_}})).value());
   }
 }
 

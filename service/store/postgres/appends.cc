@@ -1,0 +1,72 @@
+#include "service/store/postgres/appends.h"
+
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "base/status_macros.h"
+
+namespace tictactoe {
+namespace {
+
+// The arguments of tictactoe.append.
+struct Appends {
+  void Add(const Write& write, bool is_sequel) {
+    const Listing listing = write.listing.value_or(Listing());
+    ids.AddText(write.game_id);
+    uids.AddBytes(BytesOf(write.uid));
+    versions.Add(write.version);
+    records.AddBytes(write.record);
+    created.Add(Micros(write.create_time));
+    touches.Add(Micros(write.touched));
+    dues.Add(Micros(write.due));
+    sequels.Add(is_sequel ? 1 : 0);
+    phases.Add(write.listing
+                   ? std::optional(static_cast<int64_t>(listing.phase))
+                   : std::nullopt);
+    labels.AddText(listing.label);
+    bot_hosts.Add(write.bot_host);
+    players.AddText(absl::StrJoin(listing.player_ids, "\n"));
+  }
+
+  absl::StatusOr<PostgresRows> Run(PostgresConnection& db,
+                                   int64_t writer) const {
+    return db.Run(
+        "SELECT * FROM tictactoe.append($1, $2, $3, $4, $5, $6, $7, $8, $9, "
+        "$10, $11, $12, $13)",
+        {absl::StrCat(writer), ids.Text(), uids.Text(), versions.Text(),
+         records.Text(), created.Text(), touches.Text(), dues.Text(),
+         sequels.Text(), phases.Text(), labels.Text(), players.Text(),
+         bot_hosts.Text()});
+  }
+
+  PostgresArray ids, uids, versions, records, created, touches, dues, sequels,
+      phases, labels, players, bot_hosts;
+};
+
+}  // namespace
+
+absl::Status RunAppends(PostgresConnection& db, int64_t writer,
+                        GroupCommit::Batch batch) {
+  Appends appends;
+  std::vector<PendingWrite*> by_index = {
+      nullptr};  // From 1; null for a sequel.
+  const absl::Status moved_on = absl::AbortedError("the log has moved on");
+  for (PendingWrite* pending : batch) {
+    pending->result = moved_on;
+    appends.Add(pending->write, /*is_sequel=*/false);
+    by_index.push_back(pending);
+    if (pending->sequel == nullptr) continue;
+    appends.Add(*pending->sequel, /*is_sequel=*/true);
+    by_index.push_back(nullptr);
+  }
+  ASSIGN_OR_RETURN(const PostgresRows rows, appends.Run(db, writer));
+  for (int row = 0; row < rows.size(); ++row) {
+    const int64_t index = rows.Int(row, 0);
+    if (PendingWrite* pending = by_index.at(std::abs(index)))
+      pending->result = index > 0 ? absl::OkStatus() : RowIsLocked();
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace tictactoe

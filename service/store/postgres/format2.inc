@@ -1,0 +1,227 @@
+R"sql(
+  -- An update that changes an indexed column is not HOT. So a move only sets
+  -- `retouched`, and `touched` catches up when retention gets to it.
+  ALTER TABLE tictactoe.games ADD bot_host bigint, ADD retouched bigint;
+  CREATE INDEX ON tictactoe.games (bot_host) WHERE bot_host IS NOT NULL;
+  CREATE TABLE tictactoe.outages (
+    start_time bigint PRIMARY KEY,
+    end_time bigint NOT NULL);
+  CREATE INDEX ON tictactoe.outages (end_time);
+  CREATE TABLE tictactoe.servers (
+    id bigint PRIMARY KEY,
+    alive bigint NOT NULL,
+    settled bigint NOT NULL) WITH (fillfactor = 20);
+  -- The last write stands in for the first release's last sign of life.
+  INSERT INTO tictactoe.servers SELECT 0, touched - 1000000, touched FROM tictactoe.games
+    WHERE touched IS NOT NULL ORDER BY touched DESC LIMIT 1;
+
+  -- Every function that writes for a `writer` holds this until its commit has
+  -- returned, which is how `probe` knows of one that is still waiting.
+  CREATE FUNCTION tictactoe.writing(writer bigint) RETURNS void LANGUAGE sql
+    RETURN pg_advisory_xact_lock_shared(writer);
+
+  -- Appends one record for each index of the arrays, in order. It returns the
+  -- indexes that were stored, and negated those whose row is locked, for which
+  -- it does not wait. A sequel counts only if the one before it did.
+  CREATE FUNCTION tictactoe.append(
+      writer bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
+      created bigint[], touches bigint[], dues bigint[], sequels int[],
+      phases bigint[], labels text[], players text[], bot_hosts bigint[])
+    RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
+  DECLARE
+    w record;
+    stored boolean := false;
+  BEGIN
+    PERFORM tictactoe.writing(writer);
+    FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
+                                  dues, sequels, phases, labels, players, bot_hosts)
+        WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
+                             sequel, phase, label, players, bot_host, n) LOOP
+      CONTINUE WHEN w.sequel = 1 AND NOT stored;
+      IF w.version = 1 THEN
+        -- ON CONFLICT alone would wait for whoever is updating that game.
+        INSERT INTO tictactoe.games
+          SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host
+          WHERE NOT EXISTS (SELECT FROM tictactoe.games WHERE game_id = w.id)
+          ON CONFLICT DO NOTHING;
+      ELSE
+        UPDATE tictactoe.games
+          SET version = w.version, due = w.due, bot_host = w.bot_host, retouched = w.touched,
+            touched = CASE WHEN w.phase IS NULL AND w.touched > touched THEN touched ELSE w.touched END
+          WHERE ctid = (SELECT ctid FROM tictactoe.games
+            WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
+            FOR NO KEY UPDATE SKIP LOCKED);
+      END IF;
+      stored := FOUND;
+      IF NOT stored THEN
+        RETURN QUERY SELECT -w.n FROM tictactoe.games
+          WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1;
+        CONTINUE;
+      END IF;
+      INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
+      IF w.phase IS NOT NULL THEN
+        INSERT INTO tictactoe.listings
+          SELECT w.id, player_id, label, w.phase, w.created
+            FROM unnest(string_to_array(w.players, E'\n') || ''::text) AS player_id,
+                 unnest(array_remove(ARRAY[w.label], '') || ''::text) AS label
+          ON CONFLICT (game_id, player_id, label) DO UPDATE SET phase = excluded.phase;
+      END IF;
+      RETURN NEXT w.n;
+    END LOOP;
+  END $append$;
+
+  -- Writes as a game and a sign of life do, takes that back, and commits: so it
+  -- needs all that they need, the standby too. With `alone` it does nothing, and
+  -- returns 0, while an earlier write of the same writer is still waiting.
+  CREATE FUNCTION tictactoe.probe(writer bigint, alone boolean)
+    RETURNS bigint LANGUAGE plpgsql AS $probe$
+  DECLARE
+    id text := 'probe ' || pg_backend_pid();
+  BEGIN
+    IF alone AND NOT pg_try_advisory_xact_lock(writer) THEN RETURN 0; END IF;
+    PERFORM tictactoe.writing(writer);
+    BEGIN
+      PERFORM tictactoe.append(writer, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
+                               '{}', '{}', '{0,0}', '{0}', '{""}', '{""}', '{}');
+      INSERT INTO tictactoe.servers VALUES (writer, 0, 0);
+      RAISE SQLSTATE 'TTT00';
+    EXCEPTION WHEN SQLSTATE 'TTT00' THEN
+      RETURN 1;
+    END;
+  END $probe$;
+
+  -- Store::Delete. A range with a row that is locked gives NULL, without waiting.
+  CREATE FUNCTION tictactoe.erase(writer bigint, firsts text[], lasts text[], cutoff bigint)
+    RETURNS SETOF text LANGUAGE plpgsql AS $erase$
+  DECLARE
+    r record;
+    locked bigint;
+    present bigint;
+    latest bigint;
+  BEGIN
+    PERFORM tictactoe.writing(writer);
+    FOR r IN SELECT * FROM unnest(firsts, lasts) AS t(first_id, last_id) LOOP
+      SELECT count(*) INTO locked FROM (SELECT FROM tictactoe.games
+        WHERE game_id BETWEEN r.first_id AND r.last_id FOR UPDATE SKIP LOCKED) AS family;
+      -- Counted afterwards, so that a round which has just been added shows.
+      SELECT count(*), max(greatest(touched, retouched)) INTO present, latest
+        FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id;
+      CONTINUE WHEN present = 0 OR latest >= cutoff;
+      IF present > locked THEN
+        RETURN NEXT NULL;
+        CONTINUE;
+      END IF;
+      DELETE FROM tictactoe.events WHERE game_id BETWEEN r.first_id AND r.last_id;
+      DELETE FROM tictactoe.listings WHERE game_id BETWEEN r.first_id AND r.last_id;
+      RETURN QUERY DELETE FROM tictactoe.games
+        WHERE game_id BETWEEN r.first_id AND r.last_id RETURNING game_id;
+    END LOOP;
+  END $erase$;
+
+  -- Store::Untouched.
+  CREATE FUNCTION tictactoe.untouched(writer bigint, cutoff bigint, most int)
+    RETURNS SETOF text LANGUAGE plpgsql AS $untouched$
+  BEGIN
+    PERFORM tictactoe.writing(writer);
+    UPDATE tictactoe.games SET touched = retouched WHERE game_id = ANY (ARRAY(
+      SELECT game_id FROM (SELECT game_id, touched, retouched FROM tictactoe.games
+          WHERE touched < cutoff ORDER BY touched LIMIT 16 * most) AS oldest,
+        LATERAL (SELECT FROM tictactoe.games WHERE game_id = oldest.game_id
+          AND oldest.retouched > oldest.touched FOR NO KEY UPDATE SKIP LOCKED) AS free));
+    RETURN QUERY SELECT game_id FROM tictactoe.games
+      WHERE touched < cutoff AND greatest(touched, retouched) < cutoff
+      ORDER BY touched LIMIT most;
+  END $untouched$;
+
+  -- These two are as the first release calls them, and wait for locks as it
+  -- expects. Its bots' turns are among the due games.
+  CREATE OR REPLACE FUNCTION tictactoe.append(
+      ids text[], uids bytea[], versions bigint[], records bytea[],
+      created bigint[], touches bigint[], dues bigint[], sequels int[],
+      phases bigint[], labels text[], players text[])
+    RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
+  BEGIN
+    PERFORM FROM tictactoe.games WHERE game_id = ANY (ids) ORDER BY game_id FOR NO KEY UPDATE;
+    RETURN QUERY SELECT n FROM tictactoe.append(0, ids, uids, versions, records, created, touches,
+                                                dues, sequels, phases, labels, players, '{}') AS n
+      WHERE n > 0;
+  END $append$;
+
+  CREATE OR REPLACE FUNCTION tictactoe.erase(first_id text, last_id text, cutoff bigint)
+    RETURNS SETOF text LANGUAGE plpgsql AS $erase$
+  DECLARE
+    gone text[];
+  BEGIN
+    LOOP
+      PERFORM FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
+        ORDER BY game_id FOR UPDATE;
+      gone := ARRAY(SELECT tictactoe.erase(0, ARRAY[first_id], ARRAY[last_id], cutoff));
+      EXIT WHEN array_position(gone, NULL) IS NULL;
+    END LOOP;
+    RETURN QUERY SELECT unnest(gone);
+  END $erase$;
+
+  -- Store::Sign. No row means that no sign is needed. Otherwise the first holds
+  -- the others' earliest `settled`, and each further one an outage.
+  CREATE FUNCTION tictactoe.sign(writer bigint, server bigint, at bigint, previous bigint,
+                                 own_settled bigint, knows_until bigint, silence bigint)
+    RETURNS TABLE (a bigint, b bigint) LANGUAGE plpgsql AS $sign$
+  DECLARE
+    since bigint;
+    until bigint;
+  BEGIN
+    PERFORM tictactoe.writing(writer);
+    IF (SELECT min(due) FROM tictactoe.games) IS NULL AND
+       (SELECT min(bot_host) FROM tictactoe.games) IS NULL THEN
+      DELETE FROM tictactoe.outages WHERE start_time IN (
+        SELECT start_time FROM tictactoe.outages FOR UPDATE SKIP LOCKED);
+      RETURN;
+    END IF;
+    SELECT greatest(max(alive), previous) INTO since FROM tictactoe.servers;
+    IF at - since > silence THEN
+      -- The first release leaves no signs, but it asks for the time four times
+      -- a second, on a connection that lasts as long as it serves.
+      SELECT least(at, min(extract(epoch FROM backend_start) * 1e6)) INTO until
+        FROM pg_stat_activity WHERE datname = current_database()
+        AND query = 'SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint'
+        AND query_start > clock_timestamp() - interval '1 s';
+      IF until - since > silence THEN
+        INSERT INTO tictactoe.outages VALUES (since, until) ON CONFLICT DO NOTHING;
+      END IF;
+    END IF;
+    INSERT INTO tictactoe.servers VALUES (server, at, own_settled)
+      ON CONFLICT (id) DO UPDATE SET alive = at, settled = own_settled;
+    DELETE FROM tictactoe.servers WHERE id IN (
+      SELECT id FROM tictactoe.servers WHERE alive < at - 60000000 FOR UPDATE SKIP LOCKED);
+    RETURN QUERY SELECT min(settled), 0::bigint FROM tictactoe.servers
+      WHERE id <> server AND alive > at - silence;
+    RETURN QUERY SELECT start_time, end_time FROM tictactoe.outages
+      WHERE end_time > knows_until ORDER BY end_time;
+  END $sign$;
+
+  -- Store::AdoptBotTurns. It looks at one entry of the index for each host that
+  -- is alive, however many turns wait there. A host gets `grace` to show itself
+  -- after an outage, and after a turn that was the first for a while.
+  CREATE FUNCTION tictactoe.adopt(writer bigint, server bigint, at bigint, grace bigint, most int)
+    RETURNS SETOF text LANGUAGE plpgsql AS $adopt$
+  DECLARE
+    host bigint := (SELECT min(bot_host) FROM tictactoe.games);
+  BEGIN
+    PERFORM tictactoe.writing(writer);
+    IF NOT EXISTS (SELECT FROM tictactoe.servers WHERE id = server AND alive > at - grace / 2) OR
+       EXISTS (SELECT FROM tictactoe.outages WHERE end_time > at - grace / 2) THEN
+      RETURN;
+    END IF;
+    WHILE host IS NOT NULL LOOP
+      IF NOT EXISTS (SELECT FROM tictactoe.servers WHERE id = host AND alive > at - grace) THEN
+        RETURN QUERY UPDATE tictactoe.games SET bot_host = server WHERE game_id = ANY (ARRAY(
+            SELECT game_id FROM tictactoe.games
+              WHERE bot_host = host AND greatest(touched, retouched) < at - grace / 2
+              LIMIT most FOR UPDATE SKIP LOCKED))
+          RETURNING game_id;
+        EXIT WHEN FOUND;
+      END IF;
+      host := (SELECT min(bot_host) FROM tictactoe.games WHERE bot_host > host);
+    END LOOP;
+  END $adopt$;
+)sql"

@@ -1,0 +1,131 @@
+#include "service/store/postgres/reads.h"
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+
+namespace tictactoe {
+namespace {
+
+// A row for each id, with version 0 where there is no game.
+constexpr char kLoad[] = R"sql(
+  SELECT g.create_time, g.game_id, g.uid, g.version,
+    (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
+     WHERE e.game_id = g.game_id AND e.version > CASE WHEN g.uid = t.uid THEN t.version ELSE 0 END)
+  FROM unnest($1::text[], $2::bytea[], $3::bigint[]) WITH ORDINALITY AS t(id, uid, version, n)
+  LEFT JOIN LATERAL (SELECT * FROM tictactoe.games WHERE game_id = t.id LIMIT 1) AS g ON true
+  ORDER BY n
+)sql";
+
+constexpr char kLogEnds[] = R"sql(
+  SELECT uid, version FROM unnest($1::text[]) WITH ORDINALITY AS t(id, n)
+  LEFT JOIN LATERAL (SELECT uid, version FROM tictactoe.games WHERE game_id = t.id LIMIT 1) AS g ON true
+  ORDER BY n
+)sql";
+
+// The games that follow the page come with version 0, and no records.
+constexpr char kList[] = R"sql(
+  SELECT create_time, game_id, uid, CASE WHEN fits THEN version END,
+    CASE WHEN fits THEN (SELECT string_agg(record, '' ORDER BY e.version)
+                         FROM tictactoe.events e WHERE e.game_id = page.game_id) END
+  FROM (
+    SELECT keys.*, g.*,
+      row_number() OVER so_far <= $6::int AND
+        sum(g.version) OVER so_far - g.version < $7::bigint AS fits
+    FROM (
+      SELECT l.* FROM unnest($1::bigint[]) AS wanted, LATERAL (
+        SELECT create_time, game_id FROM tictactoe.listings
+        WHERE player_id = $2 AND label = $3 AND phase = wanted
+          AND (create_time, game_id) > ($4, $5)
+        ORDER BY create_time, game_id LIMIT $6::int + 1) AS l
+      ORDER BY create_time, game_id LIMIT $6::int + 1) AS keys,
+    LATERAL (SELECT uid, version FROM tictactoe.games WHERE game_id = keys.game_id LIMIT 1) AS g
+    WINDOW so_far AS (ORDER BY create_time, game_id)) AS page
+  ORDER BY 1, 2
+)sql";
+
+SortKey KeyOf(const PostgresRows& rows, int row) {
+  return {absl::FromUnixMicros(rows.Int(row, 0)),
+          std::string(rows.Bytes(row, 1))};
+}
+
+// From create_time, game_id, uid, version, records.
+StoredGame GameOf(const PostgresRows& rows, int row) {
+  return {.key = KeyOf(rows, row),
+          .log_end = {UidOf(rows.Bytes(row, 2)), rows.Int(row, 3)},
+          .records = std::string(rows.Bytes(row, 4))};
+}
+
+}  // namespace
+
+absl::Status ReadGames(PostgresConnection& db,
+                       std::span<PendingLoad* const> loads) {
+  PostgresArray ids;
+  PostgresArray uids;
+  PostgresArray versions;
+  for (const PendingLoad* load : loads) {
+    ids.AddText(load->game_id);
+    uids.AddBytes(BytesOf(load->known.uid));
+    versions.Add(load->known.version);
+  }
+  ASSIGN_OR_RETURN(const PostgresRows rows,
+                   db.Run(kLoad, {ids.Text(), uids.Text(), versions.Text()}));
+  for (int row = 0; PendingLoad* load : loads) {
+    StoredGame game = GameOf(rows, row++);
+    if (game.log_end.uid == load->known.uid)
+      game.first_version = load->known.version + 1;
+    if (game.log_end.version == 0) {
+      load->result = absl::NotFoundError("no such game");
+    } else {
+      load->result = std::move(game);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<LogEnd>> ReadLogEnds(
+    PostgresConnection& db, std::span<const std::string> game_ids) {
+  PostgresArray ids;
+  for (const std::string& game_id : game_ids) ids.AddText(game_id);
+  ASSIGN_OR_RETURN(const PostgresRows rows, db.Run(kLogEnds, {ids.Text()}));
+  return rows.Map([&](int row) {
+    return LogEnd{UidOf(rows.Bytes(row, 0)), rows.Int(row, 1)};
+  });
+}
+
+absl::StatusOr<StoredPage> ReadPage(PostgresConnection& db,
+                                    const ListQuery& query) {
+  PostgresArray phases;
+  for (const Phase phase : query.phases)
+    phases.Add(static_cast<int64_t>(phase));
+  ASSIGN_OR_RETURN(
+      const PostgresRows rows,
+      db.Run(kList,
+             {phases.Text(), query.player_id, query.label,
+              MicrosText(query.after.time), query.after.game_id,
+              absl::StrCat(query.limit), absl::StrCat(query.enough_events)}));
+  StoredPage page = {rows.Map([&](int row) { return GameOf(rows, row); })};
+  page.more = std::erase_if(page.games, [](const StoredGame& game) {
+                return game.log_end.version == 0;
+              }) > 0;
+  return page;
+}
+
+absl::StatusOr<std::vector<SortKey>> ReadDue(PostgresConnection& db,
+                                             const SortKey& after, int limit) {
+  ASSIGN_OR_RETURN(
+      const PostgresRows rows,
+      db.Run("SELECT due, game_id FROM tictactoe.games WHERE due IS NOT NULL"
+             " AND (due, game_id) > ($1, $2) ORDER BY due, game_id LIMIT $3",
+             {MicrosText(after.time), after.game_id, absl::StrCat(limit)}));
+  return rows.Map([&](int row) { return KeyOf(rows, row); });
+}
+
+absl::StatusOr<int> ReadCount(PostgresConnection& db, const IdRange& range) {
+  ASSIGN_OR_RETURN(const PostgresRows rows,
+                   db.Run("SELECT count(*) FROM tictactoe.games WHERE game_id "
+                          "BETWEEN $1 AND $2",
+                          {range.first, range.last}));
+  return static_cast<int>(rows.Int(0, 0));
+}
+
+}  // namespace tictactoe
