@@ -29,8 +29,7 @@ TEST(FaultsTest, SqliteKeepsItsPromisesThroughKills) {
 class ClusterFaultsTest : public testing::Test {
  protected:
   ClusterFaultsTest() {
-    primary().Query("ALTER SYSTEM SET synchronous_standby_names = '*'");
-    primary().Query("SELECT pg_reload_conf()");
+    primary().Set("synchronous_standby_names", "*");
     databases_[1].emplace(&primary());
     AwaitStandby();
     for (int i = 0; i < 2; ++i) proxies_[i].emplace(databases_[i]->port());
@@ -68,7 +67,7 @@ class ClusterFaultsTest : public testing::Test {
   void FreezeAServer() {
     Process& process = AnyServer().process();
     process.Signal(SIGSTOP);
-    absl::SleepFor(absl::Milliseconds(dice_.Between(100, 1200)));
+    Linger();
     process.Signal(SIGCONT);
   }
 
@@ -92,6 +91,37 @@ class ClusterFaultsTest : public testing::Test {
     AwaitStandby();
   }
 
+  // The game that was played last, which is likely to be played on.
+  void LockARow() {
+    const RowLock lock(
+        primary(), primary().Query("SELECT game_id FROM tictactoe.games ORDER "
+                                   "BY retouched DESC NULLS LAST LIMIT 1"));
+    Linger();
+  }
+
+  void MakeItReadOnly() {
+    primary().Set("default_transaction_read_only", "on");
+    Linger();
+    primary().Set("default_transaction_read_only", "off");
+  }
+
+  // With an operator who ends the waits for it.
+  void LoseTheStandby() {
+    Postgres& standby = *databases_[1 - primary_];
+    standby.Crash();
+    Linger();
+    primary().Query(absl::StrCat(
+        "SELECT pg_", dice_.OneIn(2) ? "cancel" : "terminate",
+        "_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"));
+    Linger();
+    standby.Start();
+    AwaitStandby();
+  }
+
+  void Linger() {
+    absl::SleepFor(absl::Milliseconds(dice_.Between(100, 1200)));
+  }
+
   Dice dice_;
   int primary_ = 0;
   std::array<std::optional<Postgres>, 2> databases_;
@@ -106,12 +136,15 @@ TEST_F(ClusterFaultsTest, KeepsItsPromisesThroughEveryKindOfFault) {
   for (int fault = 0; fault < Setting("FAULTS", 10) && !HasFailure(); ++fault) {
     workload.AwaitWrites(dice_.Between(1, 40));
     // Each kind once, and then at random.
-    const int kind = fault < 5 ? fault : dice_.Between(0, 4);
+    const int kind = fault < 8 ? fault : dice_.Between(0, 7);
     if (kind == 0) KillAServer();
     if (kind == 1) FreezeAServer();
     if (kind == 2) CutACommit();
     if (kind == 3) RestartTheDatabase();
     if (kind == 4) FailOver();
+    if (kind == 5) LockARow();
+    if (kind == 6) MakeItReadOnly();
+    if (kind == 7) LoseTheStandby();
   }
   // A commit that is cut may be a bot's, or one that stored nothing.
   for (int cut = 0; workload.repeated() == 0 && !HasFailure(); ++cut) {
