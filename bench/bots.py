@@ -40,7 +40,8 @@ def crowd(_options: argparse.Namespace) -> None:
             (f"alone{game}" for game in range(5000)), rules=GOMOKU, players=[bot("BEST")] * 2
         )
         row(
-            "Behind 5,000 games of `BEST` alone, the last answer to: 200 people against `BEST`; one against `EASY`",
+            "Behind 5,000 games of `BEST` alone, the last answer to: "
+            "200 people against `BEST`; one against `EASY`",
             f"{longest_wait(api, 'BEST', 200)} s; {longest_wait(api, 'EASY', 1)} s",
         )
     with server() as ours:
@@ -105,11 +106,7 @@ def neighbours(options: argparse.Namespace) -> None:
 
 
 def backlog(_options: argparse.Namespace) -> None:
-    with (
-        programs.postgres() as database,
-        server(database.address) as a,
-        server(database.address) as b,
-    ):
+    with programs.cluster() as (database, a, b):
         Api(a).create(
             (f"g{game}" for game in range(40_000)), rules=GOMOKU, players=[bot("BEST")] * 2
         )

@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import bots, engines, scale, service, strain
+from bench import bots, engines, postgres, scale, service, strain
 from bench.report import row
 
 PARTS = {
@@ -11,6 +11,10 @@ PARTS = {
         service.cost,
         service.sqlite,
         service.postgres,
+        postgres.slow_moves,
+        postgres.quiet_watches,
+        postgres.locked_row,
+        postgres.retention,
         service.isolation,
         scale.million,
         scale.lists,

@@ -107,10 +107,27 @@ def postgres() -> Iterator[Running]:
             process.terminate()
 
 
+@contextlib.contextmanager
+def cluster(*flags: str) -> Iterator[tuple[Running, Running, Running]]:
+    """The database and two servers."""
+    with (
+        postgres() as database,
+        server(database.address, *flags) as a,
+        server(database.address, *flags) as b,
+    ):
+        yield database, a, b
+
+
 def cpu_of_children(parent: Running) -> float:
     """PostgreSQL does its work in the processes that it has started."""
     children = output("pgrep", "-P", str(parent.pid)).split()
-    return sum(Running(int(pid), "").cpu() for pid in children)
+    spent = 0.0
+    for pid in children:
+        with contextlib.suppress(OSError):  # It has just ended.
+            spent += Running(int(pid), "").cpu()
+    # Those that have ended, such as autovacuum's workers, are on the parent's account.
+    ticks = Path(f"/proc/{parent.pid}/stat").read_text().split()[15:17]
+    return spent + sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 def sql(database: Running, query: str) -> str:

@@ -2,18 +2,14 @@
 
 import argparse
 import contextlib
-import json
 import re
-import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from bench import programs
 from bench.programs import Figures, Running, load, play, running, server
-from bench.report import alternate, of, plot, ratio, row, spread
+from bench.report import alternate, of, plot, ratio, row
 
 
 def play_on_peer(name: str, peer: Running, _prefix: str) -> Figures:
@@ -111,28 +107,8 @@ def pgbench(url: str, _prefix: str) -> Figures:
     return {"rate": max(float(re.findall(r"tps = ([\d.]+)", report)[0]) for report in reports)}
 
 
-def hearing_times(watched: Running, played: Running) -> list[float]:
-    """Milliseconds from each move on one server to a watcher's hearing of it on the other."""
-    played.ttt("new", "heard", "--rows=10")
-    command = [programs.TTT, "--server", watched.address, "watch", "heard", "--json"]
-    times = []
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as watcher:
-        assert watcher.stdout
-        watcher.stdout.readline()
-        for move in range(80):
-            played.ttt("move", "heard", f"{move // 10},{move % 10}")
-            made = datetime.fromisoformat(json.loads(watcher.stdout.readline())["event"]["time"])
-            times.append(1e3 * (time.time() - made.timestamp()))
-        watcher.terminate()
-    return times
-
-
 def postgres(options: argparse.Namespace) -> None:
-    with (
-        programs.postgres() as database,
-        server(database.address) as a,
-        server(database.address) as b,
-    ):
+    with programs.cluster() as (database, a, b):
         programs.output(
             "psql", "-Xq", database.address,
             stdin="CREATE TABLE log (id bigserial PRIMARY KEY, game int, record text);"
@@ -155,7 +131,6 @@ def postgres(options: argparse.Namespace) -> None:
                 "pgbench": partial(pgbench, database.address),
             },
         )
-        row("From a move to a watcher on another server", spread(hearing_times(a, b), " ms"))
     bare = runs.pop("pgbench")
     row("pgbench: transactions a second", of(bare, "rate"))
     for name, ours in runs.items():

@@ -139,11 +139,7 @@ def analyses(_options: argparse.Namespace) -> None:
 
 def deadlines(_options: argparse.Namespace) -> None:
     games = 50_000
-    with (
-        programs.postgres() as database,
-        server(database.address) as a,
-        server(database.address) as b,
-    ):
+    with programs.cluster() as (database, a, b):
         due = int(time.time()) + 40
         load(a, b, workload="create", games=games, lanes=256, deadline=due)
         assert time.time() < due, "creating the games took too long"
