@@ -39,6 +39,18 @@ TEST_F(RecordTest, AMoveIsWrittenAsTheFirstReleaseWroteIt) {
   EXPECT_EQ(VerdictWith(Record({2, 1, 2})), "OK");
 }
 
+TEST_F(RecordTest, AddedFieldsAreWrittenUpToTheLastThatIsNotItsDefault) {
+  const auto undo = [&](bool spares, int given_back) {
+    return EncodeRecord(
+        {uptime().Now(), Seat(0), "", event::Undone{4, 0, spares},
+         absl::Microseconds(given_back)},
+        2);
+  };
+  EXPECT_EQ(undo(false, 0), Record({3, 4, 0}));
+  EXPECT_EQ(undo(true, 0), Record({3, 4, 0, 1}));
+  EXPECT_EQ(undo(false, 900), Record({3, 4, 0, 0, 900}));
+}
+
 TEST_F(RecordTest, AnUnknownKindValueOrFieldNeedsANewerRelease) {
   for (const std::string& record :
        {Record({60}), Record({60, 1, 2}), Record({4, 9, 0}),

@@ -1,0 +1,142 @@
+"""What PostgreSQL pays: for slow games, at rest, beside a locked row and for retention."""
+
+import argparse
+import statistics
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from bench import programs
+from bench.api import Api
+from bench.programs import Figures, cluster, load, play, running, sql
+from bench.report import alternate, number, of, ratio, row, spread
+
+
+def slow_moves(options: argparse.Namespace) -> None:
+    """Each round is one move in every game, on the server that has a stale copy."""
+    games = 40_000
+    for name, deadline in (("no clock", 0), ("a clock", int(time.time()) + 86_400)):
+        with cluster() as (database, a, b):
+            load(a, b, workload="create", games=games, lanes=256, deadline=deadline)
+            runs = []
+            for move in range(min(options.rounds, 7) + 1):
+                cpu, position = (
+                    programs.cpu_of_children(database),
+                    sql(database, "SELECT pg_current_wal_lsn()"),
+                )
+                result = load(
+                    *((a, b) if move % 2 else (b, a)),
+                    workload="scatter",
+                    games=games,
+                    moves=move,
+                    calls=games,
+                    lanes=256,
+                )
+                spent = programs.cpu_of_children(database) - cpu
+                written = float(sql(database, f"SELECT pg_current_wal_lsn() - '{position}'"))
+                runs.append(result | {"database": 1e6 * spent / games, "log": written / games})
+            hot = sql(
+                database,
+                "SELECT 100 * n_tup_hot_upd / n_tup_upd FROM pg_stat_user_tables"
+                " WHERE relname = 'games'",
+            )
+        row(
+            f"Moves seconds apart, {name}: CPU in servers; in database; log; HOT updates",
+            f"{of(runs[1:], 'us', ' µs')}; {of(runs[1:], 'database', ' µs')}; "
+            f"{of(runs[1:], 'log', ' B')}; {hot}%",
+        )
+
+
+def hearing_times(watched: Api, played: Api) -> list[float]:
+    """Milliseconds from each move on one server to a watcher's hearing of it on the other."""
+    played.call("CreateGame", game_id="heard", rules={"rows": 10})
+    watch = watched.call("WatchGame", game_id="heard")
+    next(watch)
+    times = []
+    for move in range(80):
+        time.sleep(0.02 + move / 10_000)
+        played.call(
+            "Move", game_id="heard", player_id="XO"[move % 2], row=move // 10, col=move % 10
+        )
+        made = next(watch).event.time.ToNanoseconds()
+        times.append((time.time_ns() - made) / 1e6)
+    watch.cancel()
+    return times
+
+
+def quiet_watches(_options: argparse.Namespace) -> None:
+    with cluster() as (database, a, b):
+        load(b, workload="create", games=10_000, lanes=256)
+        load(b, games=10_000, lanes=250, moves=1)
+        with running(
+            "bazel-bin/bench/watchers", f"--port={a.port}", "--watches=10000", "--games=10000"
+        ):
+            time.sleep(3)
+            cores = programs.cores_of(partial(programs.cpu_of_children, database), a.cpu)
+            row(
+                "10,000 quiet watched games: cores of PostgreSQL; of their server",
+                "; ".join(map(number, cores)),
+            )
+            row(
+                "Beside them, from a move to a watcher on another server",
+                spread(hearing_times(Api(a), Api(b)), " ms"),
+            )
+
+
+def locked_row(options: argparse.Namespace) -> None:
+    with cluster() as (database, a, b), ThreadPoolExecutor() as background:
+
+        def others(prefix: str, *, locked: bool) -> Figures:
+            stuck = prefix + "stuck"
+            Api(a).call("CreateGame", game_id=stuck)
+            done = False
+
+            def insist(api: Api) -> None:
+                while not done:
+                    api.start("Move", game_id=stuck, player_id="X", row=0, col=0).exception()
+                    time.sleep(0.05)
+
+            with subprocess.Popen(
+                ["psql", "-XAtq", database.address],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+            ) as psql:
+                assert psql.stdin and psql.stdout
+                lock = "FOR UPDATE" if locked else ""
+                print(
+                    f"BEGIN; SELECT 1 FROM tictactoe.games WHERE game_id = '{stuck}' {lock};",
+                    file=psql.stdin,
+                    flush=True,
+                )
+                psql.stdout.readline()
+                callers = [background.submit(insist, Api(one)) for one in (a, b)]
+                try:
+                    return play(a, b, games=3072, prefix=prefix, lanes=256)
+                finally:
+                    done = True
+                    for caller in callers:
+                        caller.result()
+
+        locked, free = alternate(
+            options.rounds, {str(on): partial(others, locked=on) for on in (True, False)}
+        ).values()
+    row("Other games' moves a second beside a locked row ÷ without", ratio(locked, free, "rate"))
+
+
+def retention(_options: argparse.Namespace) -> None:
+    with cluster("--retention=5s") as (database, a, b):
+        start = time.monotonic()
+        overdue = []
+        for batch in range(12):
+            play(a, b, games=2048, prefix=f"b{batch}-", lanes=256)
+            cutoff = round(1e6 * (time.time() - 5))
+            overdue.append(
+                int(sql(database, f"SELECT count(*) FROM tictactoe.games WHERE touched < {cutoff}"))
+            )
+        rate = 12 * 2048 / (time.monotonic() - start)
+    row(
+        "Retention at capacity: games played a second; games past their time, median; at the end",
+        f"{number(rate)}; {statistics.median_high(overdue):,}; {overdue[-1]:,}",
+    )
