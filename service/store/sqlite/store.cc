@@ -1,6 +1,5 @@
 #include "service/store/sqlite/store.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/status_macros.h"
@@ -8,159 +7,15 @@
 #include "service/store/group_commit.h"
 #include "service/store/health.h"
 #include "service/store/sqlite/file.h"
+#include "service/store/sqlite/statements.h"
 
 namespace tictactoe {
 namespace {
 
-using Blob = SqliteConnection::Blob;
 using Row = SqliteConnection::Row;
 
 constexpr int kReaders = 2;
 constexpr absl::Duration kProbeInterval = absl::Milliseconds(250);
-
-SortKey KeyOf(const Row& row) {
-  return {absl::FromUnixMicros(row.Int(0)), std::string(row.Bytes(1))};
-}
-
-// False, having changed nothing, if the write does not follow the log's end.
-absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
-  RETURN_IF_ERROR(
-      db.Run(write.version == 1
-                 ? "INSERT OR IGNORE INTO games VALUES (NULL, ?1, ?2, ?3, ?4, "
-                   "?5, ?6, ?7)"
-                 : "UPDATE games SET version = ?3, touched = ?5, due = ?6, "
-                   "bot_host = ?7"
-                   " WHERE game_id = ?1 AND uid = ?2 AND version = ?3 - 1",
-             {write.game_id, Blob{BytesOf(write.uid)}, write.version,
-              Micros(write.create_time), Micros(write.touched),
-              Micros(write.due), write.bot_host}));
-  if (!db.Changed()) return false;
-  ASSIGN_OR_RETURN(
-      const int64_t id,
-      db.Int("SELECT id FROM games WHERE game_id = ?", {write.game_id}));
-  absl::Status status = db.Run("INSERT INTO events VALUES (?, ?, ?)",
-                               {id, write.version, Blob{write.record}});
-  if (write.listing) {
-    // A game only ever gains filters, so no row has to go.
-    write.listing->ForEachFilter([&](auto player_id, auto label) {
-      if (!status.ok()) return;
-      status =
-          db.Run("REPLACE INTO listings VALUES (?, ?, ?, ?, ?, ?)",
-                 {id, player_id, label, static_cast<int>(write.listing->phase),
-                  Micros(write.create_time), write.game_id});
-    });
-  }
-  RETURN_IF_ERROR(status);
-  return true;
-}
-
-absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch) {
-  for (PendingWrite* pending : batch) {
-    ASSIGN_OR_RETURN(const bool stored, Put(db, pending->write));
-    pending->result =
-        stored ? absl::OkStatus() : absl::AbortedError("the log has moved on");
-    if (stored && pending->sequel != nullptr) {
-      RETURN_IF_ERROR(Put(db, *pending->sequel).status());
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game) {
-  int64_t id = 0;
-  RETURN_IF_ERROR(
-      db.Run("SELECT create_time, game_id, id, uid, version FROM games WHERE "
-             "game_id = ?",
-             {std::string(game.key.game_id)}, [&](const Row& row) {
-               game.key = KeyOf(row);
-               id = row.Int(2);
-               game.log_end = {UidOf(row.Bytes(3)), row.Int(4)};
-             }));
-  if (id == 0) return absl::NotFoundError("no such game");
-  if (known.uid == game.log_end.uid) game.first_version = known.version + 1;
-  return db.Run(
-      "SELECT record FROM events WHERE game = ? AND version >= ? ORDER BY "
-      "version",
-      {id, game.first_version},
-      [&](const Row& row) { game.records += row.Bytes(0); });
-}
-
-absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
-                     StoredPage& page) {
-  std::vector<SortKey> keys;
-  for (const Phase phase : query.phases) {
-    RETURN_IF_ERROR(
-        db.Run("SELECT create_time, game_id FROM listings"
-               " WHERE player_id = ? AND label = ? AND phase = ?"
-               " AND (create_time, game_id) > (?, ?)"
-               " ORDER BY create_time, game_id LIMIT ?",
-               {query.player_id, query.label, static_cast<int>(phase),
-                Micros(query.after.time), query.after.game_id, query.limit + 1},
-               [&](const Row& row) { keys.push_back(KeyOf(row)); }));
-  }
-  std::sort(keys.begin(), keys.end());
-  int64_t events = 0;
-  for (SortKey& key : keys) {
-    page.more =
-        std::ssize(page.games) == query.limit || events >= query.enough_events;
-    if (page.more) break;
-    StoredGame& game = page.games.emplace_back(std::move(key));
-    // A damaged game keeps its place, with records that will not replay.
-    const absl::Status status = Get(db, {}, game);
-    if (absl::IsUnavailable(status)) return status;
-    events += game.log_end.version;
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Erase(SqliteConnection& db, const IdRange& range,
-                   absl::Time cutoff, std::vector<std::string>& game_ids) {
-  ASSIGN_OR_RETURN(const int64_t recent,
-                   db.Int("SELECT count(*) FROM games"
-                          " WHERE game_id BETWEEN ? AND ? AND +touched >= ?",
-                          {range.first, range.last, Micros(cutoff)}));
-  if (recent > 0) return absl::OkStatus();
-  std::vector<int64_t> ids;
-  RETURN_IF_ERROR(db.Run(
-      "DELETE FROM games WHERE game_id BETWEEN ? AND ? RETURNING id, game_id",
-      {range.first, range.last}, [&](const Row& row) {
-        ids.push_back(row.Int(0));
-        game_ids.emplace_back(row.Bytes(1));
-      }));
-  for (const int64_t id : ids) {
-    RETURN_IF_ERROR(db.Run("DELETE FROM events WHERE game = ?", {id}));
-    RETURN_IF_ERROR(db.Run("DELETE FROM listings WHERE game = ?", {id}));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status PutSign(SqliteConnection& db, const SignOfLife& sign,
-                     Countersign& answer) {
-  ASSIGN_OR_RETURN(
-      answer.needed,
-      db.Int("SELECT EXISTS (SELECT 1 FROM games WHERE due IS NOT NULL)"
-             " OR EXISTS (SELECT 1 FROM games WHERE bot_host IS NOT NULL)"));
-  // Without a WHERE it would write even to an empty table.
-  if (!answer.needed) return db.Run("DELETE FROM outages WHERE end_time > 0");
-  ASSIGN_OR_RETURN(const int64_t stored,
-                   db.Int("SELECT value FROM meta WHERE name = 'alive'"));
-  if (const std::optional<Outage> outage =
-          OutageBefore(sign, absl::FromUnixMicros(stored))) {
-    RETURN_IF_ERROR(db.Run("REPLACE INTO outages VALUES (?, ?)",
-                           {Micros(outage->end), Micros(outage->start)}));
-  }
-  RETURN_IF_ERROR(
-      db.Run("INSERT INTO meta VALUES ('alive', ?1) ON CONFLICT DO UPDATE SET "
-             "value = ?1",
-             {Micros(sign.time)}));
-  return db.Run(
-      "SELECT start_time, end_time FROM outages WHERE end_time > ? ORDER BY "
-      "end_time",
-      {Micros(sign.knows_until)}, [&](const Row& row) {
-        answer.outages.push_back({absl::FromUnixMicros(row.Int(0)),
-                                  absl::FromUnixMicros(row.Int(1))});
-      });
-}
 
 class SqliteStore final : public Store {
  public:

@@ -1,0 +1,32 @@
+#ifndef SERVICE_STORE_SQLITE_STATEMENTS_H_
+#define SERVICE_STORE_SQLITE_STATEMENTS_H_
+
+#include <string>
+#include <vector>
+
+#include "service/store/group_commit.h"
+#include "service/store/sqlite/connection.h"
+
+// The store's steps that take several statements. Each runs within a
+// transaction of its caller's, and does what Store says.
+namespace tictactoe {
+
+// From a time and a game's id.
+SortKey KeyOf(const SqliteConnection::Row& row);
+
+absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch);
+absl::Status PutSign(SqliteConnection& db, const SignOfLife& sign,
+                     Countersign& answer);
+
+// Fills in the game whose id `game` has.
+absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game);
+absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
+                     StoredPage& page);
+
+// Adds to `game_ids`.
+absl::Status Erase(SqliteConnection& db, const IdRange& range,
+                   absl::Time cutoff, std::vector<std::string>& game_ids);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_STORE_SQLITE_STATEMENTS_H_
