@@ -125,6 +125,7 @@ def analyses(_options: argparse.Namespace) -> None:
     with server() as ours:
         api = Api(ours)
         rules = {"rows": 100, "win_length": 50}
+        api.call("ListGames")
         alone = api.seconds("Analyze", rules=rules, time_limit="1s")
         others = [api.start("Analyze", rules=rules, time_limit="30s") for _ in range(7)]
         time.sleep(0.5)
