@@ -21,10 +21,11 @@ constexpr size_t kMaxFileBytes = 4 << 20;
 // Of ICU's guesses only those for UTF-16 count, as it can take UTF-8 with few
 // accents for Latin-1. It gives any bytes at all a confidence of 10.
 std::string AsUtf8(std::string_view bytes) {
+  const char* const start = bytes.data();
   const int size = static_cast<int>(bytes.size());
   UErrorCode error = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&error));
-  ucsdet_setText(detector.getAlias(), bytes.data(), size, &error);
+  ucsdet_setText(detector.getAlias(), start, size, &error);
   int count = 0;
   const UCharsetMatch** guesses =
       ucsdet_detectAll(detector.getAlias(), &count, &error);
@@ -32,7 +33,7 @@ std::string AsUtf8(std::string_view bytes) {
     const char* encoding = ucsdet_getName(guess, &error);
     if (absl::StartsWith(encoding, "UTF-16") &&
         ucsdet_getConfidence(guess, &error) > 10) {
-      return icu::UnicodeString(bytes.data(), size, encoding)
+      return icu::UnicodeString(start, size, encoding)
           .toUTF8String<std::string>();
     }
   }

@@ -11,6 +11,7 @@ void ForEachCharacter(
   for (size_t next = 0; next < text.size();) {
     const size_t start = next;
     UChar32 code = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): within ICU's macro.
     U8_NEXT(text, next, text.size(), code);
     visit(code, text.substr(start, next - start));
   }

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "absl/strings/str_cat.h"
 #include "tests/support/expect.h"
 
 namespace tictactoe::test {
@@ -105,7 +106,7 @@ TEST_F(StreamLimiterTest, HidesOnlyTheAcknowledgementsOfItsOwnSettings) {
     peer.ToClient(Frame(4, 0, 0));
     const std::string first = peer.FromClient(sent.substr(0, cut));
     EXPECT_EQ(first + peer.FromClient(sent.substr(cut)),
-              kAck + data + data + kAck)
+              absl::StrCat(kAck, data, data, kAck))
         << cut;
   }
 }
