@@ -179,9 +179,9 @@ struct Client::Connection {
       context.set_deadline(absl::ToChronoTime(deadline));
       return ToStatus((*stub.*method)(&context, request, &response));
     };
-    if (Waits(request)) return send();
-    // What is sent has half its time left, and should need a quarter.
     const absl::Time called = absl::Now();
+    if (Waits(request) || deadline <= called) return send();
+    // What is sent has half its time left, and should need a quarter.
     if (!throttle->Enter(called, deadline - called)) return NotSent();
     const absl::Time sent = absl::Now();
     absl::Status status = send();

@@ -116,6 +116,13 @@ TEST_F(RequestsTest, ARequestIsAtMostAMebibyte) {
   EXPECT_TRUE(absl::IsResourceExhausted(status)) << status;
 }
 
+TEST_F(RequestsTest, ADeadlineThatIsSpentIsExceeded) {
+  EXPECT_TRUE(absl::IsDeadlineExceeded(
+      Connect(server_.address(), {.deadline = -absl::Seconds(1)})
+          .ListGames({})
+          .status()));
+}
+
 TEST_F(RequestsTest, AnalyzeProvesEachMove) {
   EXPECT_HAS(client_.Analyze({}),
              "evaluation { outcome: OUTCOME_DRAW plies: 9 }");
