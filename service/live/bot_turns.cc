@@ -114,6 +114,8 @@ void BotTurns::OnState(const GameState& state, bool on_duty) {
 
 void BotTurns::OnDeleted(std::string_view game_id) {
   MutexLock lock(mu_);
+  // By now the turn may be that of a new game with the same id.
+  if (owed_.contains(game_id)) unattended_.emplace_back(game_id);
   Abandon(game_id);
 }
 

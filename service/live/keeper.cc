@@ -130,10 +130,12 @@ Task<absl::Status> GameKeeper::Attend(std::string game_id) {
                         co_await Settle(game, arrival, server));
     if (std::optional<Event> later = Postponement(game.state(), moment)) {
       CHECK(game.loaded()->Append(*std::move(later)));
-      co_return (co_await Commit(game)).status();
+      CO_RETURN_IF_ERROR((co_await Commit(game)).status());
+    } else if (IsCurrent(game)) {
+      break;
+    } else {
+      CO_RETURN_IF_ERROR(co_await Load(game, server));
     }
-    if (IsCurrent(game)) break;
-    CO_RETURN_IF_ERROR(co_await Load(game, server));
   }
   Announce(game.state(), /*on_duty=*/true);
   co_return absl::OkStatus();

@@ -120,6 +120,15 @@ TEST_F(BotSeatTest, AMoveThatTheStoreRefusedIsMadeAgain) {
   EXPECT_EQ(AfterBots().game.move_count(), 1);
 }
 
+TEST_F(BotSeatTest, LateWordOfADeletionLosesNoTurnOfTheNextGameWithThatId) {
+  limits_.bot_think_time = absl::Hours(1);
+  Restart();
+  Create(Gomoku(bot::Level::kBest, /*with_a_person=*/true));
+  live_->bot_turns.OnDeleted(id_);
+  live_->bot_turns.Adopt();
+  EXPECT_EQ(live_->bot_turns.size(), 1);
+}
+
 TEST(TurnQueueTest, RemembersTheLongestQueueThatAWaitingPersonHasJoined) {
   TurnQueue queue;
   const auto push = [&](bool person) {

@@ -1,6 +1,7 @@
 // Two servers on one store, in steps that the test chooses.
 
 #include "tests/service/live/live_test.h"
+#include "tests/support/process.h"
 
 namespace tictactoe::test {
 namespace {
@@ -66,6 +67,21 @@ TEST_F(SharedStoreTest, AStaleCopyNeitherRefusesNorAccepts) {
   ASSERT_EQ(Elsewhere({"X", action::Move{0, 1}}), "OK");
   EXPECT_EQ(Move("X", 0, 2), "NOT_YOUR_TURN") << "its copy would accept it";
   EXPECT_EQ(Do({"X", action::Move{0, 0}, "r"}), "REPEATED");
+}
+
+TEST_F(SharedStoreTest, AnAdoptedTurnIsPlayedThoughTheStaleCopyLookedDue) {
+  Settings settings = Between({"X", "bot"});
+  settings.players[1].bot.emplace();
+  settings.clock.per_move = Seconds(5);
+  Create(settings);
+  other_->bot_turns.Stop();
+  other_->uptime.Sign();
+  ASSERT_EQ(Elsewhere({"X", action::Move{0, 0}}), "OK");
+  Freeze(Seconds(9));
+  uptime().Sign();
+  live_->bot_turns.Adopt();
+  EXPECT_TRUE(
+      Eventually([&] { return State().game.move_count() == 2; }, Seconds(10)));
 }
 
 }  // namespace
