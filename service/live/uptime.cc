@@ -48,6 +48,7 @@ void Uptime::FoundLocked(const Uid& game) {
   const absl::Time now = Now();
   MutexLock lock(mu_);
   locked_until_[game] = now;
+  unreported_locks_.push_back({game, now});
 }
 
 void Uptime::Start() {
@@ -72,6 +73,7 @@ void Uptime::Sign() {
     sign.time = Now();
     sign.previous = last_sign_;
     sign.settled = arrivals_.empty() ? sign.time : arrivals_.front();
+    sign.locks = unreported_locks_;
     if (!outages_.empty()) sign.knows_until = outages_.back().end;
   }
   const absl::StatusOr<Countersign> answer = Wait(store_.Sign(sign));
@@ -81,6 +83,11 @@ void Uptime::Sign() {
     last_sign_ = sign.time;
     others_settled_ = answer->others_settled;
     if (!answer->needed) outages_.clear();
+    unreported_locks_.erase(unreported_locks_.begin(),
+                            unreported_locks_.begin() + std::ssize(sign.locks));
+    for (const LockedUntil& met : answer->locks) {
+      locked_until_[met.game] = std::max(locked_until_[met.game], met.time);
+    }
     absl::erase_if(locked_until_, [&](const auto& entry) {
       return entry.second < sign.time - absl::Hours(24);
     });

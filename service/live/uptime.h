@@ -59,7 +59,7 @@ class Uptime {
                                          const Caller& caller);
 
   // The store has just found the game locked by a stranger. Nobody knows since
-  // when, so all the time up to now is given back.
+  // when, so all the time up to now is given back, by any server.
   void FoundLocked(const Uid& game);
 
   ServerId id() const { return id_; }
@@ -80,6 +80,7 @@ class Uptime {
   std::list<absl::Time> arrivals_ ABSL_GUARDED_BY(mu_);  // The oldest first.
   std::vector<Outage> outages_ ABSL_GUARDED_BY(mu_);     // In order, and apart.
   absl::flat_hash_map<Uid, absl::Time> locked_until_ ABSL_GUARDED_BY(mu_);
+  std::vector<LockedUntil> unreported_locks_ ABSL_GUARDED_BY(mu_);
   std::optional<absl::Time> last_sign_ ABSL_GUARDED_BY(mu_);
   absl::Time others_settled_ ABSL_GUARDED_BY(mu_);
   absl::Status last_try_ ABSL_GUARDED_BY(mu_);

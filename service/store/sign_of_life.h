@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "service/referee/uid.h"
 
 // How a store knows when the service was away: servers that can write leave
 // signs of life, and a long gap between two of them is an outage.
@@ -24,6 +25,12 @@ struct Outage {
   friend bool operator==(const Outage&, const Outage&) = default;
 };
 
+// A stranger held a game locked up to that time, from nobody knows when.
+struct LockedUntil {
+  Uid game = {};
+  absl::Time time;
+};
+
 struct SignOfLife {
   ServerId server = 0;
   absl::Time time;
@@ -33,6 +40,7 @@ struct SignOfLife {
   absl::Time settled;
   // It knows the outages that had ended by this.
   absl::Time knows_until;
+  std::vector<LockedUntil> locks;  // Those that it has met since `previous`.
 };
 
 struct Countersign {
@@ -42,6 +50,7 @@ struct Countersign {
   std::vector<Outage> outages;  // Those that it did not know, by their end.
   // The earliest `settled` of the other servers that are alive.
   absl::Time others_settled = absl::InfiniteFuture();
+  std::vector<LockedUntil> locks;  // Those that any server has met of late.
 };
 
 // For a store with one server, whose every restart is an outage: the one that

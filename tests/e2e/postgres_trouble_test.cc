@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "absl/strings/str_split.h"
+#include "google/protobuf/util/time_util.h"
 #include "tests/support/api.h"
 #include "tests/support/expect.h"
 #include "tests/support/programs.h"
@@ -163,6 +164,40 @@ TEST_F(PostgresTroubleTest, ALockedRowFailsOnlyItsOwnGame) {
               "GAME_EXISTS");
   }
   EXPECT_OK(client_.Move(move_));
+  EXPECT_EQ(LogLines("the store is unavailable"), 0);
+}
+
+TEST_F(PostgresTroubleTest, EveryServerGivesBackTheTimeThatARowWasLocked) {
+  ASSERT_OK(client_.CreateGame(
+      Text("game_id: 'timed' clock { total { seconds: 600 } }")));
+  {
+    const RowLock lock(postgres_, "timed");
+    ASSERT_EQ(Verdict(Play(client_, "timed", "X", 0, 0)), "STORE_UNAVAILABLE");
+  }
+  ASSERT_TRUE(Eventually(
+      [&] {
+        return postgres_.Query("SELECT count(*) FROM tictactoe.locks") != "0";
+      },
+      absl::Seconds(10)));
+  const v1::Game game =
+      Play(To(Server(flags_)), "timed", "X", 0, 0).value().game();
+  using google::protobuf::util::TimeUtil;
+  const auto charged =
+      TimeUtil::SecondsToDuration(600) - game.players(0).time_left();
+  // The write alone was refused for that long.
+  EXPECT_GE(TimeUtil::DurationToMilliseconds(game.update_time() -
+                                             game.create_time() - charged),
+            300);
+}
+
+TEST_F(PostgresTroubleTest, ADeleteThatIsNotAllowedFailsAlone) {
+  postgres_.Query(
+      "CREATE FUNCTION no() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE "
+      "''no''; END';"
+      "CREATE TRIGGER no BEFORE DELETE ON tictactoe.events EXECUTE FUNCTION "
+      "no()");
+  EXPECT_EQ(Verdict(client_.DeleteGame(Text("game_id: 'g'"))),
+            "STORE_UNAVAILABLE");
   EXPECT_EQ(LogLines("the store is unavailable"), 0);
 }
 

@@ -67,7 +67,8 @@ class PostgresArray {
 // One connection, for one thread at a time. It adds what libpq lacks: it
 // connects on demand, and gives up on a database that does not answer. Its
 // errors never contain the URL. They are DEADLINE_EXCEEDED for a statement that
-// the database cancelled, DATA_LOSS for tables that disagree, and otherwise
+// the database cancelled, PERMISSION_DENIED for one that a grant or a trigger
+// forbade, DATA_LOSS for tables that disagree, and otherwise
 // UNAVAILABLE.
 class PostgresConnection {
  public:

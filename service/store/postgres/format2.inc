@@ -11,6 +11,11 @@ R"sql(
     id bigint PRIMARY KEY,
     alive bigint NOT NULL,
     settled bigint NOT NULL) WITH (fillfactor = 20);
+  CREATE TABLE tictactoe.locks (
+    uid bytea NOT NULL,
+    until_time bigint NOT NULL,
+    reported bigint NOT NULL);
+  CREATE INDEX ON tictactoe.locks (reported);
   -- The last write stands in for the first release's last sign of life.
   INSERT INTO tictactoe.servers SELECT 0, touched - 1000000, touched FROM tictactoe.games
     WHERE touched IS NOT NULL ORDER BY touched DESC LIMIT 1;
@@ -84,6 +89,8 @@ R"sql(
       PERFORM tictactoe.append(writer, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
                                '{}', '{}', '{0,0}', '{0}', '{""}', '{""}', '{}');
       INSERT INTO tictactoe.servers VALUES (writer, 0, 0);
+      INSERT INTO tictactoe.outages VALUES (-pg_backend_pid(), 0);
+      INSERT INTO tictactoe.locks VALUES ('', 0, 0);
       RAISE SQLSTATE 'TTT00';
     EXCEPTION WHEN SQLSTATE 'TTT00' THEN
       RETURN 1;
@@ -158,14 +165,18 @@ R"sql(
       gone := ARRAY(SELECT tictactoe.erase(0, ARRAY[first_id], ARRAY[last_id], cutoff));
       EXIT WHEN array_position(gone, NULL) IS NULL;
     END LOOP;
+    -- Or its retention would find those that were spared again and again.
+    UPDATE tictactoe.games SET touched = retouched
+      WHERE game_id BETWEEN first_id AND last_id AND retouched > touched;
     RETURN QUERY SELECT unnest(gone);
   END $erase$;
 
   -- Store::Sign. No row means that no sign is needed. Otherwise the first holds
-  -- the others' earliest `settled`, and each further one an outage.
+  -- the others' earliest `settled`, and each further one an outage or a lock.
   CREATE FUNCTION tictactoe.sign(writer bigint, server bigint, at bigint, previous bigint,
-                                 own_settled bigint, knows_until bigint, silence bigint)
-    RETURNS TABLE (a bigint, b bigint) LANGUAGE plpgsql AS $sign$
+                                 own_settled bigint, knows_until bigint, silence bigint,
+                                 locked_uids bytea[], locked_times bigint[])
+    RETURNS TABLE (a bigint, b bigint, locked bytea) LANGUAGE plpgsql AS $sign$
   DECLARE
     since bigint;
     until bigint;
@@ -193,10 +204,17 @@ R"sql(
       ON CONFLICT (id) DO UPDATE SET alive = at, settled = own_settled;
     DELETE FROM tictactoe.servers WHERE id IN (
       SELECT id FROM tictactoe.servers WHERE alive < at - 60000000 FOR UPDATE SKIP LOCKED);
-    RETURN QUERY SELECT min(settled), 0::bigint FROM tictactoe.servers
-      WHERE id <> server AND alive > at - silence;
-    RETURN QUERY SELECT start_time, end_time FROM tictactoe.outages
+    INSERT INTO tictactoe.locks SELECT *, at FROM unnest(locked_uids, locked_times);
+    DELETE FROM tictactoe.locks WHERE ctid = ANY (ARRAY(
+      SELECT ctid FROM tictactoe.locks WHERE reported < at - 86400000000 FOR UPDATE SKIP LOCKED));
+    -- A server whose writes are slow is slow with its signs too.
+    RETURN QUERY SELECT min(settled), 0::bigint, NULL::bytea FROM tictactoe.servers
+      WHERE id <> server AND alive + silence + 2 * least(alive - settled, 5000000) > at;
+    RETURN QUERY SELECT start_time, end_time, NULL::bytea FROM tictactoe.outages
       WHERE end_time > knows_until ORDER BY end_time;
+    -- With room for a sign that took long to commit.
+    RETURN QUERY SELECT max(until_time), 0::bigint, uid FROM tictactoe.locks
+      WHERE reported > previous - 5000000 GROUP BY uid;
   END $sign$;
 
   -- Store::AdoptBotTurns. It looks at one entry of the index for each host that

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/log/log.h"
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "service/store/postgres/appends.h"
+#include "service/store/postgres/lock_waits.h"
 #include "service/store/postgres/monitor.h"
 #include "service/store/postgres/news.h"
 #include "service/store/postgres/reads.h"
@@ -22,9 +24,6 @@ constexpr int kLoaders = 2;
 constexpr int kReaders = 2;
 // Keeps one statement well within its timeout.
 constexpr size_t kMostAtOnce = 2048;
-// Another server's commit holds a row for about as long as this, at the most.
-constexpr absl::Duration kLockPatience = absl::Milliseconds(300);
-constexpr absl::Duration kLockPause = absl::Milliseconds(5);
 // How long a server may be silent before its bots' turns go to another.
 constexpr absl::Duration kHostGrace = absl::Seconds(2);
 
@@ -60,6 +59,22 @@ void RunAll(std::span<Item* const> items, Run run, IsOwn is_own) {
   }
 }
 
+// From what tictactoe.sign returns.
+Countersign CountersignOf(const PostgresRows& rows) {
+  Countersign answer = {.needed = rows.size() > 0};
+  if (answer.needed && rows.Int(0, 0) != 0)
+    answer.others_settled = absl::FromUnixMicros(rows.Int(0, 0));
+  for (int row = 1; row < rows.size(); ++row) {
+    const absl::Time time = absl::FromUnixMicros(rows.Int(row, 0));
+    if (rows.Bytes(row, 2).empty()) {
+      answer.outages.push_back({time, absl::FromUnixMicros(rows.Int(row, 1))});
+    } else {
+      answer.locks.push_back({UidOf(rows.Bytes(row, 2)), time});
+    }
+  }
+  return answer;
+}
+
 class PostgresStore final : public Store {
  public:
   PostgresStore(const std::string& url, std::string secret,
@@ -90,7 +105,8 @@ class PostgresStore final : public Store {
     const absl::Time start = absl::Now();
     while (healthy()) {
       const absl::Status status = co_await commits_.Append(write, sequel);
-      if (!absl::IsFailedPrecondition(status) || !co_await PauseForLock(start))
+      if (!absl::IsFailedPrecondition(status) ||
+          !co_await lock_waits_.Pause(write.game_id, start))
         co_return status;
     }
     co_return DatabaseAway();
@@ -130,23 +146,22 @@ class PostgresStore final : public Store {
 
   // On the writer's connection, since that is what it vouches for.
   Task<absl::StatusOr<Countersign>> Sign(const SignOfLife& sign) override {
-    const auto rows = co_await commits_.Between([&] {
-      return Change(writer_,
-                    "SELECT * FROM tictactoe.sign($1, $2, $3, $4, $5, $6, $7)",
-                    sign.server, MicrosText(sign.time),
-                    MicrosText(sign.previous.value_or(absl::UnixEpoch())),
-                    MicrosText(sign.settled), MicrosText(sign.knows_until),
-                    MicrosText(kLongestSilence));
-    });
-    CO_RETURN_IF_ERROR(rows.status());
-    Countersign answer = {.needed = rows->size() > 0};
-    if (answer.needed && rows->Int(0, 0) != 0)
-      answer.others_settled = absl::FromUnixMicros(rows->Int(0, 0));
-    for (int row = 1; row < rows->size(); ++row) {
-      answer.outages.push_back({absl::FromUnixMicros(rows->Int(row, 0)),
-                                absl::FromUnixMicros(rows->Int(row, 1))});
+    PostgresArray uids;
+    PostgresArray times;
+    for (const LockedUntil& lock : sign.locks) {
+      uids.AddBytes(BytesOf(lock.game));
+      times.Add(Micros(lock.time));
     }
-    co_return answer;
+    CO_ASSIGN_OR_RETURN(const PostgresRows rows, co_await commits_.Between([&] {
+      return Change(
+          writer_,
+          "SELECT * FROM tictactoe.sign($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+          sign.server, MicrosText(sign.time),
+          MicrosText(sign.previous.value_or(absl::UnixEpoch())),
+          MicrosText(sign.settled), MicrosText(sign.knows_until),
+          MicrosText(kLongestSilence), uids.Text(), times.Text());
+    }));
+    co_return CountersignOf(rows);
   }
 
   Task<absl::StatusOr<Ids>> AdoptBotTurns(ServerId server, absl::Time now,
@@ -177,7 +192,7 @@ class PostgresStore final : public Store {
       const bool locked = std::erase(game_ids, "") > 0;
       for (const std::string& game_id : game_ids) news_.Tell(game_id);
       if (!locked || !game_ids.empty()) co_return game_ids;
-    } while (co_await PauseForLock(start));
+    } while (co_await lock_waits_.Pause(ranges.front().first, start));
     co_return RowIsLocked();
   }
 
@@ -226,9 +241,16 @@ class PostgresStore final : public Store {
     absl::StatusOr<PostgresRows> rows =
         db.Run(sql, {absl::StrCat(id_), absl::StrCat(values)...});
     if (rows.ok()) return rows;
-    // A chore may simply be too large.
-    if (&db == &writer_ || !absl::IsDeadlineExceeded(rows.status()))
+    // A chore may be too large, or forbidden, while moves go through.
+    const bool its_own =
+        &db == &chores_ && (absl::IsDeadlineExceeded(rows.status()) ||
+                            absl::IsPermissionDenied(rows.status()));
+    if (its_own) {
+      LOG_EVERY_N_SEC(ERROR, 60)
+          << "a chore failed: " << rows.status().message();
+    } else {
       monitor_.WriteFailed(rows.status());
+    }
     return ForCallers(rows.status());
   }
 
@@ -283,15 +305,6 @@ class PostgresStore final : public Store {
     return absl::UnavailableError("an earlier write is still waiting");
   }
 
-  // Before another try at a locked row. False when it is time to give up.
-  Task<bool> PauseForLock(absl::Time first_try) {
-    const absl::Time now = absl::Now();
-    if (now - first_try > kLockPatience) co_return false;
-    co_await pauses_.Enter();
-    absl::SleepFor(std::min(kLockPause, now + kLockPause - absl::Now()));
-    co_return true;
-  }
-
   const std::string secret_;
   const int64_t id_ = RandomId();
   PostgresConnection writer_;
@@ -301,7 +314,7 @@ class PostgresStore final : public Store {
   PostgresMonitor monitor_;
   ThreadPool reader_threads_{"store-reader", kReaders};
   ThreadPool chore_thread_{"store-chores", 1};
-  ThreadPool pauses_{"store-pauses", 1};
+  LockWaits lock_waits_;
   Batcher<PendingLoad> loads_;
   News news_;
   GroupCommit commits_;

@@ -95,11 +95,11 @@ TEST(SharedSignsTest, OneServersLifeCoversTheOthersAndKeepsItsBotTurns) {
     ASSERT_OK(Wait(store->Sign({.server = 2,
                                 .time = at(tick),
                                 .previous = at(tick),
-                                .settled = at(3)})));
+                                .settled = at(tick)})));
   const Countersign thawed =
       Wait(store->Sign({1, at(9), at(0), at(9)})).value();
   EXPECT_THAT(thawed.outages, testing::IsEmpty());
-  EXPECT_EQ(thawed.others_settled, at(3));
+  EXPECT_EQ(thawed.others_settled, at(9));
   EXPECT_THAT(Wait(store->AdoptBotTurns(1, at(9), 9)).value(),
               testing::IsEmpty());
 
@@ -111,6 +111,21 @@ TEST(SharedSignsTest, OneServersLifeCoversTheOthersAndKeepsItsBotTurns) {
   }
   EXPECT_THAT(Wait(store->AdoptBotTurns(1, at(12), 9)).value(),
               testing::ElementsAre("g"));
+}
+
+TEST(SharedSignsTest, AServerThatShowsItIsSlowIsWaitedForLonger) {
+  const auto store = OpenPostgresStore(NewStore("postgres")).value();
+  const absl::Time start = absl::FromUnixSeconds(1'800'000'000);
+  ASSERT_OK(Wait(
+      store->Append({.game_id = "g", .version = 1, .due = start}, nullptr)));
+  const absl::Time held = start - absl::Seconds(1);
+  ASSERT_OK(Wait(store->Sign({2, start, start, held})));
+  const auto horizon_at = [&](int seconds) {
+    const absl::Time now = start + absl::Seconds(seconds);
+    return Wait(store->Sign({1, now, now, now}))->others_settled;
+  };
+  EXPECT_EQ(horizon_at(2), held);
+  EXPECT_EQ(horizon_at(3), absl::InfiniteFuture());
 }
 
 }  // namespace

@@ -1,0 +1,32 @@
+#ifndef SERVICE_STORE_POSTGRES_LOCK_WAITS_H_
+#define SERVICE_STORE_POSTGRES_LOCK_WAITS_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/time/time.h"
+#include "service/async/thread_pool.h"
+
+namespace tictactoe {
+
+// Waits for locked rows out here, since within a statement a whole batch would
+// wait. Mostly it is another server's commit that holds the row. Thread-safe.
+class LockWaits {
+ public:
+  // Pauses before another try at the game. False when it is time to give up,
+  // which is at once for a game that was given up on lately: its calls queue.
+  Task<bool> Pause(std::string_view game_id, absl::Time first_try);
+
+ private:
+  bool GivesUp(std::string_view game_id, absl::Time first_try, absl::Time now);
+
+  Mutex mu_;
+  absl::flat_hash_set<std::string> stuck_ ABSL_GUARDED_BY(mu_);
+  absl::Time last_given_up_ ABSL_GUARDED_BY(mu_);
+  ThreadPool sleeper_{"store-pauses", 1};
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_STORE_POSTGRES_LOCK_WAITS_H_
