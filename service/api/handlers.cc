@@ -210,12 +210,15 @@ Answer Handlers::Handle(Context context, const v1::CreateMatchRequest& request,
                       NewId("match_id", request.match_id(),
                             context.pass.backend, request.request_id()));
   CO_ASSIGN_OR_RETURN(Settings settings, ParseSettings(request));
+  CO_ASSIGN_OR_RETURN(std::vector<Cells> openings,
+                      ParseOpenings(request, settings.rules));
   {
-    CO_ASSIGN_OR_RETURN(const GameKeeper::Written first,
-                        co_await live_.keeper.Create(
-                            FirstRound(match_id, request.rounds(),
-                                       std::move(settings), NewUid(), NewUid()),
-                            request.request_id(), context.caller));
+    CO_ASSIGN_OR_RETURN(
+        const GameKeeper::Written first,
+        co_await live_.keeper.Create(
+            FirstRound(match_id, request.rounds(), std::move(settings),
+                       NewUid(), NewUid(), std::move(openings)),
+            request.request_id(), context.caller));
     response.set_repeated(first.repeated);
     if (!HasNextRound(first.game.state())) {
       RenderMatch(first.game.state(), *response.mutable_match());

@@ -13,6 +13,9 @@ namespace tictactoe {
 namespace {
 
 constexpr size_t kMaxIdBytes = 128;
+constexpr size_t kMaxMetadataEntries = 16;
+constexpr size_t kMaxMetadataBytes = 2048;
+constexpr int kMaxOpeningCells = 1000;
 constexpr absl::Duration kDefaultUndoWindow = absl::Seconds(60);
 constexpr int64_t kMaxSeconds = int64_t{10} * 366 * 24 * 60 * 60;
 
@@ -126,6 +129,21 @@ absl::StatusOr<UndoPolicy> ParseUndoPolicy(v1::UndoPolicy given,
   }
 }
 
+absl::StatusOr<decltype(Settings::metadata)> ParseMetadata(
+    const google::protobuf::Map<std::string, std::string>& given) {
+  size_t bytes = 0;
+  for (const auto& [key, value] : given) bytes += key.size() + value.size();
+  if (given.size() > kMaxMetadataEntries || bytes > kMaxMetadataBytes) {
+    return InvalidField(
+        "metadata", absl::StrCat("must have at most ", kMaxMetadataEntries,
+                                 " entries and ", kMaxMetadataBytes,
+                                 " bytes, not ", given.size(), " and ", bytes));
+  }
+  decltype(Settings::metadata) metadata(given.begin(), given.end());
+  std::ranges::sort(metadata);
+  return metadata;
+}
+
 template <typename Request>
 absl::StatusOr<Settings> ParseAnySettings(const Request& request) {
   RETURN_IF_ERROR(CheckText("request_id", request.request_id()));
@@ -140,6 +158,9 @@ absl::StatusOr<Settings> ParseAnySettings(const Request& request) {
   ASSIGN_OR_RETURN(
       settings.undo_policy,
       ParseUndoPolicy(request.undo_policy(), settings.clock != TimeControl()));
+  if constexpr (requires { request.metadata(); }) {
+    ASSIGN_OR_RETURN(settings.metadata, ParseMetadata(request.metadata()));
+  }
   if (request.has_undo_window()) {
     ASSIGN_OR_RETURN(settings.undo_window,
                      ParseDuration("undo_window", request.undo_window()));
@@ -152,6 +173,38 @@ template <typename Coordinates>
 action::Move MoveAt(const Coordinates& given) {
   return {given.has_row() ? std::optional(given.row()) : std::nullopt,
           given.col()};
+}
+
+// Plays an entry of a request's list. An illegal one has Move's reason.
+absl::Status PlayListed(const v1::Cell& given, const std::string& field,
+                        engine::Game& game) {
+  if (!given.has_col()) return InvalidField(field + ".col", "is required");
+  if (!given.has_row() && !game.rules().gravity) {
+    return InvalidField(field + ".row", "is required without gravity");
+  }
+  const absl::StatusOr<engine::Cell> cell = LegalCell(game, MoveAt(given));
+  if (cell.ok() && game.Play(*cell) == engine::Legality::kLegal)
+    return absl::OkStatus();
+  return cell.status();
+}
+
+absl::StatusOr<Cells> ParseOpening(
+    const google::protobuf::RepeatedPtrField<v1::Cell>& moves,
+    std::string_view list, const engine::Rules& rules) {
+  Cells cells;
+  if (moves.empty()) return cells;
+  ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(rules));
+  for (const v1::Cell& given : moves) {
+    const std::string field = absl::StrCat(list, "[", cells.size(), "]");
+    absl::Status played = PlayListed(given, field, game);
+    if (ReasonOf(played) == reason::kInvalidField.name) return played;
+    if (!played.ok())
+      return InvalidField(
+          field, absl::StrCat("must be a legal move (", played.message(), ")"));
+    if (game.over()) return InvalidField(field, "must not end the game");
+    cells.push_back(game.moves().back().cell());
+  }
+  return cells;
 }
 
 }  // namespace
@@ -200,7 +253,11 @@ absl::StatusOr<absl::Duration> ParseDuration(
 }
 
 absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request) {
-  return ParseAnySettings(request);
+  ASSIGN_OR_RETURN(Settings settings, ParseAnySettings(request));
+  ASSIGN_OR_RETURN(
+      settings.initial_moves,
+      ParseOpening(request.initial_moves(), "initial_moves", settings.rules));
+  return settings;
 }
 
 absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request) {
@@ -214,19 +271,34 @@ absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request) {
   return ParseAnySettings(request);
 }
 
+absl::StatusOr<std::vector<Cells>> ParseOpenings(
+    const v1::CreateMatchRequest& request, const engine::Rules& rules) {
+  int cells = 0;
+  for (const v1::Opening& opening : request.openings())
+    cells += opening.moves_size();
+  if (std::max(cells, request.openings_size()) > kMaxOpeningCells) {
+    return InvalidField("openings",
+                        absl::StrCat("must be at most ", kMaxOpeningCells,
+                                     ", with as many cells in all"));
+  }
+  std::vector<Cells> openings;
+  for (const v1::Opening& opening : request.openings()) {
+    const std::string list =
+        absl::StrCat("openings[", openings.size(), "].moves");
+    ASSIGN_OR_RETURN(openings.emplace_back(),
+                     ParseOpening(opening.moves(), list, rules));
+  }
+  return openings;
+}
+
 absl::StatusOr<engine::Game> ParsePosition(const v1::AnalyzeRequest& request) {
   ASSIGN_OR_RETURN(const engine::Rules rules, ParseRules(request.rules()));
   ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(rules));
   for (const v1::Cell& given : request.moves()) {
     const std::string field = absl::StrCat("moves[", game.move_count(), "]");
-    if (!given.has_col()) return InvalidField(field + ".col", "is required");
-    if (!given.has_row() && !rules.gravity) {
-      return InvalidField(field + ".row", "is required without gravity");
-    }
-    const absl::StatusOr<engine::Cell> cell = LegalCell(game, MoveAt(given));
-    if (!cell.ok() || game.Play(*cell) != engine::Legality::kLegal) {
-      return At(cell.status(), field);
-    }
+    const absl::Status played = PlayListed(given, field, game);
+    if (ReasonOf(played) == reason::kInvalidField.name) return played;
+    if (!played.ok()) return At(played, field);
   }
   return game;
 }

@@ -28,6 +28,8 @@ absl::StatusOr<absl::Duration> ParseDuration(
 
 absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request);
 absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request);
+absl::StatusOr<std::vector<Cells>> ParseOpenings(
+    const v1::CreateMatchRequest& request, const engine::Rules& rules);
 
 // The position that `rules` and `moves` describe. An illegal move has the
 // reason that Move would give.

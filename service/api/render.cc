@@ -130,6 +130,7 @@ void RenderBrief(const GameState& state, v1::Game& game) {
     SetCell(cell, game.add_winning_line());
   }
   game.set_move_count(state.game.move_count());
+  game.set_initial_move_count(state.initial_move_count());
   if (state.game.move_count() > 0) {
     SetMove(state, state.game.moves().back(), game.mutable_last_move());
   }
@@ -158,6 +159,8 @@ void Render(const GameState& state, v1::Game& game) {
   for (const Seat seat : state.seats()) {
     SetPlayer(state, seat, game.add_players());
   }
+  for (const auto& [key, value] : state.settings().metadata)
+    (*game.mutable_metadata())[key] = value;
   const engine::Board& board = state.game.board();
   game.mutable_board()->Reserve(board.rows());
   for (int row = 0; row < board.rows(); ++row)

@@ -10,7 +10,7 @@ namespace tictactoe {
 
 void Render(const GameState& state, v1::Game& game);
 
-// Without `board`, `rules` and `players`.
+// Without `board`, `rules`, `players` and `metadata`.
 void RenderBrief(const GameState& state, v1::Game& game);
 
 void RenderMoves(const GameState& state, v1::GetStateResponse& response);

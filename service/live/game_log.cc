@@ -30,13 +30,21 @@ bool CreatesGame(const Event& event, const StoredGame& stored) {
   if (created == nullptr || event.seat) return false;
   const GameSetup& setup = *created->setup;
   const engine::Rules& rules = setup.settings.rules;
+  const auto opens = [&](const Cells& moves) {
+    if (moves.empty()) return true;
+    const absl::StatusOr<engine::Game> game =
+        engine::Game::Replay(rules, moves);
+    return game.ok() && !game->over();
+  };
   return setup.game_id == stored.key.game_id &&
          setup.uid == stored.log_end.uid && rules.Validate().ok() &&
          std::max(rules.rows, rules.cols) <= kMaxBoardSide &&
          std::ssize(setup.settings.players) == rules.players &&
+         opens(setup.settings.initial_moves) &&
          (!setup.round ||
           (std::ssize(setup.round->scores) == rules.players &&
-           setup.round->number >= 1 && setup.round->number <= kMaxRounds));
+           setup.round->number >= 1 && setup.round->number <= kMaxRounds &&
+           std::ranges::all_of(setup.round->openings, opens)));
 }
 
 uint32_t HashOfRequest(std::string_view request_id) {

@@ -29,7 +29,8 @@ absl::Status CheckRepeatedCreate(const GameLog& log, const Event& creation) {
                                  wanted.game_id, " already");
   }
   const auto rounds = [](const GameSetup& o) {
-    return o.round ? o.round->rounds : 0;
+    return o.round ? std::pair(o.round->rounds, o.round->openings)
+                   : std::pair(0, std::vector<Cells>());
   };
   if (wanted.settings == found.settings && rounds(wanted) == rounds(found)) {
     return absl::OkStatus();

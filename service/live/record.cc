@@ -10,8 +10,8 @@
 namespace tictactoe {
 namespace {
 
-// The first release's fields: each type's in stored order, for writing and
-// reading alike. A type that is not listed has none.
+// The fields that each type came with, in stored order, for writing and reading
+// alike. A type that is not listed has none.
 template <typename Codec, typename Value>
 void Fields(Codec& codec, Value& v) {
   using T = std::remove_const_t<Value>;
@@ -22,7 +22,11 @@ void Fields(Codec& codec, Value& v) {
   } else if constexpr (std::same_as<T, event::Joined>) {
     codec(v.player_id);
   } else if constexpr (std::same_as<T, event::Moved>) {
-    codec(v.cell.row, v.cell.col);
+    codec(v.cell);
+  } else if constexpr (std::same_as<T, engine::Cell>) {
+    codec(v.row, v.col);
+  } else if constexpr (std::same_as<T, std::pair<std::string, std::string>>) {
+    codec(v.first, v.second);
   } else if constexpr (std::same_as<T, event::Undone>) {
     codec(v.to_move_count, v.offer_version);
   } else if constexpr (std::same_as<T, event::Offered>) {
@@ -57,6 +61,12 @@ void AddedFields(Codec& codec, Value& event) {
     codec.Added(undone->spares_an_increment);
   }
   codec.Added(event.given_back);
+  if (auto* created = std::get_if<event::Created>(&event.change)) {
+    auto& setup = Codec::Open(created->setup);
+    codec.Added(setup.settings.initial_moves);
+    codec.Added(setup.settings.metadata);
+    if (setup.round) codec.Added(setup.round->openings);
+  }
 }
 
 // The last value of each stored enum.
@@ -83,6 +93,10 @@ class Writer {
     defaults_ += field.bytes;
     if (field.bytes.find_first_not_of('\0') != std::string::npos)
       bytes += std::exchange(defaults_, {});
+  }
+
+  static const GameSetup& Open(const std::shared_ptr<const GameSetup>& setup) {
+    return *setup;
   }
 
   std::string bytes;
@@ -155,6 +169,11 @@ class Reader {
     return std::exchange(rest_, rest_.substr(count)).substr(0, count);
   }
 
+  // It made the setup itself, and has not shared it yet.
+  static GameSetup& Open(const std::shared_ptr<const GameSetup>& setup) {
+    return const_cast<GameSetup&>(*setup);
+  }
+
   bool ok() const { return ok_; }
   bool met_unknown() const { return met_unknown_; }
   std::string_view rest() const { return rest_; }
@@ -183,7 +202,7 @@ class Reader {
   void Get(absl::Time& time) { time = absl::FromUnixMicros(Next<int64_t>()); }
   void Get(absl::Duration& time) { time = absl::Microseconds(Next<int64_t>()); }
   void Get(std::shared_ptr<const GameSetup>& setup) {
-    setup = std::make_shared<const GameSetup>(Next<GameSetup>());
+    setup = std::make_shared<GameSetup>(Next<GameSetup>());
   }
   void Get(Change& change) { GetAlternative<0>(Next<size_t>(), change); }
   template <size_t kIndex>
@@ -200,11 +219,11 @@ class Reader {
   void Get(std::optional<T>& value) {
     if (Next<bool>()) value = Next<T>();
   }
-  // Every list has an entry for each player.
+  // Every item takes a byte at least.
   template <typename T>
   void Get(std::vector<T>& values) {
     const auto size = Next<size_t>();
-    ok_ = ok_ && size <= engine::kMaxPlayers;
+    ok_ = ok_ && size <= rest_.size();
     if (ok_) values.resize(size);
     for (T& value : values) Get(value);
   }

@@ -41,7 +41,9 @@ struct Applier {
   }
 
   bool operator()(const event::Undone& undone) const {
-    if (undone.to_move_count < state.game.undo_floor()) return false;
+    if (undone.to_move_count <
+        std::max(state.game.undo_floor(), state.initial_move_count()))
+      return false;
     state.clock.Stop(now);
     while (state.game.move_count() > undone.to_move_count) {
       state.clock.RemoveIncrement(Seat(state.game.moves().back().mark()),
@@ -130,7 +132,7 @@ struct Applier {
 GameState::GameState(std::shared_ptr<const GameSetup> created_from,
                      absl::Time time)
     : setup(std::move(created_from)),
-      game(*engine::Game::Create(settings().rules)),
+      game(*engine::Game::Replay(settings().rules, settings().initial_moves)),
       clock(settings().clock, settings().rules.players),
       create_time(time),
       update_time(time) {

@@ -34,7 +34,7 @@ struct Offer {
 
 // A game as it stands after some event. A plain value; only Apply changes it.
 struct GameState {
-  // The state at version 1. The setup's rules are valid.
+  // The state at version 1. The setup is valid.
   GameState(std::shared_ptr<const GameSetup> created_from, absl::Time time);
 
   const Settings& settings() const { return setup->settings; }
@@ -57,6 +57,9 @@ struct GameState {
 
   bool waiting() const { return FirstOpenSeat().has_value(); }
   bool BotToMove() const;
+  int initial_move_count() const {
+    return static_cast<int>(settings().initial_moves.size());
+  }
   Phase phase() const;
 
   // The people still in the game; and those of them apart from `seat`.

@@ -27,13 +27,14 @@ IdRange FamilyOf(std::string_view game_id) {
 }
 
 GameSetup FirstRound(std::string_view match_id, int rounds, Settings settings,
-                     Uid match_uid, Uid uid) {
+                     Uid match_uid, Uid uid, std::vector<Cells> openings) {
   // The next round opens at once, so a round's result must be final at once.
   settings.undo_window = absl::ZeroDuration();
+  if (!openings.empty()) settings.initial_moves = openings.front();
   std::vector<Score> scores(settings.players.size());
-  return {
-      RoundId(match_id, 1), uid, std::move(settings),
-      Round{std::string(match_id), match_uid, rounds, 1, std::move(scores)}};
+  return {RoundId(match_id, 1), uid, std::move(settings),
+          Round{std::string(match_id), match_uid, rounds, 1, std::move(scores),
+                std::move(openings)}};
 }
 
 Standings StandingsAfter(const GameState& round) {
@@ -74,6 +75,10 @@ GameSetup NextRound(const GameState& finished, Uid uid) {
   next.game_id = RoundId(round.match_id, ++round.number);
   next.uid = uid;
   std::ranges::rotate(next.settings.players, next.settings.players.begin() + 1);
+  if (!round.openings.empty()) {
+    const size_t cycle = (round.number - 1) / next.settings.rules.players;
+    next.settings.initial_moves = round.openings[cycle % round.openings.size()];
+  }
   return next;
 }
 

@@ -25,7 +25,7 @@ IdRange RoundsOf(std::string_view match_id);
 IdRange FamilyOf(std::string_view game_id);
 
 GameSetup FirstRound(std::string_view match_id, int rounds, Settings settings,
-                     Uid match_uid, Uid uid);
+                     Uid match_uid, Uid uid, std::vector<Cells> openings = {});
 
 // How a match stands once `round` is counted, if it is over.
 struct Standings {

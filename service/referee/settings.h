@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/time/time.h"
 #include "engine/bot/bot.h"
+#include "engine/move.h"
 #include "engine/rules.h"
 #include "service/referee/uid.h"
 
@@ -44,6 +46,8 @@ struct TimeControl {
   friend bool operator==(const TimeControl&, const TimeControl&) = default;
 };
 
+using Cells = std::vector<engine::Cell>;
+
 struct Settings {
   engine::Rules rules;
   Preset preset = Preset::kNone;  // Only shown: the rules are resolved.
@@ -52,6 +56,8 @@ struct Settings {
   absl::Duration undo_window;
   TimeControl clock;
   std::string label;
+  Cells initial_moves;  // Legal, and they do not end the game.
+  std::vector<std::pair<std::string, std::string>> metadata;  // Sorted.
 
   friend bool operator==(const Settings&, const Settings&) = default;
 };
@@ -71,6 +77,7 @@ struct Round {
   int rounds = 1;
   int number = 1;
   std::vector<Score> scores;  // Before this round, in the first round's order.
+  std::vector<Cells> openings;
 
   friend bool operator==(const Round&, const Round&) = default;
 };

@@ -58,6 +58,11 @@ absl::StatusOr<Change> DecideUndo(const GameState& state, Seat seat,
     return Refuse(reason::kUndoNotAllowed, "you are out of the game");
   }
   ASSIGN_OR_RETURN(const int target, UndoTarget(state, seat, undo));
+  if (target < state.initial_move_count()) {
+    return Refuse(reason::kUndoNotAllowed,
+                  "the game was created with its first ",
+                  state.initial_move_count(), " moves");
+  }
   if (target < state.game.undo_floor()) {
     return Refuse(reason::kUndoNotAllowed,
                   "an undo cannot cross the resignation or timeout after move ",
