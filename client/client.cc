@@ -239,6 +239,11 @@ absl::StatusOr<v1::JoinGameResponse> Client::JoinGame(
   return connection_->Call(&Stub::JoinGame, WithId(request));
 }
 
+absl::StatusOr<v1::LeaveGameResponse> Client::LeaveGame(
+    v1::LeaveGameRequest request) const {
+  return connection_->Call(&Stub::LeaveGame, WithId(request));
+}
+
 absl::StatusOr<v1::ResignResponse> Client::Resign(
     v1::ResignRequest request) const {
   return connection_->Call(&Stub::Resign, WithId(request));
@@ -252,6 +257,11 @@ absl::StatusOr<v1::OfferDrawResponse> Client::OfferDraw(
 absl::StatusOr<v1::AnswerOfferResponse> Client::AnswerOffer(
     v1::AnswerOfferRequest request) const {
   return connection_->Call(&Stub::AnswerOffer, WithId(request));
+}
+
+absl::StatusOr<v1::EndGameResponse> Client::EndGame(
+    v1::EndGameRequest request) const {
+  return connection_->Call(&Stub::EndGame, WithId(request));
 }
 
 absl::StatusOr<v1::ListGamesResponse> Client::ListGames(

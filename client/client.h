@@ -58,11 +58,14 @@ class Client {
   absl::StatusOr<v1::UndoResponse> Undo(v1::UndoRequest request) const;
   absl::StatusOr<v1::JoinGameResponse> JoinGame(
       v1::JoinGameRequest request) const;
+  absl::StatusOr<v1::LeaveGameResponse> LeaveGame(
+      v1::LeaveGameRequest request) const;
   absl::StatusOr<v1::ResignResponse> Resign(v1::ResignRequest request) const;
   absl::StatusOr<v1::OfferDrawResponse> OfferDraw(
       v1::OfferDrawRequest request) const;
   absl::StatusOr<v1::AnswerOfferResponse> AnswerOffer(
       v1::AnswerOfferRequest request) const;
+  absl::StatusOr<v1::EndGameResponse> EndGame(v1::EndGameRequest request) const;
   absl::StatusOr<v1::ListGamesResponse> ListGames(
       const v1::ListGamesRequest& request) const;
   absl::StatusOr<v1::CreateMatchResponse> CreateMatch(

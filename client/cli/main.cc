@@ -240,7 +240,8 @@ class CommandLine {
     list.add_option("--player", arguments_.player_id, "Only this player's");
     list.add_option("--label", arguments_.label, "Only with this label");
     list.add_option("--status", arguments_.status, "Only with this status")
-        ->check(CLI::IsMember({"waiting", "in-progress", "win", "draw"}));
+        ->check(CLI::IsMember(
+            {"waiting", "in-progress", "win", "draw", "aborted"}));
     list.add_flag("--final,!--not-final", arguments_.final,
                   "Only with, or without, a final result");
     AddForGame("export", Export, "Write a game as text that import reads");

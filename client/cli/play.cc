@@ -66,7 +66,8 @@ class Sitting {
 
   bool Over() const {
     return game_.status() == v1::GAME_STATUS_WIN ||
-           game_.status() == v1::GAME_STATUS_DRAW;
+           game_.status() == v1::GAME_STATUS_DRAW ||
+           game_.status() == v1::GAME_STATUS_ABORTED;
   }
 
   // Of the people at this keyboard, `preferred` if they are one.

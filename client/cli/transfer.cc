@@ -93,6 +93,11 @@ absl::Status Export(const client::Client& client, const Arguments& arguments) {
                             {seat_of(update.event().player_id())});
         }));
   }
+  if (game.end_reason() == v1::END_REASON_RULING ||
+      game.status() == v1::GAME_STATUS_ABORTED) {
+    std::cerr << "ttt: the file holds the moves, but not how the game ended; "
+                 "--json has both\n";
+  }
   std::cout << file.Write();
   return absl::OkStatus();
 }

@@ -68,6 +68,12 @@ std::string_view EndText(v1::EndReason reason) {
       return " on time";
     case v1::END_REASON_AGREEMENT:
       return " by agreement";
+    case v1::END_REASON_NO_SHOW:
+      return ", as a player did not show up";
+    case v1::END_REASON_EXPIRED:
+      return ", as a seat stayed open";
+    case v1::END_REASON_RULING:
+      return " by a ruling";
     default:
       return "";
   }
@@ -132,6 +138,8 @@ std::string StatusText(const v1::Game& game) {
                         EndText(game.end_reason()));
   } else if (game.status() == v1::GAME_STATUS_DRAW) {
     text = absl::StrCat("Draw", EndText(game.end_reason()));
+  } else if (game.status() == v1::GAME_STATUS_ABORTED) {
+    text = absl::StrCat("Aborted", EndText(game.end_reason()));
   } else {
     text = NameText(game, game.next_player_id()) + " to move";
     if (game.has_deadline()) {
@@ -187,6 +195,15 @@ std::string EventText(const v1::Event& event) {
       return "The time that an outage took is given back.";
     case v1::Event::kFinalized:
       return "The result is final.";
+    case v1::Event::kLeft:
+      return who + " leaves.";
+    case v1::Event::kAborted:
+      return who.empty() ? "The time to join is up."
+                         : who + " does not show up.";
+    case v1::Event::kRuled:
+      return event.ruled().note().empty()
+                 ? "A ruling ends the game."
+                 : "A ruling ends the game: " + Printable(event.ruled().note());
     case v1::Event::KIND_NOT_SET:
       break;
   }

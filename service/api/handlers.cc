@@ -147,6 +147,16 @@ Answer Handlers::Handle(Context context, const v1::JoinGameRequest& request,
   return HandleWrite(live_.keeper, context.caller, request, response);
 }
 
+Answer Handlers::Handle(Context context, const v1::LeaveGameRequest& request,
+                        v1::LeaveGameResponse& response) {
+  return HandleWrite(live_.keeper, context.caller, request, response);
+}
+
+Answer Handlers::Handle(Context context, const v1::EndGameRequest& request,
+                        v1::EndGameResponse& response) {
+  return HandleWrite(live_.keeper, context.caller, request, response);
+}
+
 Answer Handlers::Handle(Context context, const v1::ResignRequest& request,
                         v1::ResignResponse& response) {
   return HandleWrite(live_.keeper, context.caller, request, response);

@@ -52,15 +52,15 @@ absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
   RETURN_IF_ERROR(CheckText("label", request.label()));
   RETURN_IF_ERROR(CheckNotNegative("page_size", request.page_size()));
   if (!v1::GameStatus_IsValid(request.status())) {
-    return InvalidField("status", "must be IN_PROGRESS, WIN, DRAW or WAITING");
+    return InvalidField("status",
+                        "must be IN_PROGRESS, WIN, DRAW, WAITING or ABORTED");
   }
   ListQuery query = {request.player_id(), request.label()};
   std::erase_if(query.phases, [&](Phase phase) {
-    const bool final = phase >= Phase::kFinalWin;
     return (request.status() != v1::GAME_STATUS_UNSPECIFIED &&
             request.status() != StatusOf(phase)) ||
            (request.has_result_is_final() &&
-            request.result_is_final() != final);
+            request.result_is_final() != IsFinal(phase));
   });
   ASSIGN_OR_RETURN(query.after, ParsePageToken(request));
   query.limit = request.page_size() == 0

@@ -13,6 +13,7 @@ namespace tictactoe {
 namespace {
 
 constexpr size_t kMaxIdBytes = 128;
+constexpr size_t kMaxNoteBytes = 1024;
 constexpr size_t kMaxMetadataEntries = 16;
 constexpr size_t kMaxMetadataBytes = 2048;
 constexpr int kMaxOpeningCells = 1000;
@@ -107,6 +108,8 @@ absl::StatusOr<TimeControl> ParseClock(const v1::Clock& given) {
   ASSIGN_OR_RETURN(clock.total, ParseDuration("clock.total", given.total()));
   ASSIGN_OR_RETURN(clock.increment,
                    ParseDuration("clock.increment", given.increment()));
+  ASSIGN_OR_RETURN(clock.first_move,
+                   ParseDuration("clock.first_move", given.first_move()));
   return clock;
 }
 
@@ -160,6 +163,10 @@ absl::StatusOr<Settings> ParseAnySettings(const Request& request) {
       ParseUndoPolicy(request.undo_policy(), settings.clock != TimeControl()));
   if constexpr (requires { request.metadata(); }) {
     ASSIGN_OR_RETURN(settings.metadata, ParseMetadata(request.metadata()));
+  }
+  if constexpr (requires { request.join_timeout(); }) {
+    ASSIGN_OR_RETURN(settings.join_timeout,
+                     ParseDuration("join_timeout", request.join_timeout()));
   }
   if (request.has_undo_window()) {
     ASSIGN_OR_RETURN(settings.undo_window,
@@ -323,6 +330,23 @@ absl::StatusOr<Action> ParseAction(const v1::AnswerOfferRequest& request) {
 
 absl::StatusOr<Action> ParseAction(const v1::JoinGameRequest& /*request*/) {
   return action::Join{};
+}
+
+absl::StatusOr<Action> ParseAction(const v1::LeaveGameRequest& /*request*/) {
+  return action::Leave{};
+}
+
+absl::StatusOr<Action> ParseAction(const v1::EndGameRequest& request) {
+  if (request.note().size() > kMaxNoteBytes) {
+    return InvalidField(
+        "note", absl::StrCat("must be at most ", kMaxNoteBytes, " bytes"));
+  }
+  if (request.draw()) return action::End{Ruling::kDraw, "", request.note()};
+  if (request.abort()) return action::End{Ruling::kAbort, "", request.note()};
+  if (!request.has_winner_id())
+    return InvalidField("winner_id", "or draw or abort is required");
+  RETURN_IF_ERROR(CheckPlayerId("winner_id", request.winner_id()));
+  return action::End{Ruling::kWin, request.winner_id(), request.note()};
 }
 
 absl::StatusOr<Action> ParseAction(const v1::ResignRequest& /*request*/) {

@@ -14,8 +14,7 @@ namespace {
 // The domain's enums list their values in the protos' order, so they convert by
 // number.
 static_assert(static_cast<int>(Preset::kGomoku) == v1::PRESET_GOMOKU);
-static_assert(static_cast<int>(EndReason::kAgreement) ==
-              v1::END_REASON_AGREEMENT);
+static_assert(static_cast<int>(EndReason::kRuling) == v1::END_REASON_RULING);
 static_assert(static_cast<int>(UndoPolicy::kDisabled) + 1 ==
               v1::UNDO_POLICY_DISABLED);
 static_assert(static_cast<int>(OfferKind::kDraw) + 1 == v1::OFFER_KIND_DRAW);
@@ -82,6 +81,8 @@ void SetClock(const TimeControl& clock, v1::Game& game) {
     Set(clock.total, game.mutable_clock()->mutable_total());
   if (clock.increment > kNone)
     Set(clock.increment, game.mutable_clock()->mutable_increment());
+  if (clock.first_move > kNone)
+    Set(clock.first_move, game.mutable_clock()->mutable_first_move());
 }
 
 void SetRules(const Settings& settings, v1::Rules* out) {
@@ -126,8 +127,9 @@ void RenderBrief(const GameState& state, v1::Game& game) {
   }
   if (state.Winner()) game.set_winner_id(state.player_id(*state.Winner()));
   game.set_end_reason(static_cast<v1::EndReason>(state.end_reason));
-  for (const engine::Cell cell : state.game.WinningLine()) {
-    SetCell(cell, game.add_winning_line());
+  if (state.end_reason == EndReason::kLine) {
+    for (const engine::Cell cell : state.game.WinningLine())
+      SetCell(cell, game.add_winning_line());
   }
   game.set_move_count(state.game.move_count());
   game.set_initial_move_count(state.initial_move_count());
@@ -208,7 +210,15 @@ void Render(const Event& event, const GameState& after, v1::Event& out) {
             if (event.given_back > absl::ZeroDuration())
               Set(event.given_back, restarted->mutable_time_given_back());
           },
-          [&](event::Finalized) { out.mutable_finalized(); }},
+          [&](event::Finalized) { out.mutable_finalized(); },
+          [&](const event::Left& left) {
+            out.set_player_id(left.player_id);
+            out.mutable_left();
+          },
+          [&](event::Aborted) { out.mutable_aborted(); },
+          [&](const event::Ruled& ruled) {
+            out.mutable_ruled()->set_note(ruled.note);
+          }},
       event.change);
 }
 
@@ -229,7 +239,9 @@ void RenderMatch(const GameState& last_round, v1::Match& match) {
     score.set_points(standings.scores[player].HalfPoints() / 2.0);
   }
   match.set_winner_id(standings.winner_id);
-  if (standings.over) {
+  if (standings.aborted) {
+    match.set_status(v1::GAME_STATUS_ABORTED);
+  } else if (standings.over) {
     match.set_status(standings.winner_id.empty() ? v1::GAME_STATUS_DRAW
                                                  : v1::GAME_STATUS_WIN);
   } else {
@@ -254,6 +266,8 @@ v1::GameStatus StatusOf(Phase phase) {
     case Phase::kWin:
     case Phase::kFinalWin:
       return v1::GAME_STATUS_WIN;
+    case Phase::kAborted:
+      return v1::GAME_STATUS_ABORTED;
     case Phase::kDraw:
     case Phase::kFinalDraw:
       break;

@@ -104,13 +104,26 @@ GameState GameLog::StateAt(int64_t version) const {
   return state;
 }
 
-int64_t GameLog::FindRequest(std::optional<Seat> seat,
+// Whoever had the event's seat then is the next to leave it, or has it still.
+std::string_view GameLog::PlayerOf(int64_t version) const {
+  const std::optional<Seat> seat = EventAt(version).seat;
+  if (!seat) return "";
+  for (; version <= state_.version; ++version) {
+    const auto* left = std::get_if<event::Left>(&EventAt(version).change);
+    if (left != nullptr && EventAt(version).seat == seat)
+      return left->player_id;
+  }
+  return state_.player_id(*seat);
+}
+
+int64_t GameLog::FindRequest(std::string_view player_id,
                              std::string_view request_id) const {
   if (request_id.empty()) return 0;
   const uint32_t hash = HashOfRequest(request_id);
   for (int64_t version = state_.version; version > 0; --version) {
-    if (request_hashes_[version - 1] == hash && EventAt(version).seat == seat &&
-        EventAt(version).request_id == request_id) {
+    if (request_hashes_[version - 1] == hash &&
+        EventAt(version).request_id == request_id &&
+        PlayerOf(version) == player_id) {
       return version;
     }
   }

@@ -41,8 +41,9 @@ class GameLog {
   }
   GameState StateAt(int64_t version) const;
 
-  // The version that the seat's request made, or 0. The creation is nobody's.
-  int64_t FindRequest(std::optional<Seat> seat,
+  // The version that the player's request made, or 0. The creation and a ruling
+  // are the backend's, whose id is empty.
+  int64_t FindRequest(std::string_view player_id,
                       std::string_view request_id) const;
 
   // What a store needs for `version`, the last or an earlier one, from
@@ -57,6 +58,7 @@ class GameLog {
   };
 
   void Remember(Event event, bool changes_listing);
+  std::string_view PlayerOf(int64_t version) const;
 
   GameState state_;
   std::vector<Entry> entries_;

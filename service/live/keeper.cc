@@ -22,7 +22,7 @@ Event Creation(GameSetup setup, std::string_view request_id, absl::Time now) {
 absl::Status CheckRepeatedCreate(const GameLog& log, const Event& creation) {
   const GameSetup& wanted = *std::get<event::Created>(creation.change).setup;
   const GameSetup& found = *log.state().setup;
-  if (log.FindRequest(std::nullopt, creation.request_id) == 0) {
+  if (log.FindRequest("", creation.request_id) != 1) {
     return wanted.round ? Refuse(reason::kMatchExists, "there is a match ",
                                  wanted.round->match_id, " already")
                         : Refuse(reason::kGameExists, "there is a game ",
@@ -64,8 +64,8 @@ absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
   }
   // Look for a repeat before checking the turn: if the first attempt landed, it
   // is now the opponent's move and the retry would be refused.
-  const std::optional<Seat> seat = state.SeatOf(command.player_id);
-  const int64_t earlier = seat ? log.FindRequest(seat, command.request_id) : 0;
+  const int64_t earlier =
+      log.FindRequest(command.player_id, command.request_id);
   if (earlier == 0) return Decide(state, command, moment, max_events);
   if (Repeats(command.action, log.EventAt(earlier))) return earlier;
   return Refuse(reason::kRequestIdReused,

@@ -19,7 +19,8 @@ void Fields(Codec& codec, Value& v) {
     codec(v.time, v.seat, v.request_id, v.change);
   } else if constexpr (std::same_as<T, event::Created>) {
     codec(v.setup);
-  } else if constexpr (std::same_as<T, event::Joined>) {
+  } else if constexpr (std::same_as<T, event::Joined> ||
+                       std::same_as<T, event::Left>) {
     codec(v.player_id);
   } else if constexpr (std::same_as<T, event::Moved>) {
     codec(v.cell);
@@ -33,6 +34,8 @@ void Fields(Codec& codec, Value& v) {
     codec(v.kind, v.to_move_count);
   } else if constexpr (std::same_as<T, event::Answered>) {
     codec(v.offer_version, v.accept);
+  } else if constexpr (std::same_as<T, event::Ruled>) {
+    codec(v.ruling, v.winner_id, v.note);
   } else if constexpr (std::same_as<T, GameSetup>) {
     codec(v.game_id, v.uid, v.settings, v.round);
   } else if constexpr (std::same_as<T, Settings>) {
@@ -66,11 +69,14 @@ void AddedFields(Codec& codec, Value& event) {
     codec.Added(setup.settings.initial_moves);
     codec.Added(setup.settings.metadata);
     if (setup.round) codec.Added(setup.round->openings);
+    codec.Added(setup.settings.clock.first_move);
+    codec.Added(setup.settings.join_timeout);
   }
 }
 
 // The last value of each stored enum.
 constexpr auto LastOf(OfferKind /*unused*/) { return OfferKind::kDraw; }
+constexpr auto LastOf(Ruling /*unused*/) { return Ruling::kAbort; }
 constexpr auto LastOf(Preset /*unused*/) { return Preset::kGomoku; }
 constexpr auto LastOf(UndoPolicy /*unused*/) { return UndoPolicy::kDisabled; }
 constexpr auto LastOf(bot::Level /*unused*/) { return bot::Level::kBest; }

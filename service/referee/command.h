@@ -6,6 +6,8 @@
 #include <string_view>
 #include <variant>
 
+#include "service/referee/event.h"
+
 namespace tictactoe {
 namespace action {
 
@@ -23,13 +25,21 @@ struct Answer {
   bool accept = false;
 };
 struct Resign {};
+struct Leave {};
+struct End {
+  Ruling ruling = Ruling::kAbort;
+  std::string_view winner_id;
+  std::string_view note;
+};
 
 }  // namespace action
 
-using Action = std::variant<action::Join, action::Move, action::Undo,
-                            action::OfferDraw, action::Answer, action::Resign>;
+using Action =
+    std::variant<action::Join, action::Move, action::Undo, action::OfferDraw,
+                 action::Answer, action::Resign, action::Leave, action::End>;
 
-// What a player asks of a game. The views are of the request.
+// What a player, or for an End the backend, asks of a game. The views are of
+// the request.
 struct Command {
   std::string_view player_id;
   Action action;

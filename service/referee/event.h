@@ -15,6 +15,7 @@
 namespace tictactoe {
 
 enum class OfferKind : uint8_t { kUndo, kDraw };
+enum class Ruling : uint8_t { kWin, kDraw, kAbort };
 
 namespace event {
 
@@ -48,6 +49,16 @@ struct TimedOut {};
 // starts again.
 struct ClockRestarted {};
 struct Finalized {};
+struct Left {
+  std::string player_id;
+};
+// The event's seat did not show, or without one, a seat stayed open.
+struct Aborted {};
+struct Ruled {
+  Ruling ruling = Ruling::kAbort;
+  std::string winner_id;
+  std::string note;
+};
 
 }  // namespace event
 
@@ -55,7 +66,8 @@ struct Finalized {};
 using Change =
     std::variant<event::Created, event::Joined, event::Moved, event::Undone,
                  event::Offered, event::Answered, event::Resigned,
-                 event::TimedOut, event::ClockRestarted, event::Finalized>;
+                 event::TimedOut, event::ClockRestarted, event::Finalized,
+                 event::Left, event::Aborted, event::Ruled>;
 
 // One accepted change to a game. Its version is its place in the log.
 struct Event {

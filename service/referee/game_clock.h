@@ -29,11 +29,16 @@ class GameClock {
 
   // Charges the running turn to its player.
   void Stop(absl::Time now) {
-    if (running_) Add(*running_, started_ - now);
+    if (running_ && !OnFirstMove()) Add(*running_, started_ - now);
     running_.reset();
   }
 
-  void AddIncrement(Seat seat) { Add(seat, control_.increment); }
+  // Stops, for a move that the seat has made.
+  void Moved(Seat seat, absl::Time now) {
+    Stop(now);
+    Add(seat, control_.increment);
+    have_moved_.insert(seat);
+  }
   void RemoveIncrement(Seat seat, bool spare_one) {
     absl::Duration removed = control_.increment;
     if (spare_one && !banks_.empty()) {
@@ -43,9 +48,16 @@ class GameClock {
     Add(seat, -removed);
   }
 
+  // Whether `first_move` is what limits the running turn.
+  bool OnFirstMove() const {
+    return running_ && control_.first_move > absl::ZeroDuration() &&
+           !have_moved_.contains(*running_);
+  }
+
   // When the running turn is lost on time, if ever.
   std::optional<absl::Time> Deadline() const {
     if (!running_) return std::nullopt;
+    if (OnFirstMove()) return started_ + control_.first_move;
     absl::Duration allowed =
         banks_.empty() ? absl::InfiniteDuration() : banks_[running_->index()];
     if (control_.per_move > absl::ZeroDuration()) {
@@ -58,7 +70,7 @@ class GameClock {
   // What is left of the seat's `total`, if there is one.
   std::optional<absl::Duration> TimeLeft(Seat seat, absl::Time now) const {
     if (banks_.empty()) return std::nullopt;
-    if (seat != running_) return banks_[seat.index()];
+    if (seat != running_ || OnFirstMove()) return banks_[seat.index()];
     return std::max(banks_[seat.index()] - (now - started_),
                     absl::ZeroDuration());
   }
@@ -77,6 +89,7 @@ class GameClock {
 
   TimeControl control_;
   std::vector<absl::Duration> banks_;  // Empty without a `total`.
+  SeatSet have_moved_;  // An undo does not make them strangers again.
   std::optional<Seat> running_;
   absl::Time started_;
 };

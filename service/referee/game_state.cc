@@ -28,8 +28,7 @@ struct Applier {
         state.game.Play(moved.cell) != engine::Legality::kLegal) {
       return false;
     }
-    state.clock.Stop(now);
-    state.clock.AddIncrement(*seat);
+    state.clock.Moved(*seat, now);
     state.offer.reset();
     state.have_offered = {};
     if (state.game.over()) {
@@ -94,6 +93,26 @@ struct Applier {
     return state.over();
   }
 
+  bool operator()(const event::Left& left) const {
+    return state.waiting() &&
+           std::exchange(state.player_ids[seat->index()], "") == left.player_id;
+  }
+
+  bool operator()(event::Aborted /*aborted*/) const {
+    if (state.over() || seat != state.SeatToMove()) return false;
+    state.aborted = true;
+    End(seat ? EndReason::kNoShow : EndReason::kExpired, /*final=*/true);
+    return true;
+  }
+
+  bool operator()(const event::Ruled& ruled) const {
+    const bool win = ruled.ruling == Ruling::kWin;
+    if (win) state.ruled_winner = state.SeatOf(ruled.winner_id);
+    state.aborted = ruled.ruling == Ruling::kAbort;
+    End(EndReason::kRuling, /*final=*/true);
+    return win == state.ruled_winner.has_value();
+  }
+
   bool TakeOut(EndReason reason) const {
     const bool was_to_move = seat == state.SeatToMove();
     if (!state.game.Retire(seat->mark())) return false;
@@ -111,7 +130,7 @@ struct Applier {
     state.clock.Stop(now);
     state.offer.reset();
     state.end_reason = reason;
-    state.undo_until = now + state.settings().undo_window;
+    state.window_end = now + state.settings().undo_window;
     state.result_is_final = final;
   }
 
@@ -135,7 +154,8 @@ GameState::GameState(std::shared_ptr<const GameSetup> created_from,
       game(*engine::Game::Replay(settings().rules, settings().initial_moves)),
       clock(settings().clock, settings().rules.players),
       create_time(time),
-      update_time(time) {
+      update_time(time),
+      window_end(time + settings().join_timeout) {
   player_ids.reserve(settings().players.size());
   for (const Player& player : settings().players)
     player_ids.push_back(player.id);
@@ -154,6 +174,7 @@ std::optional<Seat> GameState::SeatToMove() const {
 }
 
 std::optional<Seat> GameState::Winner() const {
+  if (end_reason == EndReason::kRuling) return ruled_winner;
   if (game.winner() == engine::Mark::kNone) return std::nullopt;
   return Seat(game.winner());
 }
@@ -165,6 +186,7 @@ bool GameState::BotToMove() const {
 
 Phase GameState::phase() const {
   if (!over()) return waiting() ? Phase::kWaiting : Phase::kInProgress;
+  if (aborted) return Phase::kAborted;
   if (Winner()) return result_is_final ? Phase::kFinalWin : Phase::kWin;
   return result_is_final ? Phase::kFinalDraw : Phase::kDraw;
 }
@@ -185,14 +207,19 @@ SeatSet GameState::OtherPeople(Seat seat) const {
 
 std::optional<absl::Time> GameState::Deadline() const {
   if (result_is_final) return std::nullopt;
-  return over() ? undo_until : clock.Deadline();
+  if (over() || (settings().join_timeout > absl::ZeroDuration() && waiting()))
+    return window_end;
+  return clock.Deadline();
 }
 
 bool Apply(const Event& event, GameState& state) {
-  const bool only_time =
-      std::holds_alternative<event::ClockRestarted>(event.change);
-  const bool nobodys = std::holds_alternative<event::Finalized>(event.change) ||
-                       (only_time && state.over());
+  const auto is = [&]<typename Kind>(Kind /*kind*/) {
+    return std::holds_alternative<Kind>(event.change);
+  };
+  const bool only_time = is(event::ClockRestarted());
+  const bool nobodys =
+      is(event::Finalized()) || is(event::Ruled()) ||
+      ((only_time || is(event::Aborted())) && !state.SeatToMove());
   const bool seat_fits =
       nobodys
           ? !event.seat
@@ -202,7 +229,7 @@ bool Apply(const Event& event, GameState& state) {
   if (!only_time) state.acted_version = state.version;
   state.update_time = event.time;
   state.clock.GiveBack(event.given_back);
-  state.undo_until += event.given_back;
+  state.window_end += event.given_back;
   return std::visit(Applier{state, event.seat, event.time, event.given_back},
                     event.change);
 }

@@ -22,7 +22,10 @@ enum class EndReason : uint8_t {
   kBoardFull,
   kResignation,
   kTimeout,
-  kAgreement
+  kAgreement,
+  kNoShow,
+  kExpired,
+  kRuling
 };
 
 struct Offer {
@@ -55,7 +58,7 @@ struct GameState {
   std::optional<Seat> SeatToMove() const;
   std::optional<Seat> Winner() const;
 
-  bool waiting() const { return FirstOpenSeat().has_value(); }
+  bool waiting() const { return !over() && FirstOpenSeat(); }
   bool BotToMove() const;
   int initial_move_count() const {
     return static_cast<int>(settings().initial_moves.size());
@@ -66,7 +69,8 @@ struct GameState {
   SeatSet People() const;
   SeatSet OtherPeople(Seat seat) const;
 
-  // When the turn is lost on time or, after the end, the result becomes final.
+  // When the wait for players ends, the turn is lost on time or, after the end,
+  // the result becomes final.
   std::optional<absl::Time> Deadline() const;
 
   std::shared_ptr<const GameSetup> setup;
@@ -78,8 +82,10 @@ struct GameState {
   int64_t acted_version = 1;
   absl::Time create_time;
   absl::Time update_time;
-  absl::Time undo_until;  // Once it is over.
+  absl::Time window_end;  // For joining while it waits; for undoing once over.
   EndReason end_reason = EndReason::kNone;
+  std::optional<Seat> ruled_winner;
+  bool aborted = false;
   bool result_is_final = false;
   std::optional<Offer> offer;
   SeatSet have_offered;  // Since the last move.

@@ -19,11 +19,14 @@ enum class Phase : uint8_t {
   kWin,
   kDraw,
   kFinalWin,
-  kFinalDraw
+  kFinalDraw,
+  kAborted
 };
-inline constexpr std::array kAllPhases = {Phase::kWaiting,  Phase::kInProgress,
-                                          Phase::kWin,      Phase::kDraw,
-                                          Phase::kFinalWin, Phase::kFinalDraw};
+inline constexpr std::array kAllPhases = {
+    Phase::kWaiting,  Phase::kInProgress, Phase::kWin,    Phase::kDraw,
+    Phase::kFinalWin, Phase::kFinalDraw,  Phase::kAborted};
+
+inline constexpr bool IsFinal(Phase phase) { return phase >= Phase::kFinalWin; }
 
 // What lists find a game by.
 struct Listing {

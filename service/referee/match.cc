@@ -41,16 +41,19 @@ Standings StandingsAfter(const GameState& round) {
   const Round& place = *round.setup->round;
   const int players = round.settings().rules.players;
   Standings standings = {std::vector<std::string>(players), place.scores};
+  standings.aborted = round.aborted;
   for (const Seat seat : round.seats()) {
     const int player = (seat.index() + place.number - 1) % players;
     standings.player_ids[player] = round.player_id(seat);
     Score& score = standings.scores[player];
     if (round.Winner() == seat) ++score.wins;
-    if (round.over() && !round.Winner() && !round.is_out(seat)) {
+    if (round.over() && !round.aborted && !round.Winner() &&
+        !round.is_out(seat)) {
       ++score.draws;
     }
   }
-  if (!round.over()) return standings;
+  standings.over = round.aborted;
+  if (!round.over() || round.aborted) return standings;
 
   std::vector<std::pair<int, int>> ranking(players);
   for (int player = 0; player < players; ++player) {

@@ -32,6 +32,7 @@ struct Standings {
   std::vector<std::string> player_ids;  // In the first round's order.
   std::vector<Score> scores;
   bool over = false;
+  bool aborted = false;
   std::string winner_id;  // Empty until the end, and for a drawn match.
 };
 Standings StandingsAfter(const GameState& round);

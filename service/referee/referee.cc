@@ -11,6 +11,7 @@ namespace tictactoe {
 namespace {
 
 absl::Status GameOver(const GameState& state) {
+  if (state.aborted) return Refuse(reason::kGameOver, "the game was aborted");
   if (!state.Winner()) {
     return Refuse(reason::kGameOver, "the game ended in a draw");
   }
@@ -18,30 +19,56 @@ absl::Status GameOver(const GameState& state) {
                 " has won the game");
 }
 
-// Until the result is final, undos and the answers to them may follow the end.
-absl::Status CheckStage(const GameState& state, const Action& action) {
-  const bool after_the_end = std::holds_alternative<action::Undo>(action) ||
-                             std::holds_alternative<action::Answer>(action);
-  if (after_the_end ? state.result_is_final : state.over())
-    return GameOver(state);
-  if (std::holds_alternative<action::Join>(action)) {
-    if (state.waiting()) return absl::OkStatus();
-    return Refuse(reason::kGameFull, "every seat is taken");
-  }
-  if (!state.waiting()) return absl::OkStatus();
-  return Refuse(reason::kGameNotStarted, "a seat is still open; see JoinGame");
+template <typename... Kinds>
+bool IsOneOf(const Action& action) {
+  return (std::holds_alternative<Kinds>(action) || ...);
 }
 
-absl::StatusOr<Seat> ActingSeat(const GameState& state,
-                                const Command& command) {
-  if (!std::holds_alternative<action::Join>(command.action)) {
+absl::Status CheckStage(const GameState& state, const Action& action) {
+  if (IsOneOf<action::Leave>(action) && !state.FirstOpenSeat()) {
+    return Refuse(reason::kGameStarted,
+                  "every seat has been taken, so it is too late to leave");
+  }
+  // These may follow the end, until the result is final.
+  const bool after_the_end =
+      IsOneOf<action::Undo, action::Answer, action::End>(action);
+  if (after_the_end ? state.result_is_final : state.over())
+    return GameOver(state);
+  if (!state.waiting()) {
+    return IsOneOf<action::Join>(action)
+               ? Refuse(reason::kGameFull, "every seat is taken")
+               : absl::OkStatus();
+  }
+  const auto* end = std::get_if<action::End>(&action);
+  if (end != nullptr ? end->ruling == Ruling::kAbort
+                     : IsOneOf<action::Join, action::Leave>(action)) {
+    return absl::OkStatus();
+  }
+  return Refuse(
+      reason::kGameNotStarted, "a seat is still open; ",
+      end != nullptr ? "the game can only be aborted" : "see JoinGame");
+}
+
+absl::Status NotAPlayer(const GameState& state, std::string_view who) {
+  std::string players;
+  for (const std::string& id : state.player_ids) {
+    absl::StrAppend(&players, players.empty() ? "" : ", ",
+                    id.empty() ? "(open)" : id);
+  }
+  return Refuse(reason::kNotAPlayer, who, " has no seat; the players are ",
+                players);
+}
+
+// Unset for the backend, and for a join that CheckStage will refuse.
+absl::StatusOr<std::optional<Seat>> ActingSeat(const GameState& state,
+                                               const Command& command) {
+  if (IsOneOf<action::End>(command.action)) return std::nullopt;
+  if (!IsOneOf<action::Join>(command.action)) {
     return OwnSeat(state, command.player_id, command.from_bot);
   }
-  // Without an open seat, CheckStage refuses.
-  if (!state.SeatOf(command.player_id))
-    return state.FirstOpenSeat().value_or(Seat(0));
+  if (!state.SeatOf(command.player_id)) return state.FirstOpenSeat();
   return Refuse(reason::kAlreadySeated, command.player_id,
-                " has a seat already");
+                " has a seat in game ", state.setup->game_id, " already");
 }
 
 absl::StatusOr<Change> DecideMove(const GameState& state, Seat seat,
@@ -60,7 +87,17 @@ absl::StatusOr<Change> DecideResign(const GameState& state, Seat seat) {
   return Refuse(reason::kGameOver, "you are out of the game already");
 }
 
-absl::StatusOr<Change> DecideAction(const GameState& state, Seat seat,
+absl::StatusOr<Change> DecideEnd(const GameState& state,
+                                 const action::End& end) {
+  if (end.ruling == Ruling::kWin && !state.SeatOf(end.winner_id)) {
+    return NotAPlayer(state, absl::StrCat("winner_id ", end.winner_id));
+  }
+  return event::Ruled{end.ruling, std::string(end.winner_id),
+                      std::string(end.note)};
+}
+
+absl::StatusOr<Change> DecideAction(const GameState& state,
+                                    std::optional<Seat> seat,
                                     const Command& command) {
   using Decision = absl::StatusOr<Change>;
   return std::visit(
@@ -68,14 +105,28 @@ absl::StatusOr<Change> DecideAction(const GameState& state, Seat seat,
           [&](action::Join) -> Decision {
             return event::Joined{std::string(command.player_id)};
           },
-          [&](action::Move move) { return DecideMove(state, seat, move); },
-          [&](action::Undo undo) { return DecideUndo(state, seat, undo); },
-          [&](action::OfferDraw) { return DecideDrawOffer(state, seat); },
-          [&](action::Answer answer) {
-            return DecideAnswer(state, seat, answer);
+          [&](action::Leave) -> Decision {
+            return event::Left{std::string(command.player_id)};
           },
-          [&](action::Resign) { return DecideResign(state, seat); }},
+          [&](action::Move move) { return DecideMove(state, *seat, move); },
+          [&](action::Undo undo) { return DecideUndo(state, *seat, undo); },
+          [&](action::OfferDraw) { return DecideDrawOffer(state, *seat); },
+          [&](action::Answer answer) {
+            return DecideAnswer(state, *seat, answer);
+          },
+          [&](action::Resign) { return DecideResign(state, *seat); },
+          [&](action::End end) { return DecideEnd(state, end); }},
       command.action);
+}
+
+// What the passing of the game's deadline brings.
+Change Lapse(const GameState& state) {
+  if (state.over()) return event::Finalized{};
+  // Whoever has played a match's first round has shown up.
+  const bool fresh = !state.setup->round || state.setup->round->number == 1;
+  if (state.waiting() || (fresh && state.clock.OnFirstMove()))
+    return event::Aborted{};
+  return event::TimedOut{};
 }
 
 // Has an undo spare an increment, if it would come out otherwise without.
@@ -98,8 +149,7 @@ std::optional<Event> Overdue(const GameState& state, Moment moment) {
   const std::optional<absl::Time> deadline = state.Deadline();
   if (!deadline || moment.time < *deadline + moment.given_back)
     return std::nullopt;
-  return Event{moment.time, state.SeatToMove(), "",
-               state.over() ? Change(event::Finalized{}) : event::TimedOut{}};
+  return Event{moment.time, state.SeatToMove(), "", Lapse(state)};
 }
 
 std::optional<Event> Postponement(const GameState& state, Moment moment) {
@@ -111,20 +161,13 @@ std::optional<Event> Postponement(const GameState& state, Moment moment) {
 
 absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
                              Moment moment, int64_t max_events) {
-  ASSIGN_OR_RETURN(const Seat seat, ActingSeat(state, command));
-  // Time given back must not fail a retry that waited out the same outage.
-  if (command.expected_version != 0 &&
-      (command.expected_version < state.acted_version ||
-       command.expected_version > state.version)) {
-    return Refuse(reason::kVersionMismatch, "the game is at version ",
-                  state.version, ", not ", command.expected_version);
-  }
+  ASSIGN_OR_RETURN(const std::optional<Seat> seat, ActingSeat(state, command));
+  RETURN_IF_ERROR(CheckVersion(state, command.expected_version));
   RETURN_IF_ERROR(CheckStage(state, command.action));
   ASSIGN_OR_RETURN(Change change, DecideAction(state, seat, command));
   // Everything else brings the end nearer, so a game can always be finished.
   const bool prolongs =
-      std::holds_alternative<action::Undo>(command.action) ||
-      std::holds_alternative<action::OfferDraw>(command.action);
+      IsOneOf<action::Undo, action::OfferDraw, action::Leave>(command.action);
   if (prolongs && state.version >= max_events) {
     return LimitReached(max_events, "events in this game",
                         "max_events_per_game");
@@ -136,6 +179,15 @@ absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
   }
   return Lenient(state, {moment.time, seat, std::string(command.request_id),
                          std::move(change), moment.given_back});
+}
+
+absl::Status CheckVersion(const GameState& state, int64_t expected) {
+  // Time given back must not fail a retry that waited out the same outage.
+  if (expected == 0 ||
+      (expected >= state.acted_version && expected <= state.version))
+    return absl::OkStatus();
+  return Refuse(reason::kVersionMismatch, "the game is at version ",
+                state.version, ", not ", expected);
 }
 
 bool Repeats(const Action& action, const Event& event) {
@@ -168,6 +220,11 @@ bool Repeats(const Action& action, const Event& event) {
                    answer.offer_version == undone.offer_version;
           },
           [](action::Resign, event::Resigned) { return true; },
+          [](action::Leave, const event::Left&) { return true; },
+          [](action::End end, const event::Ruled& ruled) {
+            return end.ruling == ruled.ruling &&
+                   end.winner_id == ruled.winner_id && end.note == ruled.note;
+          },
           [](const auto&, const auto&) { return false; }},
       action, event.change);
 }
@@ -202,15 +259,7 @@ absl::StatusOr<engine::Cell> LegalCell(const engine::Game& game,
 absl::StatusOr<Seat> OwnSeat(const GameState& state, std::string_view player_id,
                              bool from_bot) {
   const std::optional<Seat> seat = state.SeatOf(player_id);
-  if (!seat) {
-    std::string players;
-    for (const std::string& id : state.player_ids) {
-      absl::StrAppend(&players, players.empty() ? "" : ", ",
-                      id.empty() ? "(open)" : id);
-    }
-    return Refuse(reason::kNotAPlayer, player_id,
-                  " has no seat; the players are ", players);
-  }
+  if (!seat) return NotAPlayer(state, player_id);
   if (state.is_bot(*seat) != from_bot) {
     return Refuse(reason::kWrongSeat, player_id,
                   " is a bot and plays by itself");

@@ -20,7 +20,7 @@ struct Moment {
   absl::Duration given_back;
 };
 
-// The timeout or the finalization that has come about, if any. It must be
+// The timeout, abort or finalization that has come about, if any. It must be
 // applied before any command is decided.
 std::optional<Event> Overdue(const GameState& state, Moment moment);
 
@@ -29,9 +29,12 @@ std::optional<Event> Overdue(const GameState& state, Moment moment);
 std::optional<Event> Postponement(const GameState& state, Moment moment);
 
 // The event that `command` amounts to, or its refusal. From `max_events` on,
-// undos and offers are refused.
+// undos, offers and leaving are refused.
 absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
                              Moment moment, int64_t max_events);
+
+// VERSION_MISMATCH unless the game is at that version, or it is 0.
+absl::Status CheckVersion(const GameState& state, int64_t expected);
 
 // Whether `action` asks for what `event` did, and so can be a retry of it.
 bool Repeats(const Action& action, const Event& event);

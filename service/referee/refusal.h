@@ -37,6 +37,7 @@ inline constexpr Reason kWrongSeat = {"WRONG_SEAT", kPermissionDenied};
 inline constexpr Reason kGameOver = {"GAME_OVER", kFailedPrecondition};
 inline constexpr Reason kGameNotStarted = {"GAME_NOT_STARTED",
                                            kFailedPrecondition};
+inline constexpr Reason kGameStarted = {"GAME_STARTED", kFailedPrecondition};
 inline constexpr Reason kGameFull = {"GAME_FULL", kFailedPrecondition};
 inline constexpr Reason kNotYourTurn = {"NOT_YOUR_TURN", kFailedPrecondition};
 inline constexpr Reason kCellOccupied = {"CELL_OCCUPIED", kFailedPrecondition};

@@ -37,11 +37,12 @@ struct Player {
   friend bool operator==(const Player&, const Player&) = default;
 };
 
-// Zero means "none" in each field, and in all three "no clock".
+// Zero means "none" in each field, and in all of them "no clock".
 struct TimeControl {
   absl::Duration per_move;
   absl::Duration total;
   absl::Duration increment;
+  absl::Duration first_move;
 
   friend bool operator==(const TimeControl&, const TimeControl&) = default;
 };
@@ -56,7 +57,8 @@ struct Settings {
   absl::Duration undo_window;
   TimeControl clock;
   std::string label;
-  Cells initial_moves;  // Legal, and they do not end the game.
+  absl::Duration join_timeout;  // Zero for none.
+  Cells initial_moves;          // Legal, and they do not end the game.
   std::vector<std::pair<std::string, std::string>> metadata;  // Sorted.
 
   friend bool operator==(const Settings&, const Settings&) = default;

@@ -56,7 +56,7 @@ TEST_F(KeysTest, EveryRpcOfTheDescriptorGoesThroughTheGate) {
   EXPECT_THAT(for_seats,
               testing::UnorderedElementsAre(
                   "Move", "Undo", "Resign", "OfferDraw", "AnswerOffer",
-                  "GetState", "WatchGame", "GetMatch"));
+                  "LeaveGame", "GetState", "WatchGame", "GetMatch"));
   EXPECT_THAT(RunToEnd({"grpcurl", "-plaintext", server_.address(),
                         "grpc.health.v1.Health/Check"})
                   .out,

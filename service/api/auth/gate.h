@@ -32,7 +32,7 @@ template <typename Request>
 std::optional<SeatScope> SeatScopeOf(const Request& request) {
   if constexpr (OneOf<Request, v1::MoveRequest, v1::UndoRequest,
                       v1::ResignRequest, v1::OfferDrawRequest,
-                      v1::AnswerOfferRequest>) {
+                      v1::AnswerOfferRequest, v1::LeaveGameRequest>) {
     return SeatScope{.game_id = request.game_id(),
                      .player_id = request.player_id()};
   } else if constexpr (OneOf<Request, v1::GetStateRequest,

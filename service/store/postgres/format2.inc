@@ -65,6 +65,10 @@ R"sql(
       END IF;
       INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
       IF w.phase IS NOT NULL THEN
+        -- Only while it waits can a game lose a filter.
+        IF w.phase = 0 AND w.version > 1 THEN
+          DELETE FROM tictactoe.listings WHERE game_id = w.id;
+        END IF;
         INSERT INTO tictactoe.listings
           SELECT w.id, player_id, label, w.phase, w.created
             FROM unnest(string_to_array(w.players, E'\n') || ''::text) AS player_id,

@@ -30,7 +30,11 @@ absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
   absl::Status status = db.Run("INSERT INTO events VALUES (?, ?, ?)",
                                {id, write.version, Blob{write.record}});
   if (write.listing) {
-    // A game only ever gains filters, so no row has to go.
+    // Only while it waits can a game lose a filter.
+    if (status.ok() && write.version > 1 &&
+        write.listing->phase == Phase::kWaiting) {
+      status = db.Run("DELETE FROM listings WHERE game = ?", {id});
+    }
     write.listing->ForEachFilter([&](auto player_id, auto label) {
       if (!status.ok()) return;
       status =

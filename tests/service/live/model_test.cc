@@ -1,3 +1,5 @@
+#include <set>
+
 #include "absl/strings/str_cat.h"
 #include "service/referee/referee.h"
 #include "tests/engine/boards.h"
@@ -11,9 +13,9 @@ auto Fields(const GameState& s) {
   return std::tuple(*s.setup, s.game.board(), s.game.turn(), s.game.winner(),
                     s.game.undo_floor(), s.player_ids, s.clock, s.version,
                     s.acted_version, s.update_time, s.end_reason,
-                    s.result_is_final, s.Deadline(), s.have_offered,
-                    offer.version, offer.awaited, offer.terms.kind,
-                    offer.terms.to_move_count);
+                    s.result_is_final, s.phase(), s.Winner(), s.Deadline(),
+                    s.have_offered, offer.version, offer.awaited,
+                    offer.terms.kind, offer.terms.to_move_count);
 }
 
 // Random commands of every kind, with jumps of the clock, at random settings.
@@ -30,14 +32,27 @@ class ModelTest : public LiveTest {
     const auto maybe = [&](int most) {
       return Seconds(dice_.OneIn(2) ? 0 : dice_.Between(1, most));
     };
-    if (dice_.OneIn(2)) settings.clock = {maybe(20), maybe(60), maybe(3)};
+    if (dice_.OneIn(2))
+      settings.clock = {maybe(20), maybe(60), maybe(3), maybe(20)};
     settings.undo_policy = static_cast<UndoPolicy>(
         dice_.Between(settings.clock == TimeControl() ? 0 : 1, 2));
     settings.undo_window = maybe(30);
+    settings.join_timeout = maybe(60);
+    engine::Game game = *engine::Game::Create(settings.rules);
+    while (dice_.OneIn(3)) {
+      const engine::Cell cell = dice_.Pick(game.legal_moves());
+      if (game.Play(cell) != engine::Legality::kLegal || game.over()) break;
+      settings.initial_moves.push_back(cell);
+    }
     return settings;
   }
 
   Action RandomAction(const GameState& state) {
+    if (dice_.OneIn(state.waiting() ? 8 : 40)) return action::Leave{};
+    if (dice_.OneIn(100)) {
+      const auto ruling = static_cast<Ruling>(dice_.Between(0, 2));
+      return action::End{ruling, ruling == Ruling::kWin ? "p1" : ""};
+    }
     const int kind = dice_.Between(0, 29);
     if (kind == 0) return action::Resign{};
     if (kind < 4) return action::Join{};
@@ -68,8 +83,11 @@ class ModelTest : public LiveTest {
     const std::string player = on_turn ? before.player_id(*before.SeatToMove())
                                        : absl::StrCat("p", dice_.Between(0, 4));
     const std::string request_id = absl::StrCat(number);
+    const Action action = RandomAction(before);
     const Command command = {
-        player, RandomAction(before), request_id,
+        std::holds_alternative<action::End>(action) ? std::string_view()
+                                                    : player,
+        action, request_id,
         dice_.OneIn(8) ? before.version - dice_.Between(0, 1) : 0,
         on_turn && before.BotToMove()};
     const bool overdue = Overdue(before, {uptime().Now()}).has_value();
@@ -79,6 +97,9 @@ class ModelTest : public LiveTest {
       ASSERT_EQ(after.version, before.version + (verdict == "OK" ? 1 : 0));
     if (before.result_is_final) ASSERT_TRUE(Fields(after) == Fields(before));
     if (verdict == "OK") ASSERT_EQ(Do(command), "REPEATED");
+    ASSERT_GE(after.game.move_count(), after.initial_move_count());
+    if (after.aborted) ASSERT_TRUE(after.result_is_final && !after.Winner());
+    end_reasons_.insert(after.end_reason);
     ++verdicts_[verdict];
     ExpectReplayGivesTheLiveState();
   }
@@ -107,14 +128,15 @@ class ModelTest : public LiveTest {
 
   Dice dice_;
   std::map<std::string, int> verdicts_;
+  std::set<EndReason> end_reasons_;
 };
 
 TEST_F(ModelTest, ReplayGivesTheLiveStateAndEveryGameCanEnd) {
-  limits_.max_events_per_game = 25;
+  limits_.max_events_per_game = 15;
   Restart();
   live_->bot_turns
       .Stop();  // The test plays the bots' seats, to stay repeatable.
-  for (int game = 0; game < 300 && !HasFailure(); ++game) {
+  for (int game = 0; game < 1000 && !HasFailure(); ++game) {
     id_ = absl::StrCat("game", game);
     ASSERT_EQ(Create(RandomSettings()), "OK");
     for (int step = dice_.Between(0, 120); step > 0 && !HasFailure(); --step)
@@ -122,7 +144,8 @@ TEST_F(ModelTest, ReplayGivesTheLiveStateAndEveryGameCanEnd) {
     ExpectThatItCanEnd();
     ExpectReplayGivesTheLiveState();
   }
-  EXPECT_GE(verdicts_.size(), 18) << testing::PrintToString(verdicts_);
+  EXPECT_GE(end_reasons_.size(), 8);
+  EXPECT_GE(verdicts_.size(), 19) << testing::PrintToString(verdicts_);
 }
 
 }  // namespace
