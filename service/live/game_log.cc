@@ -138,9 +138,9 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
                  .create_time = state_.create_time,
                  .due = state_.Deadline()};
   if (state_.BotToMove()) write.bot_host = server;
-  // A match expires as a whole, by its last round. Whole seconds spare the
-  // index most updates.
-  if (!HasNextRound(state_)) {
+  // A game with a deadline does not expire, and a match does so by its last
+  // round. Whole seconds spare the index most updates.
+  if (!write.due && !HasNextRound(state_)) {
     write.touched =
         absl::FromUnixSeconds(absl::ToUnixSeconds(state_.update_time) + 1);
   }

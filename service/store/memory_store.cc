@@ -187,7 +187,8 @@ class MemoryStore final : public Store {
     while (entry != by_touched_.end() && entry->first < Key(cutoff) &&
            std::ssize(game_ids) < limit) {
       const auto [filed, row] = *entry;
-      if (filed == row->touched) game_ids.push_back(row->game_id);
+      if (filed == row->touched && row->due == kNever)
+        game_ids.push_back(row->game_id);
       File(*row);
       entry = by_touched_.upper_bound({filed, row});
     }
@@ -206,7 +207,9 @@ class MemoryStore final : public Store {
     for (const IdRange& range : ranges) {
       const std::vector<Row*> rows = InRange(range);
       if (std::ranges::any_of(rows, [&](const Row* row) {
-            return row->touched != kNever && row->touched >= Key(cutoff);
+            return row->due != kNever
+                       ? Key(cutoff) != kNever
+                       : row->touched != kNever && row->touched >= Key(cutoff);
           }))
         continue;
       for (Row* row : rows) {

@@ -101,7 +101,8 @@ class Store {
   virtual Task<absl::StatusOr<std::vector<std::string>>> AdoptBotTurns(
       ServerId server, absl::Time now, int limit) = 0;
 
-  // Games last touched before `cutoff`, the oldest first.
+  // Games last touched before `cutoff`, the oldest first. One that has a due
+  // time counts as touched just before the end of time, here and for Delete.
   virtual Task<absl::StatusOr<std::vector<std::string>>> Untouched(
       absl::Time cutoff, int limit) = 0;
 

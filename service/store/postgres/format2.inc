@@ -115,7 +115,8 @@ R"sql(
       SELECT count(*) INTO locked FROM (SELECT FROM tictactoe.games
         WHERE game_id BETWEEN r.first_id AND r.last_id FOR UPDATE SKIP LOCKED) AS family;
       -- Counted afterwards, so that a round which has just been added shows.
-      SELECT count(*), max(greatest(touched, retouched)) INTO present, latest
+      SELECT count(*), max(CASE WHEN due IS NULL THEN greatest(touched, retouched)
+                           ELSE 9223372036854775806 END) INTO present, latest
         FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id;
       CONTINUE WHEN present = 0 OR latest >= cutoff;
       IF present > locked THEN
@@ -140,7 +141,7 @@ R"sql(
         LATERAL (SELECT FROM tictactoe.games WHERE game_id = oldest.game_id
           AND oldest.retouched > oldest.touched FOR NO KEY UPDATE SKIP LOCKED) AS free));
     RETURN QUERY SELECT game_id FROM tictactoe.games
-      WHERE touched < cutoff AND greatest(touched, retouched) < cutoff
+      WHERE touched < cutoff AND greatest(touched, retouched) < cutoff AND due IS NULL
       ORDER BY touched LIMIT most;
   END $untouched$;
 

@@ -114,10 +114,12 @@ absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
 
 absl::Status Erase(SqliteConnection& db, const IdRange& range,
                    absl::Time cutoff, std::vector<std::string>& game_ids) {
-  ASSIGN_OR_RETURN(const int64_t recent,
-                   db.Int("SELECT count(*) FROM games"
-                          " WHERE game_id BETWEEN ? AND ? AND +touched >= ?",
-                          {range.first, range.last, Micros(cutoff)}));
+  ASSIGN_OR_RETURN(
+      const int64_t recent,
+      db.Int("SELECT count(*) FROM games"
+             " WHERE game_id BETWEEN ? AND ?"
+             " AND iif(due IS NULL, touched, 0x7ffffffffffffffe) >= ?",
+             {range.first, range.last, Micros(cutoff)}));
   if (recent > 0) return absl::OkStatus();
   std::vector<int64_t> ids;
   RETURN_IF_ERROR(db.Run(

@@ -99,8 +99,8 @@ class SqliteStore final : public Store {
                                                            int limit) override {
     return Read<std::vector<std::string>>([=](SqliteConnection& db, auto& ids) {
       return db.Run(
-          "SELECT game_id FROM games WHERE touched < ? ORDER BY touched LIMIT "
-          "?",
+          "SELECT game_id FROM games WHERE touched < ? AND due IS NULL"
+          " ORDER BY touched LIMIT ?",
           {Micros(cutoff), limit},
           [&](const Row& row) { ids.emplace_back(row.Bytes(0)); });
     });

@@ -1,5 +1,6 @@
 // Games that nobody wins on the board: no-shows, leaving and rulings.
 
+#include "service/referee/match.h"
 #include "tests/service/live/live_test.h"
 
 namespace tictactoe::test {
@@ -148,6 +149,22 @@ TEST_F(EndingTest, ARulingScoresARoundOrAbortsTheMatch) {
   EXPECT_THAT(Table().scores, ElementsAre(Score{0, 1}, Score{1, 1}));
   EXPECT_TRUE(Table().aborted);
   EXPECT_EQ(Table().winner_id, "");
+}
+
+TEST_F(EndingTest, RetentionCountsFromTheLastDeadlineOn) {
+  limits_.retention = Seconds(10);
+  Restart();
+  Create(Lobby());
+  Pass(Seconds(20));
+  RestartAfter(Seconds(100));
+  live_->ExpireGames();
+  ASSERT_OK(Find(id_));
+  PassAndSweep(Seconds(11));
+  live_->ExpireGames();
+  ASSERT_OK(Find(id_));
+  Pass(Seconds(12));
+  live_->ExpireGames();
+  EXPECT_EQ(Verdict(Find(id_)), "GAME_NOT_FOUND");
 }
 
 }  // namespace

@@ -250,6 +250,16 @@ TEST_P(StoreTest, DeletesARangeWholeUnlessPartOfItWasTouched) {
   EXPECT_EQ(Load("m")->records, First("m").record);
 }
 
+// The first release stored such games with a time of touch.
+TEST_P(StoreTest, RetentionSparesAGameWithADueTime) {
+  Write timed = First("g");
+  timed.due = At(1);
+  ASSERT_OK(Append(timed));
+  EXPECT_THAT(Wait(store_->Untouched(At(9), 9)).value(), IsEmpty());
+  EXPECT_THAT(Delete({"g", "g"}, At(9)), IsEmpty());
+  EXPECT_THAT(Delete({"g", "g"}), ElementsAre("g"));
+}
+
 TEST_P(StoreTest, DeletesManyRangesAtOnceGoingByTheLastTouch) {
   Write touched = Next(First("b"), "move");
   touched.touched = At(5);
