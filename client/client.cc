@@ -84,7 +84,8 @@ class Backoff {
     // The service itself gives only the first.
     const bool passing = absl::IsUnavailable(status) ||
                          absl::IsCancelled(status) || absl::IsInternal(status);
-    if (!retry_ || !(passing || IsBusy(status))) return false;
+    if (!retry_ || !(passing || IsBusy(status)) || FactOf(status, "damaged"))
+      return false;
     const absl::Duration pause = longest_ * absl::Uniform(Random(), 0.5, 1.0);
     longest_ = std::min(2 * longest_, absl::Seconds(1));
     if (absl::Now() + pause + kShortest >= deadline_) return false;
@@ -168,6 +169,26 @@ struct Client::Connection {
       }
       if (!IsBusy(status)) doubt = status;
     }
+  }
+
+  // `find_uid` gives the uid of what has the request's id now.
+  template <typename Request, typename Response>
+  absl::Status Delete(
+      Method<Request, Response> method, Request request,
+      absl::FunctionRef<absl::StatusOr<std::string>()> find_uid) const {
+    const absl::Time start = absl::Now();
+    if (options.retry && request.uid().empty()) {
+      const absl::StatusOr<std::string> uid = find_uid();
+      if (FactOf(uid.status(), "damaged") ||
+          ReasonOf(uid.status()) == v1::REASON_NEEDS_NEWER_RELEASE) {
+        Response response;
+        return Attempt(method, request, response,
+                       absl::Now() + options.deadline);
+      }
+      RETURN_IF_ERROR(uid.status());
+      request.set_uid(*uid);
+    }
+    return Call(method, request, /*extra_time=*/start - absl::Now()).status();
   }
 
   template <typename Request, typename Response>
@@ -292,11 +313,23 @@ absl::StatusOr<v1::AnalyzeResponse> Client::Analyze(
 }
 
 absl::Status Client::DeleteGame(const v1::DeleteGameRequest& request) const {
-  return connection_->Call(&Stub::DeleteGame, request).status();
+  return connection_->Delete(
+      &Stub::DeleteGame, request, [&]() -> absl::StatusOr<std::string> {
+        v1::GetStateRequest lookup;
+        lookup.set_game_id(request.game_id());
+        ASSIGN_OR_RETURN(const auto state, GetState(lookup));
+        return state.game().uid();
+      });
 }
 
 absl::Status Client::DeleteMatch(const v1::DeleteMatchRequest& request) const {
-  return connection_->Call(&Stub::DeleteMatch, request).status();
+  return connection_->Delete(
+      &Stub::DeleteMatch, request, [&]() -> absl::StatusOr<std::string> {
+        v1::GetMatchRequest lookup;
+        lookup.set_match_id(request.match_id());
+        ASSIGN_OR_RETURN(const auto found, GetMatch(lookup));
+        return found.match().uid();
+      });
 }
 
 absl::StatusOr<v1::BatchMoveResponse> Client::BatchMove(

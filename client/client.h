@@ -77,7 +77,9 @@ class Client {
   absl::StatusOr<v1::AnalyzeResponse> Analyze(
       const v1::AnalyzeRequest& request) const;
 
-  // A retry that finds nothing left to delete counts as a success.
+  // A retry that finds nothing left to delete counts as a success. So that it
+  // cannot hit a later game, a `uid` that was left out is looked up first; a
+  // game that cannot be read gets one attempt.
   absl::Status DeleteGame(const v1::DeleteGameRequest& request) const;
   absl::Status DeleteMatch(const v1::DeleteMatchRequest& request) const;
 

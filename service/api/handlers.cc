@@ -10,6 +10,7 @@
 #include "service/api/list_games.h"
 #include "service/api/parse.h"
 #include "service/api/render.h"
+#include "service/live/deletes.h"
 #include "service/live/watch.h"
 #include "service/referee/match.h"
 #include "service/referee/referee.h"
@@ -201,17 +202,18 @@ Answer Handlers::Handle(Context context, const v1::ListGamesRequest& request,
   return ListGames(live_.keeper, context.caller, request, response);
 }
 
-Answer Handlers::Handle(Context /*context*/,
-                        const v1::DeleteGameRequest& request,
+Answer Handlers::Handle(Context context, const v1::DeleteGameRequest& request,
                         v1::DeleteGameResponse& /*response*/) {
   CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
   if (IsRoundId(request.game_id())) {
     co_return InvalidField("game_id",
                            "names a round, which only DeleteMatch deletes");
   }
-  CO_ASSIGN_OR_RETURN(const bool deleted, co_await live_.keeper.Delete(
-                                              {FamilyOf(request.game_id())}));
-  co_return deleted ? absl::OkStatus() : GameNotFound(request.game_id());
+  CO_RETURN_IF_ERROR(
+      CheckNotNegative("expected_version", request.expected_version()));
+  co_return co_await DeleteGame(live_.keeper, request.game_id(),
+                                ParseUid(request.uid()),
+                                request.expected_version(), context.caller);
 }
 
 Answer Handlers::Handle(Context context, const v1::CreateMatchRequest& request,
@@ -251,13 +253,11 @@ Answer Handlers::Handle(Context context, const v1::GetMatchRequest& request,
   co_return absl::OkStatus();
 }
 
-Answer Handlers::Handle(Context /*context*/,
-                        const v1::DeleteMatchRequest& request,
+Answer Handlers::Handle(Context context, const v1::DeleteMatchRequest& request,
                         v1::DeleteMatchResponse& /*response*/) {
   CO_RETURN_IF_ERROR(CheckNewId("match_id", request.match_id()));
-  CO_ASSIGN_OR_RETURN(const bool deleted, co_await live_.keeper.Delete(
-                                              {RoundsOf(request.match_id())}));
-  co_return deleted ? absl::OkStatus() : MatchNotFound(request.match_id());
+  co_return co_await DeleteMatch(live_.keeper, request.match_id(),
+                                 ParseUid(request.uid()), context.caller);
 }
 
 Answer Handlers::Handle(Context context, const v1::GetSeatTokenRequest& request,

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "base/utf8.h"
 #include "service/referee/referee.h"
 #include "service/referee/refusal.h"
@@ -246,6 +247,14 @@ absl::Status CheckPlayerId(std::string_view field, std::string_view id) {
 absl::Status CheckNotNegative(std::string_view field, int64_t number) {
   return number >= 0 ? absl::OkStatus()
                      : InvalidField(field, "must be 0 or more");
+}
+
+std::optional<Uid> ParseUid(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  std::string bytes;
+  const bool sound =
+      absl::HexStringToBytes(text, &bytes) && bytes.size() == sizeof(Uid);
+  return sound ? UidOf(bytes) : Uid();
 }
 
 absl::StatusOr<absl::Duration> ParseDuration(

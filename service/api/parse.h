@@ -23,6 +23,9 @@ absl::Status CheckText(std::string_view field, std::string_view text);
 absl::Status CheckPlayerId(std::string_view field, std::string_view id);
 absl::Status CheckNotNegative(std::string_view field, int64_t number);
 
+// Unset if it was left out. Text that is no uid gives one that no game has.
+std::optional<Uid> ParseUid(std::string_view text);
+
 absl::StatusOr<absl::Duration> ParseDuration(
     std::string_view field, const google::protobuf::Duration& duration);
 

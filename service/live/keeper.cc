@@ -204,11 +204,10 @@ Task<absl::StatusOr<LockedGame>> GameKeeper::ReadMatch(
   }
 }
 
-Task<absl::StatusOr<bool>> GameKeeper::Delete(std::vector<IdRange> ranges,
-                                              absl::Time cutoff) {
+Task<absl::StatusOr<bool>> GameKeeper::Delete(Deletion deletion) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
-  const auto deleted = co_await store_.Delete(ranges, cutoff);
+  const auto deleted = co_await store_.Delete(deletion);
   if (!deleted.ok()) co_return StoreFailure(deleted.status());
   if (deleted->empty()) CO_RETURN_IF_ERROR(co_await Confirm());
   for (const std::string& game_id : *deleted) {

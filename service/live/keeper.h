@@ -75,8 +75,7 @@ class GameKeeper {
   Task<absl::Status> Attend(std::string game_id);
 
   // As Store::Delete. Returns whether anything was deleted.
-  Task<absl::StatusOr<bool>> Delete(std::vector<IdRange> ranges,
-                                    absl::Time cutoff = absl::InfiniteFuture());
+  Task<absl::StatusOr<bool>> Delete(Deletion deletion);
 
   GameRegistry& registry() { return registry_; }
   int queued_writes() const { return writes_.used(); }

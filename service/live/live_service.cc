@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "service/live/retention.h"
+#include "service/live/deletes.h"
 
 namespace tictactoe {
 

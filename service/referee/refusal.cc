@@ -55,8 +55,10 @@ absl::Status StoreFailure(const absl::Status& error) {
                   "; upgrade this server, or try another");
   }
   if (absl::IsDataLoss(error)) {
-    return Refuse(reason::kStoreUnavailable,
-                  "what is stored for this call is damaged: ", error.message());
+    return WithFact(
+        Refuse(reason::kStoreUnavailable,
+               "what is stored for this call is damaged: ", error.message()),
+        "damaged", "true");
   }
   return Refuse(reason::kStoreUnavailable, error.message(),
                 "; retry with the same request_id");

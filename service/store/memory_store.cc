@@ -201,15 +201,17 @@ class MemoryStore final : public Store {
   }
 
   Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      std::span<const IdRange> ranges, absl::Time cutoff) override {
+      const Deletion& deletion) override {
     MutexLock lock(mu_);
     std::vector<std::string> game_ids;
-    for (const IdRange& range : ranges) {
+    if (deletion.guard && !Holds(*deletion.guard)) co_return game_ids;
+    const int64_t cutoff = Key(deletion.cutoff);
+    for (const IdRange& range : deletion.ranges) {
       const std::vector<Row*> rows = InRange(range);
       if (std::ranges::any_of(rows, [&](const Row* row) {
             return row->due != kNever
-                       ? Key(cutoff) != kNever
-                       : row->touched != kNever && row->touched >= Key(cutoff);
+                       ? cutoff != kNever
+                       : row->touched != kNever && row->touched >= cutoff;
           }))
         continue;
       for (Row* row : rows) {
@@ -230,6 +232,11 @@ class MemoryStore final : public Store {
   Row* Find(std::string_view game_id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
     const auto found = rows_.find(game_id);
     return found == rows_.end() ? nullptr : found->second.get();
+  }
+
+  bool Holds(const Guard& guard) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    const Row* row = Find(guard.game_id);
+    return row != nullptr && guard.HoldsFor(row->log_end);
   }
 
   std::vector<Row*> InRange(const IdRange& range)

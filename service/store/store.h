@@ -54,6 +54,25 @@ struct StoredPage {
   bool more = false;  // The list goes on after them.
 };
 
+// A condition for a change: that game has this uid and, unless that is 0, this
+// version.
+struct Guard {
+  std::string game_id;
+  LogEnd log_end;
+
+  bool HoldsFor(LogEnd found) const {
+    return found.version > 0 && found.uid == log_end.uid &&
+           (log_end.version == 0 || log_end.version == found.version);
+  }
+};
+
+struct Deletion {
+  std::vector<IdRange> ranges;
+  // Spares a range in which a game was touched at or after it.
+  absl::Time cutoff = absl::InfiniteFuture();
+  std::optional<Guard> guard;  // On a game of the only range.
+};
+
 // Told the size and the duration of each group commit.
 using CommitObserver = std::function<void(int writes, absl::Duration took)>;
 
@@ -109,10 +128,10 @@ class Store {
   virtual Task<absl::StatusOr<int>> Count(const IdRange& range) = 0;
 
   // Deletes the games of each range and returns their ids. It spares a range in
-  // which one was touched at or after `cutoff`, or is locked as for Append; if
-  // locks leave nothing to delete, it fails as Append does.
+  // which one is locked as for Append; if locks leave nothing to delete, it
+  // fails as Append does.
   virtual Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      std::span<const IdRange> ranges, absl::Time cutoff) = 0;
+      const Deletion& deletion) = 0;
 
   // Random bytes that last as long as the games, for signing seat tokens.
   virtual std::string_view secret() const = 0;

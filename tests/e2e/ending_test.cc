@@ -89,6 +89,32 @@ TEST_P(EndingTest, ARulingCarriesItsNoteAndLeavesNoWinningLine) {
   EXPECT_EQ(EventAt("g", 7)->game().winning_line_size(), 0);
 }
 
+TEST_P(EndingTest, ADeleteCanSpareALaterGameAndOneThatHasBegun) {
+  const v1::CreateGameRequest create =
+      Text("game_id: 'g' players: [{ player_id: 'ann' }, { open: true }]");
+  const v1::DeleteGameRequest first = Text(
+      "game_id: 'g' uid: '", client_.CreateGame(create)->game().uid(), "'");
+  ASSERT_OK(client_.DeleteGame(first));
+  ASSERT_OK(client_.CreateGame(create));
+  EXPECT_EQ(Verdict(client_.DeleteGame(first)), "GAME_NOT_FOUND");
+  EXPECT_EQ(Verdict(client_.DeleteGame(
+                Text("game_id: 'g' uid: 'no' expected_version: 1"))),
+            "GAME_NOT_FOUND");
+  ASSERT_OK(client_.JoinGame(Text("game_id: 'g' player_id: 'bob'")));
+  EXPECT_EQ(
+      Verdict(client_.DeleteGame(Text("game_id: 'g' expected_version: 1"))),
+      "VERSION_MISMATCH");
+  EXPECT_OK(client_.DeleteGame(Text("game_id: 'g' expected_version: 2")));
+
+  const v1::CreateMatchRequest match = Text("match_id: 'm' rounds: 3");
+  const v1::DeleteMatchRequest old = Text(
+      "match_id: 'm' uid: '", client_.CreateMatch(match)->match().uid(), "'");
+  ASSERT_OK(client_.DeleteMatch(old));
+  ASSERT_OK(client_.CreateMatch(match));
+  EXPECT_EQ(Verdict(client_.DeleteMatch(old)), "MATCH_NOT_FOUND");
+  EXPECT_OK(client_.GetMatch(Text("match_id: 'm'")));
+}
+
 INSTANTIATE_TEST_SUITE_P(All, EndingTest,
                          testing::Values("memory", "sqlite", "postgres"),
                          [](const auto& test) { return test.param; });

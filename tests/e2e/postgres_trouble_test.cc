@@ -201,6 +201,33 @@ TEST_F(PostgresTroubleTest, ADeleteThatIsNotAllowedFailsAlone) {
   EXPECT_EQ(LogLines("the store is unavailable"), 0);
 }
 
+TEST_F(PostgresTroubleTest, TheLibrarysRetryOfADeleteSparesALaterGame) {
+  // The first attempt fails, and by the second another game has the id.
+  postgres_.Query(
+      "CREATE SEQUENCE tries;"
+      "CREATE FUNCTION no() RETURNS trigger LANGUAGE plpgsql AS"
+      " 'BEGIN PERFORM nextval(''tries''); RAISE ''no''; END';"
+      "CREATE TRIGGER no BEFORE DELETE ON tictactoe.events EXECUTE FUNCTION "
+      "no()");
+  {
+    const std::jthread caller([&] {
+      EXPECT_OK(Connect(server_.address()).DeleteGame(Text("game_id: 'g'")));
+    });
+    ASSERT_TRUE(Eventually(
+        [&] { return postgres_.Query("SELECT is_called FROM tries") == "t"; }));
+    postgres_.Query(
+        "DROP TRIGGER no ON tictactoe.events; UPDATE tictactoe.games SET uid = "
+        "'later'");
+  }
+  EXPECT_EQ(postgres_.Query("SELECT count(*) FROM tictactoe.games"), "1");
+}
+
+TEST_F(PostgresTroubleTest, TheLibraryDeletesAGameThatCannotBeRead) {
+  postgres_.Query("UPDATE tictactoe.events SET record = 'rubbish'");
+  const Server other(flags_);
+  EXPECT_OK(Connect(other.address()).DeleteGame(Text("game_id: 'g'")));
+}
+
 TEST_F(PostgresTroubleTest, ASlowReadFailsAlone) {
   const Process lock({"psql", "-Xc",
                       "LOCK tictactoe.listings; SELECT pg_sleep(600)",

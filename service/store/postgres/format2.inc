@@ -102,7 +102,8 @@ R"sql(
   END $probe$;
 
   -- Store::Delete. A range with a row that is locked gives NULL, without waiting.
-  CREATE FUNCTION tictactoe.erase(writer bigint, firsts text[], lasts text[], cutoff bigint)
+  CREATE FUNCTION tictactoe.erase(writer bigint, firsts text[], lasts text[], cutoff bigint,
+                                  guard_id text, guard_uid bytea, guard_version bigint)
     RETURNS SETOF text LANGUAGE plpgsql AS $erase$
   DECLARE
     r record;
@@ -119,6 +120,8 @@ R"sql(
                            ELSE 9223372036854775806 END) INTO present, latest
         FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id;
       CONTINUE WHEN present = 0 OR latest >= cutoff;
+      CONTINUE WHEN guard_id <> '' AND NOT EXISTS (SELECT FROM tictactoe.games
+        WHERE game_id = guard_id AND uid = guard_uid AND guard_version IN (0, version));
       IF present > locked THEN
         RETURN NEXT NULL;
         CONTINUE;
@@ -167,7 +170,7 @@ R"sql(
     LOOP
       PERFORM FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
         ORDER BY game_id FOR UPDATE;
-      gone := ARRAY(SELECT tictactoe.erase(0, ARRAY[first_id], ARRAY[last_id], cutoff));
+      gone := ARRAY(SELECT tictactoe.erase(0, ARRAY[first_id], ARRAY[last_id], cutoff, '', '', 0));
       EXIT WHEN array_position(gone, NULL) IS NULL;
     END LOOP;
     -- Or its retention would find those that were spared again and again.

@@ -175,25 +175,20 @@ class PostgresStore final : public Store {
                  MicrosText(cutoff), limit);
   }
 
-  Task<absl::StatusOr<Ids>> Delete(std::span<const IdRange> ranges,
-                                   absl::Time cutoff) override {
+  Task<absl::StatusOr<Ids>> Delete(const Deletion& deletion) override {
     PostgresArray firsts;
     PostgresArray lasts;
-    for (const IdRange& range : ranges) {
+    for (const IdRange& range : deletion.ranges) {
       firsts.AddText(range.first);
       lasts.AddText(range.last);
     }
-    const absl::Time start = absl::Now();
-    do {
-      CO_ASSIGN_OR_RETURN(
-          Ids game_ids,
-          co_await Chore("SELECT * FROM tictactoe.erase($1, $2, $3, $4)",
-                         firsts.Text(), lasts.Text(), MicrosText(cutoff)));
-      const bool locked = std::erase(game_ids, "") > 0;
-      for (const std::string& game_id : game_ids) news_.Tell(game_id);
-      if (!locked || !game_ids.empty()) co_return game_ids;
-    } while (co_await lock_waits_.Pause(ranges.front().first, start));
-    co_return RowIsLocked();
+    const Guard guard = deletion.guard.value_or(Guard());
+    return ChangeRanges(
+        deletion.ranges.front().first,
+        "SELECT * FROM tictactoe.erase($1, $2, $3, $4, $5, $6, $7)",
+        firsts.Text(), lasts.Text(), MicrosText(deletion.cutoff), guard.game_id,
+        PostgresArray::ByteaText(BytesOf(guard.log_end.uid)),
+        guard.log_end.version);
   }
 
   std::string_view secret() const override { return secret_; }
@@ -262,6 +257,20 @@ class PostgresStore final : public Store {
                         Change(chores_, sql, values...));
     co_return rows.Map(
         [&](int row) { return std::string(rows.Bytes(row, 0)); });
+  }
+
+  // A Chore whose result has an empty id for each range that is locked.
+  template <typename... Values>
+  Task<absl::StatusOr<Ids>> ChangeRanges(std::string first_id, const char* sql,
+                                         Values... values) {
+    const absl::Time start = absl::Now();
+    do {
+      CO_ASSIGN_OR_RETURN(Ids game_ids, co_await Chore(sql, values...));
+      const bool locked = std::erase(game_ids, "") > 0;
+      for (const std::string& game_id : game_ids) news_.Tell(game_id);
+      if (!locked || !game_ids.empty()) co_return game_ids;
+    } while (co_await lock_waits_.Pause(first_id, start));
+    co_return RowIsLocked();
   }
 
   void Commit(GroupCommit::Batch batch) {

@@ -47,6 +47,29 @@ absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
   return true;
 }
 
+absl::Status EraseRange(SqliteConnection& db, const IdRange& range,
+                        absl::Time cutoff, std::vector<std::string>& game_ids) {
+  ASSIGN_OR_RETURN(
+      const int64_t recent,
+      db.Int("SELECT count(*) FROM games"
+             " WHERE game_id BETWEEN ? AND ?"
+             " AND iif(due IS NULL, touched, 0x7ffffffffffffffe) >= ?",
+             {range.first, range.last, Micros(cutoff)}));
+  if (recent > 0) return absl::OkStatus();
+  std::vector<int64_t> ids;
+  RETURN_IF_ERROR(db.Run(
+      "DELETE FROM games WHERE game_id BETWEEN ? AND ? RETURNING id, game_id",
+      {range.first, range.last}, [&](const Row& row) {
+        ids.push_back(row.Int(0));
+        game_ids.emplace_back(row.Bytes(1));
+      }));
+  for (const int64_t id : ids) {
+    RETURN_IF_ERROR(db.Run("DELETE FROM events WHERE game = ?", {id}));
+    RETURN_IF_ERROR(db.Run("DELETE FROM listings WHERE game = ?", {id}));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 SortKey KeyOf(const Row& row) {
@@ -112,26 +135,25 @@ absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
   return absl::OkStatus();
 }
 
-absl::Status Erase(SqliteConnection& db, const IdRange& range,
-                   absl::Time cutoff, std::vector<std::string>& game_ids) {
-  ASSIGN_OR_RETURN(
-      const int64_t recent,
-      db.Int("SELECT count(*) FROM games"
-             " WHERE game_id BETWEEN ? AND ?"
-             " AND iif(due IS NULL, touched, 0x7ffffffffffffffe) >= ?",
-             {range.first, range.last, Micros(cutoff)}));
-  if (recent > 0) return absl::OkStatus();
-  std::vector<int64_t> ids;
+absl::StatusOr<LogEnd> GetLogEnd(SqliteConnection& db,
+                                 std::string_view game_id) {
+  LogEnd log_end;
   RETURN_IF_ERROR(db.Run(
-      "DELETE FROM games WHERE game_id BETWEEN ? AND ? RETURNING id, game_id",
-      {range.first, range.last}, [&](const Row& row) {
-        ids.push_back(row.Int(0));
-        game_ids.emplace_back(row.Bytes(1));
-      }));
-  for (const int64_t id : ids) {
-    RETURN_IF_ERROR(db.Run("DELETE FROM events WHERE game = ?", {id}));
-    RETURN_IF_ERROR(db.Run("DELETE FROM listings WHERE game = ?", {id}));
+      "SELECT uid, version FROM games WHERE game_id = ?", {game_id},
+      [&](const Row& row) { log_end = {UidOf(row.Bytes(0)), row.Int(1)}; }));
+  return log_end;
+}
+
+absl::Status Erase(SqliteConnection& db, const Deletion& deletion,
+                   std::vector<std::string>& game_ids) {
+  game_ids.clear();
+  if (deletion.guard) {
+    ASSIGN_OR_RETURN(const LogEnd found,
+                     GetLogEnd(db, deletion.guard->game_id));
+    if (!deletion.guard->HoldsFor(found)) return absl::OkStatus();
   }
+  for (const IdRange& range : deletion.ranges)
+    RETURN_IF_ERROR(EraseRange(db, range, deletion.cutoff, game_ids));
   return absl::OkStatus();
 }
 

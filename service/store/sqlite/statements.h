@@ -23,9 +23,12 @@ absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game);
 absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
                      StoredPage& page);
 
-// Adds to `game_ids`.
-absl::Status Erase(SqliteConnection& db, const IdRange& range,
-                   absl::Time cutoff, std::vector<std::string>& game_ids);
+absl::StatusOr<LogEnd> GetLogEnd(SqliteConnection& db,
+                                 std::string_view game_id);
+
+// Sets `game_ids`.
+absl::Status Erase(SqliteConnection& db, const Deletion& deletion,
+                   std::vector<std::string>& game_ids);
 
 }  // namespace tictactoe
 

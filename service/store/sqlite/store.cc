@@ -42,12 +42,7 @@ class SqliteStore final : public Store {
       std::span<const std::string> game_ids) override {
     return Read<std::vector<LogEnd>>([=](SqliteConnection& db, auto& log_ends) {
       for (const std::string& game_id : game_ids) {
-        LogEnd& log_end = log_ends.emplace_back();
-        RETURN_IF_ERROR(
-            db.Run("SELECT uid, version FROM games WHERE game_id = ?",
-                   {game_id}, [&](const Row& row) {
-                     log_end = {UidOf(row.Bytes(0)), row.Int(1)};
-                   }));
+        ASSIGN_OR_RETURN(log_ends.emplace_back(), GetLogEnd(db, game_id));
       }
       return absl::OkStatus();
     });
@@ -116,13 +111,10 @@ class SqliteStore final : public Store {
   }
 
   Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      std::span<const IdRange> ranges, absl::Time cutoff) override {
+      const Deletion& deletion) override {
     std::vector<std::string> game_ids;
-    CO_RETURN_IF_ERROR(co_await Change([&] {
-      for (const IdRange& range : ranges)
-        RETURN_IF_ERROR(Erase(file_.writer, range, cutoff, game_ids));
-      return absl::OkStatus();
-    }));
+    CO_RETURN_IF_ERROR(co_await Change(
+        [&] { return Erase(file_.writer, deletion, game_ids); }));
     co_return game_ids;
   }
 

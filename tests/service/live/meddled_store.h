@@ -58,8 +58,8 @@ class MeddledStore final : public Store {
     return real_->Count(range);
   }
   Task<absl::StatusOr<std::vector<std::string>>> Delete(
-      std::span<const IdRange> ranges, absl::Time cutoff) override {
-    return real_->Delete(ranges, cutoff);
+      const Deletion& deletion) override {
+    return real_->Delete(deletion);
   }
   std::string_view secret() const override { return real_->secret(); }
   bool shared() const override { return is_shared; }

@@ -57,7 +57,7 @@ class StoreTest : public testing::TestWithParam<std::string> {
   }
   std::vector<std::string> Delete(const IdRange& range,
                                   absl::Time cutoff = absl::InfiniteFuture()) {
-    return Wait(store_->Delete({&range, 1}, cutoff)).value();
+    return Wait(store_->Delete({{range}, cutoff})).value();
   }
 
   Countersign Sign(const SignOfLife& sign) {
@@ -260,6 +260,19 @@ TEST_P(StoreTest, RetentionSparesAGameWithADueTime) {
   EXPECT_THAT(Delete({"g", "g"}), ElementsAre("g"));
 }
 
+TEST_P(StoreTest, AGuardedDeleteNeedsItsUidAndVersion) {
+  ASSERT_OK(Append(First("g")));
+  const auto deleted = [&](LogEnd expected) {
+    return Wait(store_->Delete(
+                    {.ranges = {{"g", "g"}}, .guard = Guard{"g", expected}}))
+        .value()
+        .size();
+  };
+  EXPECT_EQ(deleted({UidOf("other")}), 0);
+  EXPECT_EQ(deleted({UidOf("g"), 2}), 0);
+  EXPECT_EQ(deleted({UidOf("g"), 1}), 1);
+}
+
 TEST_P(StoreTest, DeletesManyRangesAtOnceGoingByTheLastTouch) {
   Write touched = Next(First("b"), "move");
   touched.touched = At(5);
@@ -267,7 +280,7 @@ TEST_P(StoreTest, DeletesManyRangesAtOnceGoingByTheLastTouch) {
     ASSERT_OK(Append(write));
   const std::vector<IdRange> ranges = {
       {"a", "a"}, {"b", "b"}, {"none", "none"}, {"c", "c"}};
-  EXPECT_THAT(Wait(store_->Delete(ranges, At(5))).value(),
+  EXPECT_THAT(Wait(store_->Delete({ranges, At(5)})).value(),
               ElementsAre("a", "c"));
 }
 

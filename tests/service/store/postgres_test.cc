@@ -78,8 +78,7 @@ TEST(NewsTest, OtherServersHearOfChangesAndDeletions) {
           Wait(writer->Append({.game_id = id, .version = version}, nullptr)));
   }
   EXPECT_TRUE(Eventually([&] { return heard == 100; }));
-  ASSERT_OK(Wait(writer->Delete(std::vector<IdRange>{{"g", "h"}},
-                                absl::InfiniteFuture())));
+  ASSERT_OK(Wait(writer->Delete({{IdRange{"g", "h"}}})));
   EXPECT_TRUE(Eventually([&] { return heard == 200; }));
   other->Listen({});
 }

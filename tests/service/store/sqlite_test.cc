@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
+#include "service/referee/match.h"
 #include "service/store/sqlite/file.h"
 #include "service/store/sqlite/schema.h"
 #include "service/store/sqlite/store.h"
@@ -121,7 +122,7 @@ TEST_F(SqliteTest, AnUnreadableGameFailsAloneAndCanBeDeleted) {
         testing::MatchesRegex("STORE_UNAVAILABLE.*damaged.*of game game.*"));
     EXPECT_EQ(Create({"other", NewUid(), Between({"X", "O"})}), "OK");
     EXPECT_TRUE(store_->healthy());
-    EXPECT_TRUE(Wait(keeper().Delete({{id_, id_}})).value());
+    EXPECT_TRUE(Wait(keeper().Delete({{FamilyOf(id_)}})).value());
   }
 }
 
