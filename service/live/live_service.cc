@@ -19,11 +19,14 @@ LiveService::LiveService(Store& store, Uptime::Clock clock,
   keeper.AddListener(subscriptions);
   keeper.AddListener(bot_turns);
   keeper.AddListener(deadlines);
+  store.notices().Listen(
+      [this](const Notice& notice) { subscriptions.Hear(notice); });
 }
 
 LiveService::~LiveService() {
   // Whatever may still tell a listener of a game ends before any of them goes.
   Stop();
+  store_.notices().Listen({});
   chores_.clear();
   deadlines.Stop();
   bot_turns.Join();

@@ -8,15 +8,18 @@
 namespace tictactoe {
 namespace {
 
-constexpr absl::Duration kPollInterval = absl::Milliseconds(1500);
-constexpr size_t kPollPage = 1000;
+constexpr absl::Duration kRetryPause = absl::Milliseconds(500);
+constexpr size_t kRefreshesAtOnce = 1000;
 
 }  // namespace
 
 Subscriptions::Subscription::Subscription(Subscriptions& subscriptions,
                                           std::string_view game_id,
                                           Caller& caller)
-    : subscriptions_(subscriptions), game_id_(game_id), caller_(caller) {
+    : subscriptions_(subscriptions),
+      game_id_(game_id),
+      caller_(caller),
+      interest_(subscriptions.store_.notices()) {
   ++subscriptions_.count_;
   MutexLock lock(subscriptions_.mu_);
   subscriptions_.audiences_[game_id_].callers.insert(&caller_);
@@ -31,7 +34,11 @@ Subscriptions::Subscription::~Subscription() {
   --subscriptions_.count_;
 }
 
-Task<absl::Status> Subscriptions::Subscription::Changed() {
+Task<absl::Status> Subscriptions::Subscription::Changed(
+    absl::Duration patience) {
+  std::optional<Alarms::Alarm> alarm;
+  if (patience != absl::InfiniteDuration())
+    alarm.emplace(subscriptions_.alarms_, caller_.wake, patience);
   if (!subscriptions_.stopping_ && !caller_.gone) co_await caller_.wake;
   co_return co_await StepAside();
 }
@@ -42,18 +49,6 @@ Task<absl::Status> Subscriptions::Subscription::StepAside() {
   if (subscriptions_.stopping_) co_return ShuttingDown();
   co_return absl::OkStatus();
 }
-
-Subscriptions::Subscriptions(GameKeeper& keeper, Store& store)
-    : keeper_(keeper), store_(store) {
-  if (!store.shared()) return;
-  store.Listen([this](std::string_view game_id) { Hear(game_id); });
-  poller_.emplace("poller", kPollInterval, [this] {
-    Poll();
-    return kPollInterval;
-  });
-}
-
-Subscriptions::~Subscriptions() { store_.Listen({}); }
 
 void Subscriptions::Stop() {
   stopping_ = true;
@@ -83,39 +78,55 @@ void Subscriptions::Wake(std::string_view game_id, LogEnd log_end) {
   for (Caller* caller : audience->second.callers) caller->wake.Notify();
 }
 
-void Subscriptions::Hear(std::string_view game_id) {
-  if (MutexLock lock(mu_); !audiences_.contains(game_id)) return;
-  refreshes_.Spawn(Refresh(std::string(game_id)));
-}
-
-void Subscriptions::Poll() {
-  std::vector<std::string> game_ids;
-  std::vector<LogEnd> told;
+void Subscriptions::Hear(const Notice& notice) {
+  if (!store_.shared()) return;
   {
     MutexLock lock(mu_);
-    for (const auto& [game_id, audience] : audiences_) {
-      game_ids.push_back(game_id);
-      told.push_back(audience.told);
+    if (notice.kind == Notice::Kind::kGap) {
+      for (const auto& [game_id, audience] : audiences_) stale_.insert(game_id);
+      return refresher_.TickWithin(absl::ZeroDuration());
     }
+    const auto audience = audiences_.find(notice.game_id);
+    if (audience == audiences_.end()) return;
+    const LogEnd told = audience->second.told;
+    if (notice.kind == Notice::Kind::kAppended &&
+        told.uid == notice.log_end.uid &&
+        told.version >= notice.log_end.version)
+      return;
   }
-  for (size_t first = 0; first < game_ids.size() && !stopping_;
-       first += kPollPage) {
-    const auto log_ends = Wait(store_.LogEnds(std::span(game_ids).subspan(
-        first, std::min(kPollPage, game_ids.size() - first))));
-    if (!log_ends.ok()) return;
-    for (size_t i = first; const LogEnd& log_end : *log_ends) {
-      if (log_end != told[i] || log_end == LogEnd()) Hear(game_ids[i]);
-      ++i;
-    }
+  refreshes_.Spawn(Refresh(std::string(notice.game_id)));
+}
+
+void Subscriptions::RefreshStale() {
+  absl::flat_hash_set<std::string> game_ids;
+  {
+    MutexLock lock(mu_);
+    game_ids.swap(stale_);
+    absl::erase_if(game_ids,
+                   [&](const std::string& id) ABSL_NO_THREAD_SAFETY_ANALYSIS {
+                     return !audiences_.contains(id);
+                   });
+  }
+  for (auto id = game_ids.begin(); id != game_ids.end() && !stopping_;) {
+    std::vector<Task<>> some;
+    for (; id != game_ids.end() && some.size() < kRefreshesAtOnce; ++id)
+      some.push_back(Refresh(*id));
+    Wait(WhenAll(std::move(some)));
   }
 }
 
+// Brings the copy in memory up to date, which is the one that subscribers read.
 Task<> Subscriptions::Refresh(std::string game_id) {
   const Caller server;
   const absl::StatusOr<LockedGame> game =
       co_await keeper_.Read(game_id, server);
-  if (game.ok()) OnState(game->state(), /*on_duty=*/false);
-  if (absl::IsNotFound(game.status())) OnDeleted(game_id);
+  MutexLock lock(mu_);
+  const auto audience = audiences_.find(game_id);
+  if (audience == audiences_.end()) co_return;
+  for (Caller* caller : audience->second.callers) caller->wake.Notify();
+  if (!absl::IsUnavailable(game.status())) co_return;
+  stale_.insert(game_id);
+  refresher_.TickWithin(kRetryPause);
 }
 
 }  // namespace tictactoe

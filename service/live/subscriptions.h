@@ -8,15 +8,15 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "service/async/alarms.h"
 #include "service/async/thread_pool.h"
 #include "service/async/ticker.h"
 #include "service/live/keeper.h"
 
 namespace tictactoe {
 
-// The callers who are waiting for games to change. A shared store tells of
-// other servers' writes, and a slow poll finds those whose word was lost.
-// Thread-safe.
+// The callers who are waiting for games to change. The keeper tells of this
+// server's writes, and a shared store's notices of the others'. Thread-safe.
 class Subscriptions final : public GameListener {
  public:
   // Follows one game for as long as it lives. Create it before reading the
@@ -28,9 +28,10 @@ class Subscriptions final : public GameListener {
     Subscription(const Subscription&) = delete;
     ~Subscription();
 
-    // Ends when the game may have changed since the last call. Fails when the
-    // caller has gone or the server is stopping.
-    Task<absl::Status> Changed();
+    // Ends when the game may have changed since the last call, or after
+    // `patience`. Fails when the caller has gone or the server is stopping.
+    Task<absl::Status> Changed(
+        absl::Duration patience = absl::InfiniteDuration());
 
     // Moves to the subscribers' thread, so that their work holds up no commit.
     // Fails as Changed does.
@@ -40,14 +41,16 @@ class Subscriptions final : public GameListener {
     Subscriptions& subscriptions_;
     const std::string game_id_;
     Caller& caller_;
+    const Notices::Interest interest_;
   };
 
-  Subscriptions(GameKeeper& keeper, Store& store);
-
-  ~Subscriptions() override;
+  Subscriptions(GameKeeper& keeper, Store& store)
+      : keeper_(keeper), store_(store) {}
 
   // Ends every wait, now and from now on, with SHUTTING_DOWN.
   void Stop();
+
+  void Hear(const Notice& notice);
 
   void OnState(const GameState& state, bool on_duty) override;
   void OnDeleted(std::string_view game_id) override;
@@ -59,8 +62,7 @@ class Subscriptions final : public GameListener {
   };
 
   void Wake(std::string_view game_id, LogEnd log_end);
-  void Hear(std::string_view game_id);
-  void Poll();
+  void RefreshStale();
   Task<> Refresh(std::string game_id);
 
   GameKeeper& keeper_;
@@ -69,9 +71,15 @@ class Subscriptions final : public GameListener {
   std::atomic<int> count_ = 0;
   Mutex mu_;
   absl::flat_hash_map<std::string, Audience> audiences_ ABSL_GUARDED_BY(mu_);
+  // Games that may have changed, and that could not be read since.
+  absl::flat_hash_set<std::string> stale_ ABSL_GUARDED_BY(mu_);
   ThreadPool thread_{"subscribers", 1};
+  Alarms alarms_;
+  Ticker refresher_{"refresher", absl::InfiniteDuration(), [this] {
+                      RefreshStale();
+                      return absl::InfiniteDuration();
+                    }};
   TaskGroup refreshes_;
-  std::optional<Ticker> poller_;
 };
 
 }  // namespace tictactoe

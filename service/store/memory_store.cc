@@ -215,6 +215,7 @@ class MemoryStore final : public Store {
           }))
         continue;
       for (Row* row : rows) {
+        notices().Tell({Notice::Kind::kDeleted, row->game_id, row->log_end});
         game_ids.push_back(row->game_id);
         SetTimes(*row, kNever, kNever);
         SetBotHost(*row, std::nullopt);
@@ -267,6 +268,7 @@ class MemoryStore final : public Store {
                         write.record.end());
     SetTimes(*row, Key(write.touched), Key(write.due));
     SetBotHost(*row, write.bot_host);
+    notices().Tell(write);
     if (!write.listing) return;
     row->listing = *write.listing;
     for (const Entry& entry : EntriesOf(*row)) listed_.insert(entry);

@@ -15,32 +15,11 @@
 #include "service/async/task.h"
 #include "service/referee/listing.h"
 #include "service/referee/uid.h"
+#include "service/store/notices.h"
 #include "service/store/sign_of_life.h"
+#include "service/store/write.h"
 
 namespace tictactoe {
-
-// One more record for a game's log, and what the indexes say afterwards.
-// Times are whole microseconds.
-struct Write {
-  std::string game_id;
-  Uid uid = {};
-  int64_t version = 0;  // 1 creates the game.
-  std::string record;   // Opaque to the store.
-  absl::Time create_time;
-  std::optional<absl::Time> touched;  // Unset, the game is never Untouched().
-  std::optional<absl::Time> due;      // The game's deadline.
-  std::optional<Listing> listing;     // Set at creation and when it changes.
-  std::optional<ServerId>
-      bot_host;  // Who owes a bot's move, if one is to move.
-};
-
-// Where a game's log ends. Version 0 stands for no game.
-struct LogEnd {
-  Uid uid = {};
-  int64_t version = 0;
-
-  friend bool operator==(const LogEnd&, const LogEnd&) = default;
-};
 
 struct StoredGame {
   SortKey key;  // Its create_time and id.
@@ -142,13 +121,13 @@ class Store {
   // Whether other servers may write to it too.
   virtual bool shared() const { return false; }
 
-  // Has `listener` told, soon after, of the games that other servers change or
-  // delete, until this is called again. It must not block. Some news gets lost.
-  using Listener = std::function<void(std::string_view game_id)>;
-  virtual void Listen(const Listener& /*listener*/) {}
+  virtual Notices& notices() { return notices_; }
 
   // The clock that all the store's servers go by.
   virtual absl::Time Now() const { return absl::Now(); }
+
+ private:
+  Notices notices_;
 };
 
 // A time as it is stored.

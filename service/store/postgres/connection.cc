@@ -177,15 +177,20 @@ absl::Status PostgresConnection::RunScript(const std::string& sql,
   return Receive(PQsendQuery(connection_.get(), sql.c_str()), timeout).status();
 }
 
-void PostgresConnection::AwaitNotifications(
-    absl::Duration time, absl::FunctionRef<void(std::string_view)> hear) {
+bool PostgresConnection::AwaitNotification(absl::Duration time) {
+  const auto take_all = [this] {
+    bool any = false;
+    if (!IsOpen()) return any;
+    while (PGnotify* const notification = PQnotifies(connection_.get())) {
+      PQfreemem(notification);
+      any = true;
+    }
+    return any;
+  };
+  if (take_all()) return true;
   pollfd socket = {PQsocket(connection_.get()), POLLIN, 0};
   poll(&socket, 1, static_cast<int>(absl::ToInt64Milliseconds(time)));
-  if (!IsOpen()) return;
-  while (PGnotify* const notification = PQnotifies(connection_.get())) {
-    hear(notification->extra);
-    PQfreemem(notification);
-  }
+  return take_all();
 }
 
 absl::StatusOr<PostgresRows> PostgresConnection::Receive(

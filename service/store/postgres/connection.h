@@ -90,10 +90,9 @@ class PostgresConnection {
   absl::Status RunScript(const std::string& sql,
                          absl::Duration timeout = kTimeout);
 
-  // Waits up to `time` for notifications, and gives `hear` each one's payload.
-  // Without a connection it only waits.
-  void AwaitNotifications(absl::Duration time,
-                          absl::FunctionRef<void(std::string_view)> hear);
+  // Whether any has come since the last call, or does within `time`. Without a
+  // connection it only waits.
+  bool AwaitNotification(absl::Duration time);
 
  private:
   struct Finish {

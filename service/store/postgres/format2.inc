@@ -16,6 +16,12 @@ R"sql(
     until_time bigint NOT NULL,
     reported bigint NOT NULL);
   CREATE INDEX ON tictactoe.locks (reported);
+  CREATE UNLOGGED TABLE tictactoe.news (
+    xid xid8 NOT NULL DEFAULT pg_current_xact_id(),
+    at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    lines text NOT NULL);
+  ALTER TABLE tictactoe.news ALTER lines SET STORAGE EXTERNAL;
+  CREATE INDEX ON tictactoe.news (xid);
   -- The last write stands in for the first release's last sign of life.
   INSERT INTO tictactoe.servers SELECT 0, touched - 1000000, touched FROM tictactoe.games
     WHERE touched IS NOT NULL ORDER BY touched DESC LIMIT 1;
@@ -24,6 +30,21 @@ R"sql(
   -- returned, which is how `probe` knows of one that is still waiting.
   CREATE FUNCTION tictactoe.writing(writer bigint) RETURNS void LANGUAGE sql
     RETURN pg_advisory_xact_lock_shared(writer);
+
+  -- A line of news, as news.cc reads it.
+  CREATE FUNCTION tictactoe.line(kind text, id text, uid bytea, version bigint)
+    RETURNS text LANGUAGE sql
+    RETURN kind || E'\t' || id || E'\t' || encode(uid, 'hex') || E'\t' || version::text;
+
+  -- A row that lies ahead of every transaction came with a restore.
+  CREATE FUNCTION tictactoe.forget_news(writer bigint, seen pg_snapshot)
+    RETURNS SETOF text LANGUAGE plpgsql AS $forget$
+  BEGIN
+    PERFORM tictactoe.writing(writer);
+    DELETE FROM tictactoe.news WHERE ctid = ANY (ARRAY(SELECT ctid FROM tictactoe.news
+      WHERE xid < pg_snapshot_xmax(seen) AND pg_visible_in_snapshot(xid, seen)
+        OR xid >= pg_snapshot_xmax(pg_current_snapshot()) FOR UPDATE SKIP LOCKED));
+  END $forget$;
 
   -- Appends one record for each index of the arrays, in order. It returns the
   -- indexes that were stored, and negated those whose row is locked, for which
@@ -36,6 +57,7 @@ R"sql(
   DECLARE
     w record;
     stored boolean := false;
+    told text[] := '{}';
   BEGIN
     PERFORM tictactoe.writing(writer);
     FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
@@ -64,6 +86,8 @@ R"sql(
         CONTINUE;
       END IF;
       INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
+      told := told || (tictactoe.line('a', w.id, w.uid, w.version) || coalesce(
+        E'\t' || w.phase::text || E'\t' || w.label || E'\t' || replace(w.players, E'\n', E'\t'), ''));
       IF w.phase IS NOT NULL THEN
         -- Only while it waits can a game lose a filter.
         IF w.phase = 0 AND w.version > 1 THEN
@@ -77,6 +101,9 @@ R"sql(
       END IF;
       RETURN NEXT w.n;
     END LOOP;
+    IF told <> '{}' THEN
+      INSERT INTO tictactoe.news (lines) VALUES (array_to_string(told, E'\n'));
+    END IF;
   END $append$;
 
   -- Writes as a game and a sign of life do, takes that back, and commits: so it
@@ -109,6 +136,7 @@ R"sql(
     r record;
     locked bigint;
     present bigint;
+    told text[] := '{}';
     latest bigint;
   BEGIN
     PERFORM tictactoe.writing(writer);
@@ -126,11 +154,16 @@ R"sql(
         RETURN NEXT NULL;
         CONTINUE;
       END IF;
+      told := told || ARRAY(SELECT tictactoe.line('d', game_id, uid, version)
+        FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id);
       DELETE FROM tictactoe.events WHERE game_id BETWEEN r.first_id AND r.last_id;
       DELETE FROM tictactoe.listings WHERE game_id BETWEEN r.first_id AND r.last_id;
       RETURN QUERY DELETE FROM tictactoe.games
         WHERE game_id BETWEEN r.first_id AND r.last_id RETURNING game_id;
     END LOOP;
+    IF told <> '{}' THEN
+      INSERT INTO tictactoe.news (lines) VALUES (array_to_string(told, E'\n'));
+    END IF;
   END $erase$;
 
   -- Store::Untouched.
@@ -160,6 +193,11 @@ R"sql(
     RETURN QUERY SELECT n FROM tictactoe.append(0, ids, uids, versions, records, created, touches,
                                                 dues, sequels, phases, labels, players, '{}') AS n
       WHERE n > 0;
+    -- In case no later release is left to do it.
+    IF random() < 1e-4 THEN
+      DELETE FROM tictactoe.news WHERE ctid = ANY (ARRAY(SELECT ctid FROM tictactoe.news
+        WHERE at < now() - interval '5 min' FOR UPDATE SKIP LOCKED));
+    END IF;
   END $append$;
 
   CREATE OR REPLACE FUNCTION tictactoe.erase(first_id text, last_id text, cutoff bigint)

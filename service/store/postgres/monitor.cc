@@ -6,26 +6,18 @@ namespace tictactoe {
 namespace {
 
 constexpr absl::Duration kCheckInterval = absl::Milliseconds(250);
-// The longest that a failure, or a stop, goes unnoticed.
-constexpr absl::Duration kListenFor = absl::Milliseconds(25);
+// How soon a check follows a failure.
+constexpr absl::Duration kTick = absl::Milliseconds(25);
 
 }  // namespace
-
-PostgresMonitor::PostgresMonitor(const std::string& url,
-                                 std::function<absl::Status()> probe,
-                                 std::function<void(std::string_view)> hear)
-    : probe_(std::move(probe)),
-      hear_(std::move(hear)),
-      db_(url, "LISTEN tictactoe") {}
 
 void PostgresMonitor::Start() {
   Check(/*probe=*/true);
   ticker_.emplace("store-monitor", absl::ZeroDuration(), [this] {
-    db_.AwaitNotifications(kListenFor, hear_);
     if (hurry_.exchange(false) ||
         absl::AbsDuration(absl::Now() - checked_) > kCheckInterval)
       Check(/*probe=*/!writable());
-    return absl::ZeroDuration();
+    return kTick;
   });
 }
 

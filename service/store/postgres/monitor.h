@@ -14,14 +14,12 @@
 namespace tictactoe {
 
 // Watches the database from a connection of its own: whether it answers,
-// whether it takes writes, what its clock says, and its notifications.
-// Thread-safe.
+// whether it takes writes, and what its clock says. Thread-safe.
 class PostgresMonitor {
  public:
-  // Both are called on the monitor's thread: `probe` to try a write, and `hear`
-  // with each payload on the channel `tictactoe`.
-  PostgresMonitor(const std::string& url, std::function<absl::Status()> probe,
-                  std::function<void(std::string_view)> hear);
+  // `probe` tries a write, on the monitor's thread.
+  PostgresMonitor(const std::string& url, std::function<absl::Status()> probe)
+      : probe_(std::move(probe)), db_(url) {}
 
   // Checks once, a write too, and goes on in the background.
   void Start();
@@ -44,7 +42,6 @@ class PostgresMonitor {
   void Check(bool probe);
 
   const std::function<absl::Status()> probe_;
-  const std::function<void(std::string_view)> hear_;
   PostgresConnection db_;
   std::atomic<bool> answers_ = true;
   std::atomic<bool> hurry_ = false;

@@ -1,56 +1,134 @@
 #include "service/store/postgres/news.h"
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
-#include "absl/strings/str_cat.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 
 namespace tictactoe {
 namespace {
 
-// A payload is the sender and the ids, with spaces between, in under 8,000
-// bytes.
-constexpr size_t kFullPayload = 7'800;
-
 // Each notification wakes a backend for every server, so not too often.
-constexpr absl::Duration kPause = absl::Milliseconds(8);
+constexpr absl::Duration kRingPause = absl::Milliseconds(8);
+constexpr absl::Duration kReadPause = absl::Milliseconds(4);
+// For news that no bell followed. The first release rings none.
+constexpr absl::Duration kPollInterval = absl::Milliseconds(250);
+// The longest that a stop goes unnoticed.
+constexpr absl::Duration kListenFor = absl::Milliseconds(25);
+// A row is kept for at least this long after its commit.
+constexpr absl::Duration kKeptFor = absl::Seconds(30);
+
+// What has committed since the snapshot $1, unless that is empty.
+constexpr char kRead[] = R"sql(
+  SELECT pg_current_snapshot()::text, pg_backend_pid()::bigint,
+    (SELECT string_agg(lines, E'\n' ORDER BY at) FROM (
+      SELECT at, lines FROM tictactoe.news
+        WHERE xid >= pg_snapshot_xmax(nullif($1, '')::pg_snapshot)
+          AND xid < pg_snapshot_xmax(pg_current_snapshot())
+      UNION ALL SELECT at, lines FROM tictactoe.news
+        WHERE xid = ANY (ARRAY(SELECT pg_snapshot_xip(nullif($1, '')::pg_snapshot)))) AS since)
+)sql";
+
+// Between tabs: the kind, the game's id, uid and version, and perhaps the
+// phase, the label and the players.
+void TellLine(std::string_view line, Notices& notices) {
+  const std::vector<std::string_view> fields = absl::StrSplit(line, '\t');
+  std::string uid;
+  int64_t version = 0;
+  if (fields.size() < 4 || fields[0].empty() ||
+      !absl::HexStringToBytes(fields[2], &uid) ||
+      !absl::SimpleAtoi(fields[3], &version)) {
+    return;
+  }
+  Notice notice = {static_cast<Notice::Kind>(fields[0][0]),
+                   fields[1],
+                   {UidOf(uid), version}};
+  Listing listing;
+  if (int phase = 0; fields.size() > 5 && absl::SimpleAtoi(fields[4], &phase)) {
+    listing = {static_cast<Phase>(phase),
+               std::string(fields[5]),
+               {fields.begin() + 6, fields.end()}};
+    std::erase(listing.player_ids, "");
+    notice.listing = &listing;
+  }
+  notices.Tell(notice);
+}
 
 }  // namespace
 
-void News::Tell(std::string_view game_id) {
-  MutexLock lock(mu_);
-  if (untold_.empty())
-    ticker_.TickWithin(std::min(kPause, sent_ + kPause - absl::Now()));
-  untold_.emplace(game_id);
+News::News(const std::string& url, Notices& notices,
+           std::function<void()> notify,
+           std::function<void(const std::string&)> forget)
+    : notices_(notices),
+      notify_(std::move(notify)),
+      forget_(std::move(forget)),
+      db_(url, "LISTEN tictactoe"),
+      bell_("store-bell", absl::InfiniteDuration(),
+            [this] {
+              {
+                MutexLock lock(mu_);
+                ringing_ = false;
+                rung_ = absl::Now();
+              }
+              notify_();
+              return absl::InfiniteDuration();
+            }),
+      forgetter_("news-forgetter", kKeptFor, [this] {
+        Forget();
+        return kKeptFor;
+      }) {
+  Read();
+  reader_.emplace("store-news", absl::ZeroDuration(), [this] {
+    Listen();
+    return std::min(kReadPause, read_at_ + kReadPause - absl::Now());
+  });
 }
 
-void News::Send() {
-  absl::flat_hash_set<std::string> game_ids;
+void News::Ring() {
+  MutexLock lock(mu_);
+  if (std::exchange(ringing_, true)) return;
+  bell_.TickWithin(std::min(kRingPause, rung_ + kRingPause - absl::Now()));
+}
+
+void News::Listen() {
+  const bool rung = db_.AwaitNotification(kListenFor);
+  if ((rung && notices_.wanted()) ||
+      absl::AbsDuration(absl::Now() - read_at_) > kPollInterval)
+    Read();
+}
+
+void News::Read() {
+  const absl::Time previous = std::exchange(read_at_, absl::Now());
+  const bool wanted = notices_.wanted();
+  std::string since;
+  if (MutexLock lock(mu_); wanted && backend_ != 0) since = snapshot_;
+  const absl::StatusOr<PostgresRows> rows = db_.Run(kRead, {since});
+  if (!rows.ok()) {
+    backend_ = 0;
+    return;
+  }
+  // A crash empties the table, and a failover or a restore changes the ids.
+  const bool whole =
+      std::exchange(backend_, rows->Int(0, 1)) == rows->Int(0, 1) &&
+      absl::Now() - previous < kKeptFor / 2;
+  // Somebody has come meanwhile, who needs what this snapshot would skip.
+  if (whole && !wanted && notices_.wanted()) return Read();
   {
     MutexLock lock(mu_);
-    game_ids.swap(untold_);
-    sent_ = absl::Now();
+    snapshot_ = rows->Bytes(0, 0);
   }
-  for (auto id = game_ids.begin(); id != game_ids.end();) {
-    std::string payload = sender_;
-    for (; id != game_ids.end() && payload.size() < kFullPayload; ++id)
-      absl::StrAppend(&payload, " ", *id);
-    notify_(payload);
-  }
+  if (!whole) return notices_.Tell({Notice::Kind::kGap});
+  for (const std::string_view line : absl::StrSplit(rows->Bytes(0, 2), '\n'))
+    TellLine(line, notices_);
 }
 
-void News::Hear(std::string_view payload) {
-  const std::pair<std::string_view, std::string_view> parts =
-      absl::StrSplit(payload, absl::MaxSplits(' ', 1));
-  MutexLock lock(listener_mu_);
-  if (parts.first == sender_ || !listener_) return;
-  for (const std::string_view game_id : absl::StrSplit(parts.second, ' '))
-    listener_(game_id);
-}
-
-void News::Listen(const Store::Listener& listener) {
-  MutexLock lock(listener_mu_);
-  listener_ = listener;
+void News::Forget() {
+  if (!old_snapshot_.empty()) forget_(old_snapshot_);
+  MutexLock lock(mu_);
+  old_snapshot_ = snapshot_;
 }
 
 }  // namespace tictactoe

@@ -1,45 +1,59 @@
 #ifndef SERVICE_STORE_POSTGRES_NEWS_H_
 #define SERVICE_STORE_POSTGRES_NEWS_H_
 
+#include <atomic>
 #include <functional>
+#include <optional>
 #include <string>
-#include <string_view>
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/time/time.h"
 #include "service/async/ticker.h"
-#include "service/store/store.h"
+#include "service/store/notices.h"
+#include "service/store/postgres/connection.h"
 
 namespace tictactoe {
 
-// Word between servers of the games that have changed. It goes out in batches,
-// after the commits: NOTIFY holds a lock on the whole database until its own
-// transaction has committed. Thread-safe.
+// The store's notices. Each transaction leaves its own as a row of
+// tictactoe.news, and each server reads the rows that its last snapshot did not
+// show: so the cost follows the changes, and none is lost with its writer.
+//
+// NOTIFY only says that it is worth looking now. It is sent after the commits,
+// as it holds a lock on the whole database until its own has ended.
+// Thread-safe.
 class News {
  public:
-  // `notify` sends one payload, and may block. `sender` is this server's alone.
-  News(std::string sender, std::function<void(const std::string&)> notify)
-      : sender_(std::move(sender)), notify_(std::move(notify)) {}
+  // These may block. `notify` sends on the channel `tictactoe`; `forget`
+  // deletes the rows that a snapshot shows.
+  News(const std::string& url, Notices& notices, std::function<void()> notify,
+       std::function<void(const std::string& snapshot)> forget);
 
-  void Tell(std::string_view game_id);
-
-  // For a payload from any server.
-  void Hear(std::string_view payload);
-  void Listen(const Store::Listener& listener);
+  // After a commit that has left news.
+  void Ring();
 
  private:
-  void Send();
+  void Listen();
+  void Read();
+  void Forget();
 
-  const std::string sender_;
-  const std::function<void(const std::string&)> notify_;
+  Notices& notices_;
+  const std::function<void()> notify_;
+  const std::function<void(const std::string&)> forget_;
+
   Mutex mu_;
-  absl::flat_hash_set<std::string> untold_ ABSL_GUARDED_BY(mu_);
-  absl::Time sent_ ABSL_GUARDED_BY(mu_);
-  Mutex listener_mu_;
-  Store::Listener listener_ ABSL_GUARDED_BY(listener_mu_);
-  Ticker ticker_{"store-news", absl::InfiniteDuration(), [this] {
-                   Send();
-                   return absl::InfiniteDuration();
-                 }};
+  bool ringing_ ABSL_GUARDED_BY(mu_) = false;
+  absl::Time rung_ ABSL_GUARDED_BY(mu_);
+  std::string snapshot_ ABSL_GUARDED_BY(mu_);
+
+  // The reader's own.
+  PostgresConnection db_;
+  int64_t backend_ = 0;  // That took the snapshot; 0 after a failure.
+  absl::Time read_at_;
+
+  std::string old_snapshot_;  // The forgetter's own.
+
+  Ticker bell_;
+  Ticker forgetter_;
+  std::optional<Ticker> reader_;
 };
 
 }  // namespace tictactoe

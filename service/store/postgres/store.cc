@@ -84,17 +84,20 @@ class PostgresStore final : public Store {
         chores_(url),
         loaders_{PostgresConnection(url), PostgresConnection(url)},
         readers_{PostgresConnection(url), PostgresConnection(url)},
-        monitor_(
-            url,
-            [this] {
-              return Wait(
-                  commits_.Between([&] { return Probe(/*alone=*/true); }));
-            },
-            [this](std::string_view payload) { news_.Hear(payload); }),
+        monitor_(url,
+                 [this] {
+                   return Wait(
+                       commits_.Between([&] { return Probe(/*alone=*/true); }));
+                 }),
         loads_("store-loader", kLoaders,
                [this](auto batch) { LoadAll(batch); }),
-        news_(absl::StrCat(id_),
-              [this](const std::string& payload) { Notify(payload); }),
+        news_(
+            url, notices(), [this] { Notify(); },
+            [this](const std::string& snapshot) {
+              Wait(Chore("SELECT * FROM tictactoe.forget_news($1, $2)",
+                         snapshot))
+                  .IgnoreError();
+            }),
         commits_([this](GroupCommit::Batch batch) { Commit(batch); },
                  std::move(observer)) {
     monitor_.Start();
@@ -194,7 +197,6 @@ class PostgresStore final : public Store {
   std::string_view secret() const override { return secret_; }
   bool healthy() const override { return monitor_.writable(); }
   bool shared() const override { return true; }
-  void Listen(const Listener& listener) override { news_.Listen(listener); }
   absl::Time Now() const override { return monitor_.Now(); }
 
  private:
@@ -222,9 +224,9 @@ class PostgresStore final : public Store {
         absl::IsDeadlineExceeded);
   }
 
-  void Notify(const std::string& payload) {
+  void Notify() {
     Wait(Read([&](PostgresConnection& db) {
-      return db.Run("SELECT pg_notify('tictactoe', $1)", {payload});
+      return db.Run("SELECT pg_notify('tictactoe', '')");
     })).IgnoreError();
   }
 
@@ -267,7 +269,7 @@ class PostgresStore final : public Store {
     do {
       CO_ASSIGN_OR_RETURN(Ids game_ids, co_await Chore(sql, values...));
       const bool locked = std::erase(game_ids, "") > 0;
-      for (const std::string& game_id : game_ids) news_.Tell(game_id);
+      if (!game_ids.empty()) news_.Ring();
       if (!locked || !game_ids.empty()) co_return game_ids;
     } while (co_await lock_waits_.Pause(first_id, start));
     co_return RowIsLocked();
@@ -298,11 +300,7 @@ class PostgresStore final : public Store {
     RunAll<PendingWrite>(confirmations,
                          noted([&](auto) { return Probe(/*alone=*/false); }),
                          absl::IsDataLoss);
-    for (const PendingWrite* pending : writes) {
-      // Nobody can be watching a game before its creation.
-      if (pending->result.ok() && pending->write.version > 1)
-        news_.Tell(pending->write.game_id);
-    }
+    if (!writes.empty()) news_.Ring();
   }
 
   absl::Status Probe(bool alone) {

@@ -48,7 +48,7 @@ absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
 }
 
 absl::Status EraseRange(SqliteConnection& db, const IdRange& range,
-                        absl::Time cutoff, std::vector<std::string>& game_ids) {
+                        absl::Time cutoff, std::vector<Erased>& erased) {
   ASSIGN_OR_RETURN(
       const int64_t recent,
       db.Int("SELECT count(*) FROM games"
@@ -58,10 +58,11 @@ absl::Status EraseRange(SqliteConnection& db, const IdRange& range,
   if (recent > 0) return absl::OkStatus();
   std::vector<int64_t> ids;
   RETURN_IF_ERROR(db.Run(
-      "DELETE FROM games WHERE game_id BETWEEN ? AND ? RETURNING id, game_id",
+      "DELETE FROM games WHERE game_id BETWEEN ? AND ?"
+      " RETURNING id, game_id, uid",
       {range.first, range.last}, [&](const Row& row) {
         ids.push_back(row.Int(0));
-        game_ids.emplace_back(row.Bytes(1));
+        erased.push_back({std::string(row.Bytes(1)), UidOf(row.Bytes(2))});
       }));
   for (const int64_t id : ids) {
     RETURN_IF_ERROR(db.Run("DELETE FROM events WHERE game = ?", {id}));
@@ -145,15 +146,15 @@ absl::StatusOr<LogEnd> GetLogEnd(SqliteConnection& db,
 }
 
 absl::Status Erase(SqliteConnection& db, const Deletion& deletion,
-                   std::vector<std::string>& game_ids) {
-  game_ids.clear();
+                   std::vector<Erased>& erased) {
+  erased.clear();
   if (deletion.guard) {
     ASSIGN_OR_RETURN(const LogEnd found,
                      GetLogEnd(db, deletion.guard->game_id));
     if (!deletion.guard->HoldsFor(found)) return absl::OkStatus();
   }
   for (const IdRange& range : deletion.ranges)
-    RETURN_IF_ERROR(EraseRange(db, range, deletion.cutoff, game_ids));
+    RETURN_IF_ERROR(EraseRange(db, range, deletion.cutoff, erased));
   return absl::OkStatus();
 }
 

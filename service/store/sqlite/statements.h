@@ -26,9 +26,12 @@ absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
 absl::StatusOr<LogEnd> GetLogEnd(SqliteConnection& db,
                                  std::string_view game_id);
 
-// Sets `game_ids`.
+struct Erased {
+  std::string game_id;
+  Uid uid;
+};
 absl::Status Erase(SqliteConnection& db, const Deletion& deletion,
-                   std::vector<std::string>& game_ids);
+                   std::vector<Erased>& erased);
 
 }  // namespace tictactoe
 

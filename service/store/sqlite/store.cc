@@ -112,10 +112,7 @@ class SqliteStore final : public Store {
 
   Task<absl::StatusOr<std::vector<std::string>>> Delete(
       const Deletion& deletion) override {
-    std::vector<std::string> game_ids;
-    CO_RETURN_IF_ERROR(co_await Change(
-        [&] { return Erase(file_.writer, deletion, game_ids); }));
-    co_return game_ids;
+    return commits_.Between([&] { return DeleteNow(deletion); });
   }
 
   std::string_view secret() const override { return file_.secret; }
@@ -138,14 +135,34 @@ class SqliteStore final : public Store {
         [this, body] { return Noted(file_.writer.Transaction(body)); });
   }
 
+  absl::StatusOr<std::vector<std::string>> DeleteNow(const Deletion& deletion) {
+    std::vector<Erased> erased;
+    RETURN_IF_ERROR(Noted(file_.writer.Transaction(
+        [&] { return Erase(file_.writer, deletion, erased); })));
+    std::vector<std::string> game_ids;
+    for (Erased& game : erased) {
+      notices().Tell({Notice::Kind::kDeleted, game.game_id, {game.uid}});
+      game_ids.push_back(std::move(game.game_id));
+    }
+    return game_ids;
+  }
+
   void Commit(GroupCommit::Batch batch) {
     const absl::Status status = Noted(
         file_.writer.Transaction([&] { return PutAll(file_.writer, batch); }));
-    if (status.ok()) return;
+    if (status.ok()) return TellOf(batch);
     for (PendingWrite* const& pending : batch) {
       pending->result = status;
       // Damage under one game must not fail the others.
       if (absl::IsDataLoss(status) && batch.size() > 1) Commit({&pending, 1});
+    }
+  }
+
+  void TellOf(GroupCommit::Batch batch) {
+    for (const PendingWrite* pending : batch) {
+      if (!pending->result.ok()) continue;
+      notices().Tell(pending->write);
+      if (pending->sequel != nullptr) notices().Tell(*pending->sequel);
     }
   }
 

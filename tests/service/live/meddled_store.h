@@ -63,6 +63,7 @@ class MeddledStore final : public Store {
   }
   std::string_view secret() const override { return real_->secret(); }
   bool shared() const override { return is_shared; }
+  Notices& notices() override { return real_->notices(); }
 
   bool is_shared = false;
   std::atomic<bool> away = false;

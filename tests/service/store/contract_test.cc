@@ -1,6 +1,9 @@
 // One suite for every store.
 
+#include <mutex>
+
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "service/store/memory_store.h"
 #include "service/store/postgres/store.h"
 #include "service/store/sqlite/store.h"
@@ -271,6 +274,36 @@ TEST_P(StoreTest, AGuardedDeleteNeedsItsUidAndVersion) {
   EXPECT_EQ(deleted({UidOf("other")}), 0);
   EXPECT_EQ(deleted({UidOf("g"), 2}), 0);
   EXPECT_EQ(deleted({UidOf("g"), 1}), 1);
+}
+
+TEST_P(StoreTest, TellsOfEachChangeOnceAndInOrder) {
+  std::mutex mu;
+  std::vector<std::string> heard;
+  store_->notices().Listen([&](const Notice& notice) {
+    std::string text = absl::StrCat(
+        std::string(1, static_cast<char>(notice.kind)), " ", notice.game_id);
+    if (notice.kind == Notice::Kind::kAppended)
+      absl::StrAppend(&text, " ", notice.log_end.version);
+    if (notice.listing != nullptr)
+      absl::StrAppend(&text, " ", notice.listing->label, " ",
+                      absl::StrJoin(notice.listing->player_ids, "/"));
+    EXPECT_EQ(notice.log_end.uid, UidOf("g"));
+    const std::scoped_lock lock(mu);
+    heard.push_back(text);
+  });
+  const Notices::Interest interest(store_->notices());
+  const Write first =
+      First("g", 0, {Phase::kWaiting, "a cup", {"ann lee", "bob"}});
+  ASSERT_OK(Append(first));
+  EXPECT_FALSE(Append(first).ok());
+  ASSERT_OK(Append(Next(first, "two")));
+  Delete({"g", "g"});
+  EXPECT_TRUE(Eventually([&] {
+    const std::scoped_lock lock(mu);
+    return heard.size() >= 3;
+  }));
+  store_->notices().Listen({});
+  EXPECT_THAT(heard, ElementsAre("a g 1 a cup ann lee/bob", "a g 2", "d g"));
 }
 
 TEST_P(StoreTest, DeletesManyRangesAtOnceGoingByTheLastTouch) {

@@ -1,5 +1,7 @@
+#include <mutex>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "service/store/postgres/migrations.h"
 #include "service/store/postgres/schema.h"
 #include "service/store/postgres/store.h"
@@ -61,26 +63,70 @@ TEST_F(MigrationTest, ALaterOneShutsOlderServersOutOnlyIfItSaysSo) {
   EXPECT_THAT(MigrateWith({}), HasSubstr("from a newer release"));
 }
 
-TEST(NewsTest, OtherServersHearOfChangesAndDeletions) {
-  const std::string url = NewStore("postgres");
-  const auto writer = OpenPostgresStore(url).value();
-  const auto other = OpenPostgresStore(url).value();
-  std::atomic<int> heard = 0;
-  writer->Listen([](std::string_view) { ADD_FAILURE() << "it heard itself"; });
-  other->Listen([&](std::string_view game_id) {
-    heard += game_id.size() == 128 ? 1 : 0;
-  });
-  // More than fit in one notification.
-  for (int game = 100; game < 200; ++game) {
-    const std::string id = std::string(125, 'g') + std::to_string(game);
-    for (const int version : {1, 2})
-      ASSERT_OK(
-          Wait(writer->Append({.game_id = id, .version = version}, nullptr)));
+class NewsTest : public testing::Test {
+ protected:
+  NewsTest() {
+    store_->notices().Listen([this](const Notice& notice) {
+      const std::scoped_lock lock(mu_);
+      absl::StrAppend(
+          &heard_, notice.kind == Notice::Kind::kGap ? "gap" : notice.game_id,
+          " ");
+    });
   }
-  EXPECT_TRUE(Eventually([&] { return heard == 100; }));
-  ASSERT_OK(Wait(writer->Delete({{IdRange{"g", "h"}}})));
-  EXPECT_TRUE(Eventually([&] { return heard == 200; }));
-  other->Listen({});
+
+  bool Hears(std::string_view all, std::string_view or_else = "-") {
+    return Eventually([&] {
+      const std::scoped_lock lock(mu_);
+      return heard_ == all || heard_ == or_else;
+    });
+  }
+
+  static std::string Create(const std::string& id) {
+    return "SELECT tictactoe.append('{" + id +
+           "}', '{u}', '{1}', '{r}', '{0}', '{0}', '{}', '{0}', '{}', '{}', "
+           "'{}');";
+  }
+
+  std::mutex mu_;
+  std::string heard_;
+  Postgres postgres_;
+  const std::unique_ptr<Store> store_ =
+      OpenPostgresStore(postgres_.Url()).value();
+  const Notices::Interest interest_{store_->notices()};
+};
+
+TEST_F(NewsTest, ACommitThatComesLateIsHeardThoughNoBellRings) {
+  const Process late({"psql", "-Xc",
+                      Create("late") +
+                          "DO 'BEGIN WHILE NOT EXISTS (SELECT FROM "
+                          "tictactoe.games WHERE game_id = ''go'')"
+                          " LOOP PERFORM pg_sleep(0.01); END LOOP; END'",
+                      postgres_.Url()});
+  ASSERT_TRUE(Eventually([&] {
+    return postgres_.Query(
+               "SELECT count(*) FROM pg_stat_activity WHERE wait_event = "
+               "'PgSleep'") == "1";
+  }));
+  postgres_.Query(Create("early"));
+  ASSERT_TRUE(Hears("early "));
+  postgres_.Query(Create("go"));
+  EXPECT_TRUE(Hears("early go late ", "early late go "));
+}
+
+TEST_F(NewsTest, ACrashOfTheDatabaseIsAGap) {
+  postgres_.Crash();
+  postgres_.Start();
+  EXPECT_TRUE(Hears("gap "));
+}
+
+TEST_F(NewsTest, OnlyWhatASnapshotShowsIsForgotten) {
+  postgres_.Query(Create("old"));
+  const std::string snapshot = postgres_.Query("SELECT pg_current_snapshot()");
+  postgres_.Query(Create("new"));
+  postgres_.Query("SELECT tictactoe.forget_news(0, '" + snapshot + "')");
+  EXPECT_EQ(postgres_.Query(
+                "SELECT split_part(lines, E'\\t', 2) FROM tictactoe.news"),
+            "new");
 }
 
 TEST(SharedSignsTest, OneServersLifeCoversTheOthersAndKeepsItsBotTurns) {

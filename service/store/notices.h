@@ -1,0 +1,76 @@
+#ifndef SERVICE_STORE_NOTICES_H_
+#define SERVICE_STORE_NOTICES_H_
+
+#include <atomic>
+#include <functional>
+#include <string_view>
+
+#include "service/async/mutex.h"
+#include "service/store/write.h"
+
+namespace tictactoe {
+
+// Word of something that is stored. Its views last for the listener's call.
+struct Notice {
+  enum class Kind : char {
+    kAppended = 'a',
+    kDeleted = 'd',
+    kGap = 'g',  // Notices may have been lost.
+  };
+  Kind kind;
+  std::string_view game_id;
+  LogEnd log_end;
+  const Listing* listing = nullptr;  // If the append had one.
+};
+
+// How a store tells of its changes, whichever server made them: each once, soon
+// after its commit, and in order for each game. Thread-safe.
+class Notices {
+ public:
+  using Listener = std::function<void(const Notice&)>;
+
+  // While one lives, the listener hears of all that is stored after its making.
+  // Without any, the store spares itself the work.
+  class Interest {
+   public:
+    explicit Interest(Notices& notices) : notices_(notices) {
+      ++notices_.interests_;
+    }
+    Interest(const Interest&) = delete;
+    ~Interest() { --notices_.interests_; }
+
+   private:
+    Notices& notices_;
+  };
+
+  // Until this is called again. The listener must not block.
+  void Listen(Listener listener) {
+    MutexLock lock(mu_);
+    listener_ = std::move(listener);
+  }
+
+  bool wanted() const { return interests_ > 0; }
+
+  void Tell(const Notice& notice) {
+    if (!wanted()) return;
+    MutexLock lock(mu_);
+    if (listener_) listener_(notice);
+  }
+
+  // For a store with one server.
+  void Tell(const Write& write) {
+    Tell({Notice::Kind::kAppended,
+          write.game_id,
+          {write.uid, write.version},
+          write.listing ? &*write.listing : nullptr});
+  }
+
+ private:
+  std::atomic<int> interests_ = 0;
+  Mutex mu_;
+  Listener listener_ ABSL_GUARDED_BY(mu_);
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_STORE_NOTICES_H_

@@ -1,0 +1,40 @@
+#ifndef SERVICE_STORE_WRITE_H_
+#define SERVICE_STORE_WRITE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/time/time.h"
+#include "service/referee/listing.h"
+#include "service/referee/uid.h"
+#include "service/store/sign_of_life.h"
+
+namespace tictactoe {
+
+// One more record for a game's log, and what the indexes say afterwards.
+// Times are whole microseconds.
+struct Write {
+  std::string game_id;
+  Uid uid = {};
+  int64_t version = 0;  // 1 creates the game.
+  std::string record;   // Opaque to the store.
+  absl::Time create_time;
+  std::optional<absl::Time> touched;  // Unset, the game is never Untouched().
+  std::optional<absl::Time> due;      // The game's deadline.
+  std::optional<Listing> listing;     // Set at creation and when it changes.
+  std::optional<ServerId>
+      bot_host;  // Who owes a bot's move, if one is to move.
+};
+
+// Where a game's log ends. Version 0 stands for no game.
+struct LogEnd {
+  Uid uid = {};
+  int64_t version = 0;
+
+  friend bool operator==(const LogEnd&, const LogEnd&) = default;
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_STORE_WRITE_H_
