@@ -305,6 +305,11 @@ absl::StatusOr<v1::GetSeatTokenResponse> Client::GetSeatToken(
   return connection_->Call(&Stub::GetSeatToken, request);
 }
 
+absl::StatusOr<v1::RevokeTokensResponse> Client::RevokeTokens(
+    v1::RevokeTokensRequest request) const {
+  return connection_->Call(&Stub::RevokeTokens, WithId(request));
+}
+
 absl::StatusOr<v1::AnalyzeResponse> Client::Analyze(
     const v1::AnalyzeRequest& request) const {
   const int64_t seconds = std::max<int64_t>(request.time_limit().seconds(), 0);

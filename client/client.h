@@ -74,6 +74,8 @@ class Client {
       const v1::GetMatchRequest& request) const;
   absl::StatusOr<v1::GetSeatTokenResponse> GetSeatToken(
       const v1::GetSeatTokenRequest& request) const;
+  absl::StatusOr<v1::RevokeTokensResponse> RevokeTokens(
+      v1::RevokeTokensRequest request) const;
   absl::StatusOr<v1::AnalyzeResponse> Analyze(
       const v1::AnalyzeRequest& request) const;
 

@@ -11,6 +11,7 @@
 #include "service/api/parse.h"
 #include "service/api/render.h"
 #include "service/live/deletes.h"
+#include "service/live/revocations.h"
 #include "service/live/watch.h"
 #include "service/referee/match.h"
 #include "service/referee/referee.h"
@@ -50,6 +51,26 @@ Answer HandleWrite(GameKeeper& keeper, const Caller& caller,
   Render(written.game.state(), *response.mutable_game());
   response.set_repeated(written.repeated);
   co_return absl::OkStatus();
+}
+
+template <typename Request>
+absl::StatusOr<Table> ParseTable(const Request& request) {
+  const bool is_match = !request.match_id().empty();
+  if (is_match != request.game_id().empty()) {
+    return InvalidField("game_id", "or match_id is required, but not both");
+  }
+  const std::string& id = is_match ? request.match_id() : request.game_id();
+  RETURN_IF_ERROR(is_match ? CheckNewId("match_id", id) : CheckGameId(id));
+  return Table{is_match, id};
+}
+
+// Tokens are a player's, or else the flag says that they are spectators'.
+absl::Status CheckHolder(const std::string& player_id, std::string_view flag,
+                         bool is_set) {
+  if (!is_set) return CheckPlayerId("player_id", player_id);
+  if (player_id.empty()) return absl::OkStatus();
+  return InvalidField("player_id",
+                      absl::StrCat("cannot be combined with ", flag));
 }
 
 Task<absl::StatusOr<engine::Game>> PositionOf(
@@ -179,7 +200,7 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
   CO_RETURN_IF_ERROR(
       CheckNotNegative("after_version", request.after_version()));
   Watch watch(live_.keeper, live_.subscriptions, live_.recent_states,
-              request.game_id(), context.caller);
+              live_.uptime, request.game_id(), context.caller);
   CO_RETURN_IF_ERROR(co_await watch.Start(
       request.has_after_version() ? std::optional(request.after_version())
                                   : std::nullopt));
@@ -262,23 +283,34 @@ Answer Handlers::Handle(Context context, const v1::DeleteMatchRequest& request,
 
 Answer Handlers::Handle(Context context, const v1::GetSeatTokenRequest& request,
                         v1::GetSeatTokenResponse& response) {
-  const bool for_match = !request.match_id().empty();
-  if (for_match != request.game_id().empty()) {
-    co_return InvalidField("game_id", "or match_id is required, but not both");
-  }
-  const std::string& id = for_match ? request.match_id() : request.game_id();
-  CO_RETURN_IF_ERROR(for_match ? CheckNewId("match_id", id) : CheckGameId(id));
-  CO_RETURN_IF_ERROR(CheckPlayerId("player_id", request.player_id()));
-  auto read = for_match ? live_.keeper.ReadMatch(id, context.caller)
-                        : live_.keeper.Read(id, context.caller);
-  CO_ASSIGN_OR_RETURN(const LockedGame game, co_await read);
-  const GameState& state = game.state();
-  CO_RETURN_IF_ERROR(WithVersion(
-      OwnSeat(state, request.player_id(), /*from_bot=*/false).status(),
-      state.version));
-  const Uid uid = for_match ? state.setup->round->match_uid : state.setup->uid;
-  response.set_seat_token(
-      gate_.TokenFor({for_match, uid, id, request.player_id()}));
+  CO_ASSIGN_OR_RETURN(const Table table, ParseTable(request));
+  CO_RETURN_IF_ERROR(
+      CheckHolder(request.player_id(), "spectator", request.spectator()));
+  CO_ASSIGN_OR_RETURN(const absl::Duration ttl,
+                      ParseDuration("ttl", request.ttl()));
+  CO_ASSIGN_OR_RETURN(const LockedGame game,
+                      co_await ReadTable(live_.keeper, table, context.caller));
+  CO_ASSIGN_OR_RETURN(Grant grant,
+                      GrantFor(table, game.log(), request.player_id()));
+  if (ttl > absl::ZeroDuration()) grant.expiry = live_.uptime.Now() + ttl;
+  response.set_seat_token(gate_.TokenFor(grant));
+  co_return absl::OkStatus();
+}
+
+Answer Handlers::Handle(Context context, const v1::RevokeTokensRequest& request,
+                        v1::RevokeTokensResponse& response) {
+  CO_ASSIGN_OR_RETURN(const Table table, ParseTable(request));
+  CO_RETURN_IF_ERROR(
+      CheckHolder(request.player_id(), "spectators", request.spectators()));
+  CO_RETURN_IF_ERROR(CheckText("request_id", request.request_id()));
+  CO_ASSIGN_OR_RETURN(
+      const bool repeated,
+      co_await RevokeTokens(live_.keeper, table, request.player_id(),
+                            request.request_id(), context.caller));
+  CO_ASSIGN_OR_RETURN(const LockedGame game,
+                      co_await ReadTable(live_.keeper, table, context.caller));
+  Render(game.state(), *response.mutable_game());
+  response.set_repeated(repeated);
   co_return absl::OkStatus();
 }
 

@@ -46,7 +46,7 @@ class Handlers {
                            Response& response) {
     CO_ASSIGN_OR_RETURN(const Gate::Pass pass,
                         gate_.Admit(call.authorization, request));
-    if (pass.seat) call.caller.binding = {pass.seat->uid, pass.seat->for_match};
+    call.caller.grant = pass.seat;
     co_return co_await Handle({pass, call, call.caller}, request, response);
   }
 

@@ -212,7 +212,8 @@ std::optional<engine::Cell> BotTurns::Think(bot::Bot& bot,
 Task<> BotTurns::Play(std::shared_ptr<Turn> turn, std::string player_id,
                       engine::Cell cell) {
   co_await mover_.Enter();
-  turn->caller.binding = {turn->after.uid};
+  // So that it cannot land in a later game with the same id.
+  turn->caller.grant = {.uid = turn->after.uid, .revocations = kMaxRevocations};
   const Command move = {.player_id = player_id,
                         .action = action::Move{cell.row, cell.col},
                         .expected_version = turn->after.version,

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "service/async/signal.h"
-#include "service/referee/uid.h"
+#include "service/referee/tokens.h"
 
 namespace tictactoe {
 
@@ -17,13 +17,7 @@ struct Caller {
     wake.Notify();
   }
 
-  // The only game or match that the caller's credentials are good for.
-  struct Binding {
-    Uid uid = {};
-    bool to_match = false;
-  };
-
-  std::optional<Binding> binding;
+  std::optional<Grant> grant;  // If it brought a token.
   std::atomic<bool> gone = false;
   Signal wake;
 };

@@ -81,6 +81,18 @@ absl::Status GameLog::CatchUp(const StoredGame& stored) {
     }
   }
   if (log_end() != stored.log_end) return Damaged(stored, state_.version + 1);
+  revocations_.clear();
+  revocation_bytes_ = std::ssize(stored.revocations);
+  for (records = stored.revocations; !records.empty();) {
+    absl::StatusOr<Revocation> next =
+        DecodeRevocation(records, std::ssize(revocations_) + 1);
+    if (!next.ok()) {
+      return {next.status().code(),
+              absl::StrCat("a revocation in game ", stored.key.game_id, " ",
+                           next.status().message())};
+    }
+    revocations_.push_back(*std::move(next));
+  }
   return absl::OkStatus();
 }
 
@@ -136,7 +148,8 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
                  .version = version,
                  .record = EncodeRecord(EventAt(version), version),
                  .create_time = state_.create_time,
-                 .due = state_.Deadline()};
+                 .due = state_.Deadline(),
+                 .revocation_bytes = revocation_bytes_};
   if (state_.BotToMove()) write.bot_host = server;
   // A game with a deadline does not expire, and a match does so by its last
   // round. Whole seconds spare the index most updates.

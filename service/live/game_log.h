@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "service/referee/event.h"
 #include "service/referee/game_state.h"
+#include "service/referee/tokens.h"
 #include "service/store/store.h"
 
 namespace tictactoe {
@@ -31,6 +33,10 @@ class GameLog {
 
   const GameState& state() const { return state_; }
   LogEnd log_end() const { return {state_.setup->uid, state_.version}; }
+
+  // They are stored beside the events, and have no version.
+  std::span<const Revocation> revocations() const { return revocations_; }
+  int64_t revocation_bytes() const { return revocation_bytes_; }
 
   // Versions run from 1 to state().version.
   const Event& EventAt(int64_t version) const {
@@ -61,6 +67,8 @@ class GameLog {
   std::string_view PlayerOf(int64_t version) const;
 
   GameState state_;
+  std::vector<Revocation> revocations_;
+  int64_t revocation_bytes_ = 0;
   std::vector<Entry> entries_;
   // Of each entry's request id, packed so that a long game is quick to scan.
   std::vector<uint32_t> request_hashes_;

@@ -39,24 +39,16 @@ absl::Status CheckRepeatedCreate(const GameLog& log, const Event& creation) {
                 "this request_id was used with other settings");
 }
 
-absl::Status DeadToken() {
-  return Refuse(reason::kBadCredentials,
-                "what the seat token was for has been deleted");
-}
-
-bool MaySee(const Caller& caller, const GameState& state) {
-  if (!caller.binding) return true;
-  const GameSetup& setup = *state.setup;
-  const bool by_match = caller.binding->to_match && setup.round;
-  const Uid& uid = by_match ? setup.round->match_uid : setup.uid;
-  return uid == caller.binding->uid;
+bool IsForCaller(const Caller& caller, const GameState& state) {
+  return !caller.grant || IsFor(*caller.grant, *state.setup);
 }
 
 // What a command comes to: a new event, or the version of the one it repeats.
 using Verdict = std::variant<Event, int64_t>;
 
 absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
-                              Moment moment, int64_t max_events) {
+                              const Caller& caller, Moment moment,
+                              int64_t max_events) {
   const GameState& state = log.state();
   const auto* move = std::get_if<action::Move>(&command.action);
   if (move != nullptr && !move->row && !state.settings().rules.gravity) {
@@ -66,6 +58,11 @@ absl::StatusOr<Verdict> Judge(const GameLog& log, const Command& command,
   // is now the opponent's move and the retry would be refused.
   const int64_t earlier =
       log.FindRequest(command.player_id, command.request_id);
+  // A token that has left may still learn that its leaving went through.
+  if (caller.grant && (earlier == 0 || !std::holds_alternative<action::Leave>(
+                                           command.action))) {
+    RETURN_IF_ERROR(CheckNotDeparted(*caller.grant, state));
+  }
   if (earlier == 0) return Decide(state, command, moment, max_events);
   if (Repeats(command.action, log.EventAt(earlier))) return earlier;
   return Refuse(reason::kRequestIdReused,
@@ -166,7 +163,7 @@ Task<absl::StatusOr<std::optional<GameKeeper::Done>>> GameKeeper::Execute(
     const Caller& caller) {
   const int64_t version = game.state().version;
   absl::StatusOr<Verdict> verdict =
-      Judge(game.log(), command, moment, max_events_);
+      Judge(game.log(), command, caller, moment, max_events_);
   if (verdict.ok() && std::holds_alternative<Event>(*verdict)) {
     CHECK(game.loaded()->Append(std::get<Event>(*std::move(verdict))));
     CO_ASSIGN_OR_RETURN(const bool stored, co_await Commit(game));
@@ -188,6 +185,8 @@ Task<absl::StatusOr<LockedGame>> GameKeeper::Read(std::string_view game_id,
                                                   Freshness freshness) {
   LockedGame game = co_await registry_.Lock(game_id);
   CO_RETURN_IF_ERROR(co_await Open(game, caller, freshness));
+  if (caller.grant)
+    CO_RETURN_IF_ERROR(CheckNotDeparted(*caller.grant, game.state()));
   co_return game;
 }
 
@@ -198,7 +197,7 @@ Task<absl::StatusOr<LockedGame>> GameKeeper::ReadMatch(
   for (int number = *rounds;; ++number) {
     auto round = co_await Read(RoundId(match_id, number), caller);
     if (absl::IsNotFound(round.status())) {
-      co_return caller.binding ? DeadToken() : MatchNotFound(match_id);
+      co_return caller.grant ? TokensGameDeleted() : MatchNotFound(match_id);
     }
     if (!round.ok() || !HasNextRound(round->state())) co_return round;
   }
@@ -218,16 +217,33 @@ Task<absl::StatusOr<bool>> GameKeeper::Delete(Deletion deletion) {
   co_return !deleted->empty();
 }
 
+Task<absl::StatusOr<bool>> GameKeeper::Revoke(Revoking revoking) {
+  const Quota::Slot slot = writes_.TryTake();
+  if (slot == nullptr) co_return QueueFull();
+  const auto revoked = co_await store_.Revoke(revoking);
+  if (!revoked.ok()) co_return StoreFailure(revoked.status());
+  if (revoked->empty())
+    (co_await registry_.Lock(revoking.guard.game_id)).loaded().reset();
+  for (const std::string& game_id : *revoked) {
+    LockedGame game = co_await registry_.Lock(game_id);
+    game.loaded().reset();
+    for (GameListener* listener : listeners_) listener->OnRevoked(game_id);
+  }
+  co_return !revoked->empty();
+}
+
 // Has the game in memory, for a caller who is still there and may see it.
 Task<absl::Status> GameKeeper::Open(LockedGame& game, const Caller& caller,
                                     Freshness freshness) {
   if (caller.gone) co_return CallerGone();
   const bool will_do =
       game.loaded() && (IsCurrent(game) || (freshness == Freshness::kCached &&
-                                            MaySee(caller, game.state())));
+                                            IsForCaller(caller, game.state())));
   if (!will_do) CO_RETURN_IF_ERROR(co_await Load(game, caller));
-  if (MaySee(caller, game.state())) co_return absl::OkStatus();
-  co_return WithVersion(DeadToken(), game.state().version);
+  if (!caller.grant) co_return absl::OkStatus();
+  if (!IsForCaller(caller, game.state()))
+    co_return WithVersion(TokensGameDeleted(), game.state().version);
+  co_return CheckNotRevoked(*caller.grant, game.log().revocations());
 }
 
 Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
@@ -239,8 +255,8 @@ Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
   if (absl::IsNotFound(stored.status())) {
     log.reset();
     // A match's token may simply be ahead of the rounds.
-    const bool had_it = caller.binding && !caller.binding->to_match;
-    co_return had_it ? DeadToken() : GameNotFound(game.id());
+    const bool had_it = caller.grant && !caller.grant->for_match;
+    co_return had_it ? TokensGameDeleted() : GameNotFound(game.id());
   }
   if (!stored.ok()) co_return StoreFailure(stored.status());
 
@@ -297,7 +313,6 @@ Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game) {
   co_return true;
 }
 
-// Before telling a retry that its first attempt was stored.
 Task<absl::Status> GameKeeper::Confirm() {
   const absl::Status confirmed = co_await store_.Confirm();
   co_return confirmed.ok() ? confirmed : StoreFailure(confirmed);

@@ -30,6 +30,7 @@ class GameListener {
   // the game due, and so owes whatever follows from it.
   virtual void OnState(const GameState& state, bool on_duty) = 0;
   virtual void OnDeleted(std::string_view /*game_id*/) {}
+  virtual void OnRevoked(std::string_view /*game_id*/) {}
 };
 
 // The way of every command and read: lock the game, load it, decide, store.
@@ -77,6 +78,12 @@ class GameKeeper {
   // As Store::Delete. Returns whether anything was deleted.
   Task<absl::StatusOr<bool>> Delete(Deletion deletion);
 
+  // As Store::Revoke. False if the game was not as expected: read it again.
+  Task<absl::StatusOr<bool>> Revoke(Revoking revoking);
+
+  // Before telling a retry that its first attempt was stored.
+  Task<absl::Status> Confirm();
+
   GameRegistry& registry() { return registry_; }
   int queued_writes() const { return writes_.used(); }
 
@@ -99,7 +106,6 @@ class GameKeeper {
                           Freshness freshness);
   Task<absl::Status> Load(LockedGame& game, const Caller& caller);
   Task<absl::StatusOr<bool>> Commit(LockedGame& game);
-  Task<absl::Status> Confirm();
   absl::Status QueueFull() const;
   void Announce(const GameState& state, bool on_duty);
 

@@ -49,6 +49,8 @@ void Fields(Codec& codec, Value& v) {
     codec(v.level, v.seed);
   } else if constexpr (std::same_as<T, Round>) {
     codec(v.match_id, v.match_uid, v.rounds, v.number, v.scores);
+  } else if constexpr (std::same_as<T, Revocation>) {
+    codec(v.player_id, v.round_id, v.request_id);
   } else if constexpr (std::same_as<T, Score>) {
     codec(v.wins, v.draws);
   } else {
@@ -249,20 +251,20 @@ uint32_t Checksum(std::string_view payload, int64_t version) {
   return static_cast<uint32_t>(absl::ExtendCrc32c(start, payload));
 }
 
-}  // namespace
-
-std::string EncodeRecord(const Event& event, int64_t version) {
+template <typename T>
+std::string Encode(const T& value, int64_t version) {
   Writer record;
-  record.bytes.reserve(event.request_id.size() + 32);
-  record(event);
-  AddedFields(record, event);
+  record.bytes.reserve(value.request_id.size() + 32);
+  record(value);
+  if constexpr (std::same_as<T, Event>) AddedFields(record, value);
   Writer length;
   length(record.bytes.size());
   record(Checksum(record.bytes, version));
   return std::move(record.bytes.insert(0, length.bytes));
 }
 
-absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
+template <typename T>
+absl::StatusOr<T> Decode(std::string_view& bytes, int64_t version) {
   Reader record(bytes);
   Reader payload(record.Take(record.Next<size_t>()));
   if (record.Next<uint32_t>() != Checksum(payload.rest(), version) ||
@@ -270,13 +272,32 @@ absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
     return absl::DataLossError("is unreadable");
   }
   bytes = record.rest();
-  auto event = payload.Next<Event>();
-  AddedFields(payload, event);
+  auto value = payload.Next<T>();
+  if constexpr (std::same_as<T, Event>) AddedFields(payload, value);
   if (!payload.ok()) return absl::DataLossError("is unreadable");
   if (payload.met_unknown() || !payload.rest().empty()) {
     return absl::UnimplementedError("was written by a newer release");
   }
-  return event;
+  return value;
+}
+
+}  // namespace
+
+std::string EncodeRecord(const Event& event, int64_t version) {
+  return Encode(event, version);
+}
+
+std::string EncodeRecord(const Revocation& revocation, int64_t number) {
+  return Encode(revocation, number);
+}
+
+absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
+  return Decode<Event>(bytes, version);
+}
+
+absl::StatusOr<Revocation> DecodeRevocation(std::string_view& bytes,
+                                            int64_t number) {
+  return Decode<Revocation>(bytes, number);
 }
 
 }  // namespace tictactoe

@@ -7,18 +7,22 @@
 
 #include "absl/status/statusor.h"
 #include "service/referee/event.h"
+#include "service/referee/tokens.h"
 
 // The bytes that stand for an event in a store. docs/storage.md describes them;
 // what a release has written, every later one must read.
 namespace tictactoe {
 
 std::string EncodeRecord(const Event& event, int64_t version);
+std::string EncodeRecord(const Revocation& revocation, int64_t number);
 
 // Takes one record off the front of `bytes`. DATA_LOSS if it is damaged or was
 // written for another version. UNIMPLEMENTED if it is whole but has a kind, a
 // field or a value that this release does not know: to skip those would be to
 // referee some other game.
 absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version);
+absl::StatusOr<Revocation> DecodeRevocation(std::string_view& bytes,
+                                            int64_t number);
 
 }  // namespace tictactoe
 

@@ -54,6 +54,7 @@ class Subscriptions final : public GameListener {
 
   void OnState(const GameState& state, bool on_duty) override;
   void OnDeleted(std::string_view game_id) override;
+  void OnRevoked(std::string_view game_id) override { OnDeleted(game_id); }
 
  private:
   struct Audience {

@@ -40,7 +40,9 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next() {
   if (at_the_end_) co_return std::nullopt;
   CO_ASSIGN_OR_RETURN(std::optional<Update> update, co_await Fetch());
   while (!update) {
-    CO_RETURN_IF_ERROR(co_await subscription_.Changed());
+    const auto expiry = caller_.grant ? caller_.grant->expiry : std::nullopt;
+    CO_RETURN_IF_ERROR(co_await subscription_.Changed(
+        expiry.value_or(absl::InfiniteFuture()) - uptime_.Now()));
     CO_ASSIGN_OR_RETURN(update, co_await Fetch());
   }
   CO_RETURN_IF_ERROR(co_await subscription_.StepAside());
@@ -53,6 +55,11 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Fetch() {
   CO_ASSIGN_OR_RETURN(const LockedGame game,
                       co_await ReadAgain(keeper_, game_id_, uid_));
   const GameLog& log = game.log();
+  if (const std::optional<Grant>& grant = caller_.grant) {
+    CO_RETURN_IF_ERROR(CheckNotExpired(*grant, uptime_.Now()));
+    CO_RETURN_IF_ERROR(CheckNotRevoked(*grant, log.revocations()));
+    CO_RETURN_IF_ERROR(CheckNotDeparted(*grant, log.state()));
+  }
   if (std::exchange(owes_current_, false))
     co_return Update{std::nullopt, states_.At(log, log.state().version)};
   if (version_ >= log.state().version) co_return std::nullopt;

@@ -23,9 +23,10 @@ class Watch {
   };
 
   Watch(GameKeeper& keeper, Subscriptions& subscriptions, RecentStates& states,
-        std::string_view game_id, Caller& caller)
+        const Uptime& uptime, std::string_view game_id, Caller& caller)
       : keeper_(keeper),
         states_(states),
+        uptime_(uptime),
         game_id_(game_id),
         caller_(caller),
         subscription_(subscriptions, game_id, caller) {}
@@ -34,7 +35,8 @@ class Watch {
   // it stands.
   Task<absl::Status> Start(std::optional<int64_t> after_version);
 
-  // Waits for the next update. There is none after the result is final.
+  // Waits for the next update. There is none after the result is final. Fails
+  // when the caller's token ends.
   Task<absl::StatusOr<std::optional<Update>>> Next();
 
  private:
@@ -43,6 +45,7 @@ class Watch {
 
   GameKeeper& keeper_;
   RecentStates& states_;
+  const Uptime& uptime_;
   const std::string game_id_;
   Caller& caller_;
   Subscriptions::Subscription subscription_;

@@ -94,6 +94,7 @@ struct Applier {
   }
 
   bool operator()(const event::Left& left) const {
+    state.have_left.push_back(left.player_id);
     return state.waiting() &&
            std::exchange(state.player_ids[seat->index()], "") == left.player_id;
   }

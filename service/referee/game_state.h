@@ -76,6 +76,7 @@ struct GameState {
   std::shared_ptr<const GameSetup> setup;
   engine::Game game;
   std::vector<std::string> player_ids;  // Empty while a seat is open.
+  std::vector<std::string> have_left;   // One for each time.
   GameClock clock;
   int64_t version = 1;
   // The last that did more than give time back.

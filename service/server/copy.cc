@@ -25,10 +25,14 @@ Task<absl::Status> CopyGame(const StoredGame& stored, LogEnd copied,
   }
   for (int64_t version = copied.version + 1; version <= stored.log_end.version;
        ++version) {
-    CO_RETURN_IF_ERROR(
-        co_await to.Append(log.WriteFor(version, kNoServer), nullptr));
+    Write write = log.WriteFor(version, kNoServer);
+    write.revocation_bytes = 0;
+    CO_RETURN_IF_ERROR(co_await to.Append(write, nullptr));
   }
-  co_return absl::OkStatus();
+  if (stored.revocations.empty()) co_return absl::OkStatus();
+  const std::string& id = stored.key.game_id;
+  const Revoking all = {{id, id}, {id, stored.log_end}, 0, stored.revocations};
+  co_return (co_await to.Revoke(all)).status();
 }
 
 // Signs at both ends of each, up to now: the move is an outage too.

@@ -63,7 +63,7 @@ ABSL_FLAG(int, max_watchers, kDefaults.max_watchers, "Open watches");
 ABSL_FLAG(int, max_waiting_moves, kDefaults.max_waiting_moves,
           "Moves under way with wait_for_bots");
 ABSL_FLAG(int, max_calls_per_seat, kDefaults.max_calls_per_seat,
-          "Calls and watches under way with one seat's token");
+          "Calls under way with one seat's tokens, and as many watches");
 ABSL_FLAG(int, max_searches, kDefaults.max_searches,
           "Analyses running or waiting");
 ABSL_FLAG(int, search_threads, std::max(1, tictactoe::UsableCores() / 2),

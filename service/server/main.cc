@@ -113,7 +113,7 @@ absl::Status Serve(const Options& options) {
       OpenStore(options, std::bind_front(&Metrics::CountCommit, &metrics),
                 where));
   LiveService live(*store, [&] { return store->Now(); }, options.limits);
-  Gate gate(store->secret(), options.limits);
+  Gate gate(store->secret(), [&] { return store->Now(); }, options.limits);
   if (keys) gate.SetKeys(*std::move(keys));
   Handlers handlers(live, gate);
 

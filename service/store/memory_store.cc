@@ -29,11 +29,13 @@ struct Row {
   std::optional<ServerId> bot_host;
   Listing listing;
   std::vector<char> records;
+  std::string revocations;
 
   StoredGame Copy() const {
     return {.key = {absl::FromUnixMicros(create_time), game_id},
             .log_end = log_end,
-            .records = {records.begin(), records.end()}};
+            .records = {records.begin(), records.end()},
+            .revocations = revocations};
   }
 };
 
@@ -78,16 +80,18 @@ class MemoryStore final : public Store {
     MutexLock lock(mu_);
     Row* row = Find(write.game_id);
     const bool follows =
-        row == nullptr ? write.version == 1
-                       : row->log_end == LogEnd{write.uid, write.version - 1};
+        row == nullptr
+            ? write.version == 1
+            : row->log_end == LogEnd{write.uid, write.version - 1} &&
+                  std::ssize(row->revocations) == write.revocation_bytes;
     if (!follows) co_return absl::AbortedError("the log has moved on");
     if (row == nullptr && std::ssize(rows_) >= max_games_) {
       co_return absl::ResourceExhaustedError(absl::StrCat(
           "the server holds ", max_games_, " games (--max_games)"));
     }
-    Put(row, write);
+    const Row& stored = Put(row, write);
     if (sequel != nullptr && Find(sequel->game_id) == nullptr) {
-      Put(nullptr, *sequel);
+      Put(nullptr, *sequel).revocations = stored.revocations;
     }
     co_return absl::OkStatus();
   }
@@ -227,6 +231,21 @@ class MemoryStore final : public Store {
     co_return game_ids;
   }
 
+  Task<absl::StatusOr<std::vector<std::string>>> Revoke(
+      const Revoking& revoking) override {
+    MutexLock lock(mu_);
+    std::vector<std::string> game_ids;
+    if (!Holds(revoking.guard) ||
+        std::ssize(Find(revoking.guard.game_id)->revocations) !=
+            revoking.known_bytes)
+      co_return game_ids;
+    for (Row* row : InRange(revoking.range)) {
+      row->revocations += revoking.record;
+      game_ids.push_back(row->game_id);
+    }
+    co_return game_ids;
+  }
+
   std::string_view secret() const override { return secret_; }
 
  private:
@@ -250,7 +269,7 @@ class MemoryStore final : public Store {
     return rows;
   }
 
-  void Put(Row* row, const Write& write) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+  Row& Put(Row* row, const Write& write) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
     if (row == nullptr) {
       auto created = std::make_unique<Row>(
           Row{.game_id = write.game_id, .create_time = Key(write.create_time)});
@@ -269,9 +288,11 @@ class MemoryStore final : public Store {
     SetTimes(*row, Key(write.touched), Key(write.due));
     SetBotHost(*row, write.bot_host);
     notices().Tell(write);
-    if (!write.listing) return;
-    row->listing = *write.listing;
-    for (const Entry& entry : EntriesOf(*row)) listed_.insert(entry);
+    if (write.listing) {
+      row->listing = *write.listing;
+      for (const Entry& entry : EntriesOf(*row)) listed_.insert(entry);
+    }
+    return *row;
   }
 
   void Unlist(const Row& row) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {

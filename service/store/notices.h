@@ -15,7 +15,8 @@ struct Notice {
   enum class Kind : char {
     kAppended = 'a',
     kDeleted = 'd',
-    kGap = 'g',  // Notices may have been lost.
+    kRevoked = 'r',  // Told only by a shared store.
+    kGap = 'g',      // Notices may have been lost.
   };
   Kind kind;
   std::string_view game_id;

@@ -25,7 +25,8 @@ struct StoredGame {
   SortKey key;  // Its create_time and id.
   LogEnd log_end;
   int64_t first_version = 1;
-  std::string records;  // From first_version to the last, end to end.
+  std::string records;      // From first_version to the last, end to end.
+  std::string revocations;  // All of them, likewise.
 };
 
 struct StoredPage {
@@ -52,6 +53,14 @@ struct Deletion {
   std::optional<Guard> guard;  // On a game of the only range.
 };
 
+// One more record for the revocations of every game in the range.
+struct Revoking {
+  IdRange range;
+  Guard guard;
+  int64_t known_bytes = 0;  // That the guard's game must have so far.
+  std::string record;
+};
+
 // Told the size and the duration of each group commit.
 using CommitObserver = std::function<void(int writes, absl::Duration took)>;
 
@@ -62,11 +71,12 @@ class Store {
   virtual ~Store() = default;
 
   // OK once the write is durable. ABORTED, storing nothing, unless the log ends
-  // just before it under the same uid; RESOURCE_EXHAUSTED, storing nothing, at
-  // a cap on games; FAILED_PRECONDITION, storing nothing, while a stranger
-  // holds the game locked. After any other error it may or may not have been
-  // stored. `sequel`, if not null, creates another game in the same
-  // transaction.
+  // just before it under the same uid and the writer knows every revocation;
+  // RESOURCE_EXHAUSTED, storing nothing, at a cap on games;
+  // FAILED_PRECONDITION, storing nothing, while a stranger holds the game
+  // locked. After any other error it may or may not have been stored. `sequel`,
+  // if not null, creates another game in the same transaction, with this one's
+  // revocations.
   virtual Task<absl::Status> Append(const Write& write,
                                     const Write* sequel) = 0;
 
@@ -111,6 +121,11 @@ class Store {
   // fails as Append does.
   virtual Task<absl::StatusOr<std::vector<std::string>>> Delete(
       const Deletion& deletion) = 0;
+
+  // Returns the ids of the games, or none if its conditions do not hold. Fails
+  // as Append does.
+  virtual Task<absl::StatusOr<std::vector<std::string>>> Revoke(
+      const Revoking& revoking) = 0;
 
   // Random bytes that last as long as the games, for signing seat tokens.
   virtual std::string_view secret() const = 0;

@@ -24,7 +24,8 @@ struct Write {
   std::optional<absl::Time> due;      // The game's deadline.
   std::optional<Listing> listing;     // Set at creation and when it changes.
   std::optional<ServerId>
-      bot_host;  // Who owes a bot's move, if one is to move.
+      bot_host;                  // Who owes a bot's move, if one is to move.
+  int64_t revocation_bytes = 0;  // That the writer knows of.
 };
 
 // Where a game's log ends. Version 0 stands for no game.

@@ -90,6 +90,9 @@ TEST(CopyTest, MovesASqliteStoreWholeAndCanBeRunAgain) {
   ASSERT_OK(PlayAll(client, "m:1", "00 10 01 11 02"));
   const std::string token =
       client.GetSeatToken(Text("game_id: 'g' player_id: 'X'"))->seat_token();
+  const std::string revoked =
+      client.GetSeatToken(Text("game_id: 'g' player_id: 'O'"))->seat_token();
+  ASSERT_OK(client.RevokeTokens(Text("game_id: 'g' player_id: 'O'")));
   const std::string listed = client.ListGames({})->SerializeAsString();
   EXPECT_THAT(RunToEnd(copy).err, HasSubstr("in use by another server"));
   server.reset();
@@ -110,6 +113,9 @@ TEST(CopyTest, MovesASqliteStoreWholeAndCanBeRunAgain) {
              "games { game_id: 'm:1' }");
   EXPECT_HAS(Connect(server->address(), {.credential = token}).Move(move),
              "repeated: true");
+  EXPECT_EQ(Verdict(Play(Connect(server->address(), {.credential = revoked}),
+                         "g", "O", 1, 1)),
+            "BAD_CREDENTIALS");
 }
 
 }  // namespace

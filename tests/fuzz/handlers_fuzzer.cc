@@ -40,7 +40,9 @@ void Fill(FuzzedDataProvider& data, Message& message) {
     const bool usual =
         field->name() == "game_id" || field->name() == "player_id";
     if (data.ConsumeBool() == usual) continue;
-    if (field->is_repeated()) {
+    if (field->is_map()) {
+      Fill(data, *reflection->AddMessage(&message, field));
+    } else if (field->is_repeated()) {
       for (int count = data.ConsumeIntegralInRange(1, 9); count > 0; --count) {
         Fill(data, *reflection->AddMessage(&message, field));
       }
@@ -108,7 +110,7 @@ void Run(FuzzedDataProvider& data) {
                          .retention = absl::Seconds(100)};
   LiveService live(
       *store, [&] { return absl::FromUnixMillis(millis); }, limits);
-  Gate gate(store->secret(), limits);
+  Gate gate(store->secret(), [&] { return live.uptime.Now(); }, limits);
   Handlers handlers(live, gate);
   live.uptime.Sign();
   while (data.remaining_bytes() > 0) {

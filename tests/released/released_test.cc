@@ -64,6 +64,10 @@ TEST_P(UpgradeTest, WhatTheReleaseStoredOpensWhole) {
   EXPECT_EQ(Everything(client), before);
   EXPECT_HAS(Connect(server->address(), {.credential = token}).Move(move),
              "repeated: true");
+  ASSERT_OK(client.RevokeTokens(Text("game_id: 'timed' player_id: 'X'")));
+  EXPECT_EQ(
+      Verdict(Connect(server->address(), {.credential = token}).Move(move)),
+      "BAD_CREDENTIALS");
   EXPECT_OK(Play(client, "timed", "X", 1, 1));
   EXPECT_OK(PlayAll(client, "m:2", "00 10 01 11 02"));
 }

@@ -10,7 +10,7 @@
 namespace tictactoe {
 namespace {
 
-absl::Status CheckScope(const SeatClaim& seat,
+absl::Status CheckScope(const Grant& seat,
                         const std::optional<SeatScope>& scope) {
   if (!scope)
     return Refuse(reason::kWrongSeat, "a seat token does not allow this call");
@@ -18,18 +18,23 @@ absl::Status CheckScope(const SeatClaim& seat,
                               ? scope->match_id == seat.id ||
                                     scope->game_id.starts_with(seat.id + ":")
                               : scope->game_id == seat.id;
-  if (same_table &&
-      (scope->player_id.empty() || scope->player_id == seat.player_id)) {
+  const bool watches = seat.player_id.empty();
+  if (same_table && (!scope->player_id ||
+                     (!watches && (scope->player_id->empty() ||
+                                   *scope->player_id == seat.player_id)))) {
     return absl::OkStatus();
   }
-  return Refuse(reason::kWrongSeat, "the seat token is for ", seat.player_id,
-                " in ", seat.for_match ? "match " : "game ", seat.id);
+  return Refuse(reason::kWrongSeat, "the seat token is for ",
+                watches ? "a spectator" : seat.player_id, " in ",
+                seat.for_match ? "match " : "game ", seat.id);
 }
 
 }  // namespace
 
-Gate::Gate(std::string_view secret, const Limits& limits)
+Gate::Gate(std::string_view secret, std::function<absl::Time()> clock,
+           const Limits& limits)
     : secret_(secret),
+      clock_(std::move(clock)),
       max_calls_per_seat_(limits.max_calls_per_seat),
       calls_(limits.max_calls, "calls are under way", "max_calls"),
       watchers_(limits.max_watchers, "watches are open", "max_watchers"),
@@ -49,10 +54,12 @@ absl::StatusOr<Gate::Pass> Gate::Admit(
   RETURN_IF_ERROR(Identify(authorization, pass));
   if (pass.seat) {
     RETURN_IF_ERROR(CheckScope(*pass.seat, scope));
-    pass.seat_slot = TakeSeatSlot(*pass.seat);
+    const bool watches = &cap == &watchers_;
+    pass.seat_slot = TakeSeatSlot(*pass.seat, watches);
     if (pass.seat_slot == nullptr) {
       return LimitReached(max_calls_per_seat_,
-                          "calls and watches are open for this seat",
+                          watches ? "watches are open for this seat"
+                                  : "calls are under way for this seat",
                           "max_calls_per_seat");
     }
   }
@@ -82,13 +89,16 @@ absl::Status Gate::Identify(std::optional<std::string_view> authorization,
     return absl::OkStatus();
   }
   pass.seat = ReadSeatToken(bearer, secret_);
-  if (pass.seat) return absl::OkStatus();
+  if (pass.seat) return CheckNotExpired(*pass.seat, clock_());
   return Refuse(reason::kBadCredentials,
                 "not an API key or a seat token of this service");
 }
 
-std::shared_ptr<void> Gate::TakeSeatSlot(const SeatClaim& seat) {
-  std::string key = absl::StrCat(BytesOf(seat.uid), seat.player_id);
+// Watches count apart, so that they never use up the writes; and so do tokens
+// from before a revocation.
+std::shared_ptr<void> Gate::TakeSeatSlot(const Grant& seat, bool watches) {
+  std::string key = absl::StrCat(BytesOf(seat.uid), watches, " ", seat.serial,
+                                 " ", seat.revocations, " ", seat.player_id);
   MutexLock lock(mu_);
   int& calls = calls_by_seat_[key];
   if (calls == max_calls_per_seat_) return nullptr;

@@ -1,6 +1,7 @@
 #ifndef SERVICE_API_AUTH_GATE_H_
 #define SERVICE_API_AUTH_GATE_H_
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,7 +22,7 @@ namespace tictactoe {
 struct SeatScope {
   std::string_view game_id;
   std::string_view match_id;
-  std::string_view player_id;  // Empty for a read.
+  std::optional<std::string_view> player_id;  // Unset for a read.
 };
 
 template <typename T, typename... Types>
@@ -52,12 +53,13 @@ class Gate {
   // An admitted call. It holds its places under the caps until it is destroyed.
   struct Pass {
     std::string backend;  // The API key's name, if there was one.
-    std::optional<SeatClaim> seat;
+    std::optional<Grant> seat;
     Quota::Slot slot;
     std::shared_ptr<void> seat_slot;
   };
 
-  Gate(std::string_view secret, const Limits& limits);
+  Gate(std::string_view secret, std::function<absl::Time()> clock,
+       const Limits& limits);
 
   // From now on, callers need one of these keys or a seat token.
   void SetKeys(ApiKeys keys);
@@ -69,8 +71,8 @@ class Gate {
     return Admit(authorization, SeatScopeOf(request), CapFor(request));
   }
 
-  std::string TokenFor(const SeatClaim& claim) const {
-    return SignSeatToken(claim, secret_);
+  std::string TokenFor(const Grant& grant) const {
+    return SignSeatToken(grant, secret_);
   }
 
   int calls() const { return calls_.used(); }
@@ -96,9 +98,10 @@ class Gate {
                              const std::optional<SeatScope>& scope, Cap& cap);
   absl::Status Identify(std::optional<std::string_view> authorization,
                         Pass& pass);
-  std::shared_ptr<void> TakeSeatSlot(const SeatClaim& seat);
+  std::shared_ptr<void> TakeSeatSlot(const Grant& seat, bool watches);
 
   const std::string secret_;
+  const std::function<absl::Time()> clock_;
   const int max_calls_per_seat_;
   Cap calls_;
   Cap watchers_;

@@ -1,7 +1,13 @@
 #include "service/api/auth/seat_token.h"
 
+#include <array>
+#include <vector>
+
 #include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "service/api/auth/digest.h"
 
@@ -9,21 +15,32 @@ namespace tictactoe {
 namespace {
 
 // Then, in URL-safe base64: the signature, 'g' or 'm', the uid, the id, a space
-// and the player's id. Tokens outlive releases, so this is a stored format.
+// and the player's id. If the grant has numbers, the letter is a capital, which
+// the first release refuses, and they follow after tabs. Tokens outlive
+// releases, so this is a stored format.
 constexpr std::string_view kPrefix = "seat1.";
+
+// The expiry, the revocations, the departures and the serial.
+using Numbers = std::array<int64_t, 4>;
 
 }  // namespace
 
-std::string SignSeatToken(const SeatClaim& claim, std::string_view secret) {
-  const std::string body =
-      absl::StrCat(claim.for_match ? "m" : "g", BytesOf(claim.uid), claim.id,
-                   " ", claim.player_id);
+std::string SignSeatToken(const Grant& grant, std::string_view secret) {
+  const Numbers numbers = {
+      absl::ToUnixMicros(grant.expiry.value_or(absl::UnixEpoch())),
+      grant.revocations, grant.departures, grant.serial};
+  const bool plain = numbers == Numbers();
+  const std::string_view letters = plain ? "gm" : "GM";
+  std::string body =
+      absl::StrCat(letters.substr(grant.for_match ? 1 : 0, 1),
+                   BytesOf(grant.uid), grant.id, " ", grant.player_id);
+  if (!plain) absl::StrAppend(&body, "\t", absl::StrJoin(numbers, "\t"));
   return absl::StrCat(
       kPrefix, absl::WebSafeBase64Escape(HmacSha256(secret, body) + body));
 }
 
-std::optional<SeatClaim> ReadSeatToken(std::string_view token,
-                                       std::string_view secret) {
+std::optional<Grant> ReadSeatToken(std::string_view token,
+                                   std::string_view secret) {
   std::string_view encoded = token;
   std::string bytes;
   if (!absl::ConsumePrefix(&encoded, kPrefix) ||
@@ -32,14 +49,28 @@ std::optional<SeatClaim> ReadSeatToken(std::string_view token,
     return std::nullopt;
   }
   const std::string_view body = std::string_view(bytes).substr(kDigestBytes);
-  const std::string_view names = body.substr(1 + sizeof(Uid));
-  const size_t space = names.find(' ');
-  SeatClaim claim = {body[0] == 'm', UidOf(body.substr(1)),
-                     std::string(names.substr(0, space)),
-                     std::string(names.substr(space + 1))};
-  // Comparing whole tokens leaves a claim only one spelling.
-  if (!SecretsEqual(SignSeatToken(claim, secret), token)) return std::nullopt;
-  return claim;
+  const std::vector<std::string_view> fields =
+      absl::StrSplit(body.substr(1 + sizeof(Uid)), '\t');
+  Numbers numbers = {};
+  for (size_t i = 0; i < numbers.size() && i + 1 < fields.size(); ++i) {
+    if (!absl::SimpleAtoi(fields[i + 1], &numbers[i]) ||
+        (i < 3 && numbers[i] < 0))
+      return std::nullopt;
+  }
+  const std::pair<std::string, std::string> names =
+      absl::StrSplit(fields[0], absl::MaxSplits(' ', 1));
+  Grant grant = {body[0] == 'm' || body[0] == 'M',
+                 UidOf(body.substr(1)),
+                 names.first,
+                 names.second,
+                 std::nullopt,
+                 numbers[1],
+                 numbers[2],
+                 numbers[3]};
+  if (numbers[0] != 0) grant.expiry = absl::FromUnixMicros(numbers[0]);
+  // Comparing whole tokens leaves a grant only one spelling.
+  if (!SecretsEqual(SignSeatToken(grant, secret), token)) return std::nullopt;
+  return grant;
 }
 
 }  // namespace tictactoe

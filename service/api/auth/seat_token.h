@@ -5,24 +5,17 @@
 #include <string>
 #include <string_view>
 
-#include "service/referee/uid.h"
+#include "service/referee/tokens.h"
 
 namespace tictactoe {
 
-// What a seat token stands for. The token carries it, signed with the store's
-// secret, so nothing is kept for a seat and every server can check it.
-struct SeatClaim {
-  bool for_match = false;
-  Uid uid = {};    // An id can be deleted and used again; this cannot.
-  std::string id;  // Of the game or the match.
-  std::string player_id;
-};
-
-std::string SignSeatToken(const SeatClaim& claim, std::string_view secret);
+// A token carries its grant, signed with the store's secret, so nothing is kept
+// for it and every server can check it.
+std::string SignSeatToken(const Grant& grant, std::string_view secret);
 
 // Unset unless the token was signed with `secret`.
-std::optional<SeatClaim> ReadSeatToken(std::string_view token,
-                                       std::string_view secret);
+std::optional<Grant> ReadSeatToken(std::string_view token,
+                                   std::string_view secret);
 
 }  // namespace tictactoe
 

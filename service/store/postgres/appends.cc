@@ -26,6 +26,7 @@ struct Appends {
                    : std::nullopt);
     labels.AddText(listing.label);
     bot_hosts.Add(write.bot_host);
+    revoked.Add(write.revocation_bytes);
     players.AddText(absl::StrJoin(listing.player_ids, "\n"));
   }
 
@@ -33,15 +34,15 @@ struct Appends {
                                    int64_t writer) const {
     return db.Run(
         "SELECT * FROM tictactoe.append($1, $2, $3, $4, $5, $6, $7, $8, $9, "
-        "$10, $11, $12, $13)",
+        "$10, $11, $12, $13, $14)",
         {absl::StrCat(writer), ids.Text(), uids.Text(), versions.Text(),
          records.Text(), created.Text(), touches.Text(), dues.Text(),
          sequels.Text(), phases.Text(), labels.Text(), players.Text(),
-         bot_hosts.Text()});
+         bot_hosts.Text(), revoked.Text()});
   }
 
   PostgresArray ids, uids, versions, records, created, touches, dues, sequels,
-      phases, labels, players, bot_hosts;
+      phases, labels, players, bot_hosts, revoked;
 };
 
 }  // namespace

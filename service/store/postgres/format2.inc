@@ -1,7 +1,8 @@
 R"sql(
   -- An update that changes an indexed column is not HOT. So a move only sets
   -- `retouched`, and `touched` catches up when retention gets to it.
-  ALTER TABLE tictactoe.games ADD bot_host bigint, ADD retouched bigint;
+  ALTER TABLE tictactoe.games ADD bot_host bigint, ADD retouched bigint,
+    ADD revocations bytea NOT NULL DEFAULT '';
   CREATE INDEX ON tictactoe.games (bot_host) WHERE bot_host IS NOT NULL;
   CREATE TABLE tictactoe.outages (
     start_time bigint PRIMARY KEY,
@@ -52,23 +53,26 @@ R"sql(
   CREATE FUNCTION tictactoe.append(
       writer bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
       created bigint[], touches bigint[], dues bigint[], sequels int[],
-      phases bigint[], labels text[], players text[], bot_hosts bigint[])
+      phases bigint[], labels text[], players text[], bot_hosts bigint[],
+      revoked bigint[])
     RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
   DECLARE
     w record;
     stored boolean := false;
+    inherited bytea;
     told text[] := '{}';
   BEGIN
     PERFORM tictactoe.writing(writer);
     FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
-                                  dues, sequels, phases, labels, players, bot_hosts)
+                                  dues, sequels, phases, labels, players, bot_hosts, revoked)
         WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
-                             sequel, phase, label, players, bot_host, n) LOOP
+                             sequel, phase, label, players, bot_host, revoked, n) LOOP
       CONTINUE WHEN w.sequel = 1 AND NOT stored;
       IF w.version = 1 THEN
         -- ON CONFLICT alone would wait for whoever is updating that game.
         INSERT INTO tictactoe.games
-          SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host
+          SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, NULL,
+            CASE WHEN w.sequel = 1 THEN inherited ELSE '' END
           WHERE NOT EXISTS (SELECT FROM tictactoe.games WHERE game_id = w.id)
           ON CONFLICT DO NOTHING;
       ELSE
@@ -77,12 +81,15 @@ R"sql(
             touched = CASE WHEN w.phase IS NULL AND w.touched > touched THEN touched ELSE w.touched END
           WHERE ctid = (SELECT ctid FROM tictactoe.games
             WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
-            FOR NO KEY UPDATE SKIP LOCKED);
+              AND (length(revocations) = w.revoked) IS NOT FALSE
+            FOR NO KEY UPDATE SKIP LOCKED)
+          RETURNING revocations INTO inherited;
       END IF;
       stored := FOUND;
       IF NOT stored THEN
         RETURN QUERY SELECT -w.n FROM tictactoe.games
-          WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1;
+          WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
+            AND (length(revocations) = w.revoked) IS NOT FALSE;
         CONTINUE;
       END IF;
       INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
@@ -118,7 +125,7 @@ R"sql(
     PERFORM tictactoe.writing(writer);
     BEGIN
       PERFORM tictactoe.append(writer, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
-                               '{}', '{}', '{0,0}', '{0}', '{""}', '{""}', '{}');
+                               '{}', '{}', '{0,0}', '{0}', '{""}', '{""}', '{}', '{}');
       INSERT INTO tictactoe.servers VALUES (writer, 0, 0);
       INSERT INTO tictactoe.outages VALUES (-pg_backend_pid(), 0);
       INSERT INTO tictactoe.locks VALUES ('', 0, 0);
@@ -166,6 +173,28 @@ R"sql(
     END IF;
   END $erase$;
 
+  -- Store::Revoke. It gives NULL, without waiting, if a row is locked.
+  CREATE FUNCTION tictactoe.revoke(writer bigint, first_id text, last_id text, guard_id text,
+                                   guard_uid bytea, known bigint, record bytea)
+    RETURNS SETOF text LANGUAGE plpgsql AS $revoke$
+  DECLARE
+    locked bigint;
+  BEGIN
+    PERFORM tictactoe.writing(writer);
+    SELECT count(*) INTO locked FROM (SELECT FROM tictactoe.games
+      WHERE game_id BETWEEN first_id AND last_id FOR NO KEY UPDATE SKIP LOCKED) AS family;
+    IF locked < (SELECT count(*) FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id) THEN
+      RETURN NEXT NULL;
+    ELSIF EXISTS (SELECT FROM tictactoe.games
+                  WHERE game_id = guard_id AND uid = guard_uid AND length(revocations) = known) THEN
+      RETURN QUERY UPDATE tictactoe.games SET revocations = revocations || record
+        WHERE game_id BETWEEN first_id AND last_id RETURNING game_id;
+      INSERT INTO tictactoe.news (lines)
+        SELECT string_agg(tictactoe.line('r', game_id, uid, version), E'\n')
+        FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
+    END IF;
+  END $revoke$;
+
   -- Store::Untouched.
   CREATE FUNCTION tictactoe.untouched(writer bigint, cutoff bigint, most int)
     RETURNS SETOF text LANGUAGE plpgsql AS $untouched$
@@ -191,7 +220,8 @@ R"sql(
   BEGIN
     PERFORM FROM tictactoe.games WHERE game_id = ANY (ids) ORDER BY game_id FOR NO KEY UPDATE;
     RETURN QUERY SELECT n FROM tictactoe.append(0, ids, uids, versions, records, created, touches,
-                                                dues, sequels, phases, labels, players, '{}') AS n
+                                                dues, sequels, phases, labels, players,
+                                                '{}', '{}') AS n
       WHERE n > 0;
     -- In case no later release is left to do it.
     IF random() < 1e-4 THEN

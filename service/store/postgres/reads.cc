@@ -10,7 +10,8 @@ namespace {
 constexpr char kLoad[] = R"sql(
   SELECT g.create_time, g.game_id, g.uid, g.version,
     (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
-     WHERE e.game_id = g.game_id AND e.version > CASE WHEN g.uid = t.uid THEN t.version ELSE 0 END)
+     WHERE e.game_id = g.game_id AND e.version > CASE WHEN g.uid = t.uid THEN t.version ELSE 0 END),
+    g.revocations
   FROM unnest($1::text[], $2::bytea[], $3::bigint[]) WITH ORDINALITY AS t(id, uid, version, n)
   LEFT JOIN LATERAL (SELECT * FROM tictactoe.games WHERE game_id = t.id LIMIT 1) AS g ON true
   ORDER BY n
@@ -26,7 +27,8 @@ constexpr char kLogEnds[] = R"sql(
 constexpr char kList[] = R"sql(
   SELECT create_time, game_id, uid, CASE WHEN fits THEN version END,
     CASE WHEN fits THEN (SELECT string_agg(record, '' ORDER BY e.version)
-                         FROM tictactoe.events e WHERE e.game_id = page.game_id) END
+                         FROM tictactoe.events e WHERE e.game_id = page.game_id) END,
+    revocations
   FROM (
     SELECT keys.*, g.*,
       row_number() OVER so_far <= $6::int AND
@@ -38,7 +40,8 @@ constexpr char kList[] = R"sql(
           AND (create_time, game_id) > ($4, $5)
         ORDER BY create_time, game_id LIMIT $6::int + 1) AS l
       ORDER BY create_time, game_id LIMIT $6::int + 1) AS keys,
-    LATERAL (SELECT uid, version FROM tictactoe.games WHERE game_id = keys.game_id LIMIT 1) AS g
+    LATERAL (SELECT uid, version, revocations FROM tictactoe.games
+             WHERE game_id = keys.game_id LIMIT 1) AS g
     WINDOW so_far AS (ORDER BY create_time, game_id)) AS page
   ORDER BY 1, 2
 )sql";
@@ -48,11 +51,12 @@ SortKey KeyOf(const PostgresRows& rows, int row) {
           std::string(rows.Bytes(row, 1))};
 }
 
-// From create_time, game_id, uid, version, records.
+// From create_time, game_id, uid, version, records, revocations.
 StoredGame GameOf(const PostgresRows& rows, int row) {
   return {.key = KeyOf(rows, row),
           .log_end = {UidOf(rows.Bytes(row, 2)), rows.Int(row, 3)},
-          .records = std::string(rows.Bytes(row, 4))};
+          .records = std::string(rows.Bytes(row, 4)),
+          .revocations = std::string(rows.Bytes(row, 5))};
 }
 
 }  // namespace

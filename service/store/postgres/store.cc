@@ -194,6 +194,15 @@ class PostgresStore final : public Store {
         guard.log_end.version);
   }
 
+  Task<absl::StatusOr<Ids>> Revoke(const Revoking& revoking) override {
+    return ChangeRanges(
+        revoking.range.first,
+        "SELECT * FROM tictactoe.revoke($1, $2, $3, $4, $5, $6, $7)",
+        revoking.range.first, revoking.range.last, revoking.guard.game_id,
+        PostgresArray::ByteaText(BytesOf(revoking.guard.log_end.uid)),
+        revoking.known_bytes, PostgresArray::ByteaText(revoking.record));
+  }
+
   std::string_view secret() const override { return secret_; }
   bool healthy() const override { return monitor_.writable(); }
   bool shared() const override { return true; }

@@ -42,6 +42,7 @@ constexpr char kFormat1[] = R"sql(
 // The last write stands in for the first release's last sign of life.
 constexpr char kFormat2[] = R"sql(
   ALTER TABLE games ADD bot_host INTEGER;
+  ALTER TABLE games ADD revocations BLOB NOT NULL DEFAULT x'';
   CREATE INDEX games_by_bot_host ON games (bot_host) WHERE bot_host IS NOT NULL;
   CREATE TABLE outages (end_time INTEGER PRIMARY KEY, start_time INTEGER NOT NULL);
   INSERT INTO meta SELECT 'alive', touched - 1000000 FROM games

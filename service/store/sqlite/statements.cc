@@ -13,16 +13,16 @@ using Row = SqliteConnection::Row;
 
 // False, having changed nothing, if the write does not follow the log's end.
 absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
-  RETURN_IF_ERROR(
-      db.Run(write.version == 1
-                 ? "INSERT OR IGNORE INTO games VALUES (NULL, ?1, ?2, ?3, ?4, "
-                   "?5, ?6, ?7)"
-                 : "UPDATE games SET version = ?3, touched = ?5, due = ?6, "
-                   "bot_host = ?7"
-                   " WHERE game_id = ?1 AND uid = ?2 AND version = ?3 - 1",
-             {write.game_id, Blob{BytesOf(write.uid)}, write.version,
-              Micros(write.create_time), Micros(write.touched),
-              Micros(write.due), write.bot_host}));
+  RETURN_IF_ERROR(db.Run(
+      write.version == 1
+          ? "INSERT OR IGNORE INTO games VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6,"
+            " ?7, zeroblob(?8))"
+          : "UPDATE games SET version = ?3, touched = ?5, due = ?6,"
+            " bot_host = ?7 WHERE game_id = ?1 AND uid = ?2"
+            " AND version = ?3 - 1 AND length(revocations) = ?8",
+      {write.game_id, Blob{BytesOf(write.uid)}, write.version,
+       Micros(write.create_time), Micros(write.touched), Micros(write.due),
+       write.bot_host, write.version == 1 ? 0 : write.revocation_bytes}));
   if (!db.Changed()) return false;
   ASSIGN_OR_RETURN(
       const int64_t id,
@@ -84,6 +84,10 @@ absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch) {
         stored ? absl::OkStatus() : absl::AbortedError("the log has moved on");
     if (stored && pending->sequel != nullptr) {
       RETURN_IF_ERROR(Put(db, *pending->sequel).status());
+      RETURN_IF_ERROR(
+          db.Run("UPDATE games SET revocations = (SELECT revocations FROM games"
+                 " WHERE game_id = ?) WHERE game_id = ?",
+                 {pending->write.game_id, pending->sequel->game_id}));
     }
   }
   return absl::OkStatus();
@@ -92,12 +96,13 @@ absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch) {
 absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game) {
   int64_t id = 0;
   RETURN_IF_ERROR(
-      db.Run("SELECT create_time, game_id, id, uid, version FROM games WHERE "
-             "game_id = ?",
+      db.Run("SELECT create_time, game_id, id, uid, version, revocations"
+             " FROM games WHERE game_id = ?",
              {std::string(game.key.game_id)}, [&](const Row& row) {
                game.key = KeyOf(row);
                id = row.Int(2);
                game.log_end = {UidOf(row.Bytes(3)), row.Int(4)};
+               game.revocations = row.Bytes(5);
              }));
   if (id == 0) return absl::NotFoundError("no such game");
   if (known.uid == game.log_end.uid) game.first_version = known.version + 1;
@@ -156,6 +161,23 @@ absl::Status Erase(SqliteConnection& db, const Deletion& deletion,
   for (const IdRange& range : deletion.ranges)
     RETURN_IF_ERROR(EraseRange(db, range, deletion.cutoff, erased));
   return absl::OkStatus();
+}
+
+absl::Status PutRevocation(SqliteConnection& db, const Revoking& revoking,
+                           std::vector<std::string>& game_ids) {
+  const std::string& game_id = revoking.guard.game_id;
+  ASSIGN_OR_RETURN(const LogEnd found, GetLogEnd(db, game_id));
+  ASSIGN_OR_RETURN(
+      const int64_t bytes,
+      db.Int("SELECT length(revocations) FROM games WHERE game_id = ?",
+             {game_id}));
+  if (!revoking.guard.HoldsFor(found) || bytes != revoking.known_bytes)
+    return absl::OkStatus();
+  return db.Run(
+      "UPDATE games SET revocations = CAST(revocations || ? AS BLOB)"
+      " WHERE game_id BETWEEN ? AND ? RETURNING game_id",
+      {Blob{revoking.record}, revoking.range.first, revoking.range.last},
+      [&](const Row& row) { game_ids.emplace_back(row.Bytes(0)); });
 }
 
 absl::Status PutSign(SqliteConnection& db, const SignOfLife& sign,

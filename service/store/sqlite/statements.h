@@ -15,6 +15,8 @@ namespace tictactoe {
 SortKey KeyOf(const SqliteConnection::Row& row);
 
 absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch);
+absl::Status PutRevocation(SqliteConnection& db, const Revoking& revoking,
+                           std::vector<std::string>& game_ids);
 absl::Status PutSign(SqliteConnection& db, const SignOfLife& sign,
                      Countersign& answer);
 

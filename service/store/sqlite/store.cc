@@ -115,6 +115,14 @@ class SqliteStore final : public Store {
     return commits_.Between([&] { return DeleteNow(deletion); });
   }
 
+  Task<absl::StatusOr<std::vector<std::string>>> Revoke(
+      const Revoking& revoking) override {
+    std::vector<std::string> game_ids;
+    CO_RETURN_IF_ERROR(co_await Change(
+        [&] { return PutRevocation(file_.writer, revoking, game_ids); }));
+    co_return game_ids;
+  }
+
   std::string_view secret() const override { return file_.secret; }
   bool healthy() const override { return health_.ok(); }
 

@@ -34,12 +34,12 @@ TEST(ApiKeysTest, ABadFileNamesTheLineAndNotTheKey) {
 }
 
 TEST(SeatTokenTest, ReadsBackOnlyWhenUnchangedAndUnderItsSecret) {
-  const std::string token =
-      SignSeatToken({true, UidOf("uid"), "final", "Ann Lee"}, "secret");
-  const std::optional<SeatClaim> claim = ReadSeatToken(token, "secret");
-  ASSERT_TRUE(claim.has_value());
-  EXPECT_EQ(std::tie(claim->for_match, claim->uid, claim->id, claim->player_id),
-            std::tuple(true, UidOf("uid"), "final", "Ann Lee"));
+  const Grant plain = {true, UidOf("uid"), "final", "Ann Lee"};
+  EXPECT_EQ(ReadSeatToken(SignSeatToken(plain, "secret"), "secret"), plain);
+  const Grant grant = {
+      true, UidOf("u\tid"), "final", "", absl::FromUnixSeconds(9), 1, 2, -3};
+  const std::string token = SignSeatToken(grant, "secret");
+  EXPECT_EQ(ReadSeatToken(token, "secret"), grant);
   EXPECT_FALSE(ReadSeatToken(token, "another"));
   for (size_t at = 0; at < token.size(); ++at) {
     std::string changed = token;

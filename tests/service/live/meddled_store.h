@@ -61,6 +61,10 @@ class MeddledStore final : public Store {
       const Deletion& deletion) override {
     return real_->Delete(deletion);
   }
+  Task<absl::StatusOr<std::vector<std::string>>> Revoke(
+      const Revoking& revoking) override {
+    return real_->Revoke(revoking);
+  }
   std::string_view secret() const override { return real_->secret(); }
   bool shared() const override { return is_shared; }
   Notices& notices() override { return real_->notices(); }

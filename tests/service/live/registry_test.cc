@@ -166,7 +166,7 @@ TEST_F(RegistryTest, WatchersSeeEachVersionOnceWhileTheGameRacesAhead) {
                      }
                      Caller caller;
                      Watch watch(keeper(), live_->subscriptions,
-                                 live_->recent_states, id_, caller);
+                                 live_->recent_states, uptime(), id_, caller);
                      EXPECT_OK(Wait(watch.Start(0)));
                      int64_t version = 0;
                      while (const auto update = Wait(watch.Next()).value()) {

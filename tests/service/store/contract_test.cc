@@ -306,6 +306,30 @@ TEST_P(StoreTest, TellsOfEachChangeOnceAndInOrder) {
   EXPECT_THAT(heard, ElementsAre("a g 1 a cup ann lee/bob", "a g 2", "d g"));
 }
 
+TEST_P(StoreTest, ARevocationReachesAWholeRangeItsSequelsAndItsWriters) {
+  for (const char* id : {"m:1", "m:2", "n"}) ASSERT_OK(Append(First(id)));
+  const std::string record("\0\xff!", 3);
+  const auto revoke = [&](std::string_view uid, int known) {
+    return Wait(store_->Revoke(
+                    {{"m:", "m::"}, {"m:2", {UidOf(uid)}}, known, record}))
+        .value();
+  };
+  EXPECT_THAT(revoke("other", 0), IsEmpty());
+  EXPECT_THAT(revoke("m:2", 0), UnorderedElementsAre("m:1", "m:2"));
+  EXPECT_THAT(revoke("m:2", 0), IsEmpty());
+  EXPECT_EQ(revoke("m:2", 3).size(), 2);
+
+  Write end = Next(First("m:2"), "end");
+  const Write sequel = First("m:3");
+  EXPECT_TRUE(absl::IsAborted(Append(end, &sequel)));
+  end.revocation_bytes = 6;
+  ASSERT_OK(Append(end, &sequel));
+  EXPECT_EQ(Load("m:3")->revocations, record + record);
+  EXPECT_EQ(Wait(store_->List({.limit = 1}))->games[0].revocations,
+            record + record);
+  EXPECT_EQ(Load("n")->revocations, "");
+}
+
 TEST_P(StoreTest, DeletesManyRangesAtOnceGoingByTheLastTouch) {
   Write touched = Next(First("b"), "move");
   touched.touched = At(5);
