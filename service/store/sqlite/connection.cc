@@ -7,6 +7,8 @@
 namespace tictactoe {
 namespace {
 
+constexpr int kBusyMillis = 2000;
+
 struct Binder {
   int operator()(std::optional<int64_t> number) const {
     return number ? sqlite3_bind_int64(statement, index, *number)
@@ -58,7 +60,7 @@ absl::StatusOr<SqliteConnection> SqliteConnection::Open(const std::string& path,
   connection.db_.reset(db);
   RETURN_IF_ERROR(connection.ToStatus(code));
   sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-  sqlite3_busy_timeout(db, /*ms=*/2000);
+  sqlite3_busy_timeout(db, kBusyMillis);
   // FULL, because NORMAL survives a crash but not a loss of power.
   RETURN_IF_ERROR(connection.RunScript(
       "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY"));
@@ -67,6 +69,14 @@ absl::StatusOr<SqliteConnection> SqliteConnection::Open(const std::string& path,
 
 void SqliteConnection::CheckpointOnClose() {
   sqlite3_db_config(db_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+}
+
+bool SqliteConnection::EmptyTheLog() {
+  sqlite3_busy_timeout(db_.get(), /*ms=*/20);
+  const int code = sqlite3_wal_checkpoint_v2(
+      db_.get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+  sqlite3_busy_timeout(db_.get(), kBusyMillis);
+  return code == SQLITE_OK;
 }
 
 absl::Status SqliteConnection::Run(const char* sql,

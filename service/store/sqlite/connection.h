@@ -45,6 +45,10 @@ class SqliteConnection {
                                                Mode mode);
   void CheckpointOnClose();
 
+  // Moves the write-ahead log into the file, and empties it. False if that
+  // fails, or a reader is in the way for more than a moment.
+  bool EmptyTheLog();
+
   // Runs one statement. `sql` is a literal: it is compiled once, and found
   // again by its address.
   absl::Status Run(

@@ -3,18 +3,21 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
+#include "absl/log/log.h"
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
+#include "service/store/sqlite/publish.h"
 #include "service/store/sqlite/schema.h"
 #include "service/store/store.h"
 
@@ -38,33 +41,9 @@ bool HasContent(const fs::path& path) {
   return fs::file_size(path, error) > 0 && !error;
 }
 
-absl::Status Sync(const fs::path& path) {
-  const int fd = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (fd < 0) return absl::ErrnoToStatus(errno, "cannot open it");
-  const absl::Cleanup close_fd = [fd] { close(fd); };
-  return fsync(fd) == 0 ? absl::OkStatus()
-                        : absl::ErrnoToStatus(errno, "cannot sync it");
-}
-
-// Has `fill` write a temporary file, and gives that its name only when it is
-// whole. Only its owner may read it, as it holds the secret.
-absl::Status Publish(const fs::path& path,
-                     absl::FunctionRef<absl::Status(const std::string&)> fill) {
-  std::string partial = path.string() + ".partial-XXXXXX";
-  const int fd = mkstemp(partial.data());
-  if (fd < 0) return absl::ErrnoToStatus(errno, "cannot create it");
-  close(fd);
-  const absl::Cleanup remove = [&] { unlink(partial.c_str()); };
-  RETURN_IF_ERROR(fill(partial));
-  RETURN_IF_ERROR(Sync(partial));
-  if (rename(partial.c_str(), path.c_str()) != 0) {
-    return absl::ErrnoToStatus(errno, "cannot create it");
-  }
-  return Sync(fs::absolute(path).parent_path());
-}
-
 absl::Status Create(const std::string& path) {
   ASSIGN_OR_RETURN(auto db, SqliteConnection::Open(path, Mode::kCreate));
+  RETURN_IF_ERROR(db.RunScript("PRAGMA auto_vacuum = FULL"));
   RETURN_IF_ERROR(Migrate(db));
   return db.Run("INSERT INTO meta VALUES ('secret', ?)",
                 {SqliteConnection::Blob{RandomBytes(kSecretBytes)}});
@@ -117,6 +96,24 @@ absl::Status CheckWritable(const fs::path& path) {
   return absl::OkStatus();
 }
 
+absl::Status Vacuum(SqliteConnection& db) {
+  const absl::Status status = db.RunScript(
+      "PRAGMA auto_vacuum = FULL; PRAGMA temp_store = FILE; VACUUM");
+  db.RunScript("PRAGMA temp_store = MEMORY").IgnoreError();
+  return status;
+}
+
+// A file of the first release never shrinks, and holds what was deleted from
+// it, until it has been written anew. Without room for that, it serves as it
+// is.
+void VacuumOnce(SqliteConnection& db) {
+  if (db.Int("PRAGMA auto_vacuum").value_or(1) != 0) return;
+  LOG(INFO) << "rewriting the store once, so that it can shrink";
+  const absl::Status status = Vacuum(db);
+  LOG_IF(WARNING, !status.ok())
+      << "the next start will try again: " << status.message();
+}
+
 absl::StatusOr<SqliteFile> OpenFile(const std::string& given_path) {
   std::error_code error;
   // Through links, so that every name of the file leads to one lock.
@@ -158,8 +155,9 @@ absl::StatusOr<SqliteFile> OpenFile(const std::string& given_path) {
   if (secret.size() != kSecretBytes) return absl::DataLossError("no secret");
   RETURN_IF_ERROR(db.RunScript(
       "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
-      "PRAGMA cache_size = -32768"));
+      "PRAGMA cache_size = -32768; PRAGMA secure_delete = ON"));
   RETURN_IF_ERROR(Migrate(db));
+  VacuumOnce(db);
   db.CheckpointOnClose();
   return SqliteFile{std::move(lock), path, std::move(secret), std::move(db)};
 }
@@ -170,6 +168,30 @@ absl::StatusOr<SqliteFile> SqliteFile::Open(const std::string& path) {
   absl::StatusOr<SqliteFile> file = OpenFile(path);
   if (!file.ok()) return Naming(path, file.status());
   return file;
+}
+
+void SqliteFile::RewriteIfSmall() {
+  constexpr uintmax_t kSmall = 256 << 20;
+  std::error_code error;
+  if (fs::file_size(path, error) > kSmall) return;
+  const absl::Status status = Vacuum(writer);
+  LOG_IF(WARNING, !status.ok())
+      << "could not rewrite the store: " << status.message();
+}
+
+void SqliteFile::ReserveRoom() const {
+  constexpr uint64_t kMost =
+      8 << 20;  // Twice what the log holds between checkpoints.
+  const int fd = fileno(lock.get());
+  struct statvfs disk = {};
+  if (fstatvfs(fd, &disk) != 0) return;
+  const uint64_t bytes = std::min({kMost, disk.f_blocks * disk.f_frsize / 8,
+                                   disk.f_bavail * disk.f_frsize});
+  if (bytes > 0) fallocate(fd, 0, 0, static_cast<off_t>(bytes));
+}
+
+bool SqliteFile::ReleaseRoom() const {
+  return ftruncate(fileno(lock.get()), 0) == 0;
 }
 
 absl::Status BackUpSqlite(const std::string& path, const std::string& to) {

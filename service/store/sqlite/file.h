@@ -19,6 +19,15 @@ struct SqliteFile {
   // which it is.
   static absl::StatusOr<SqliteFile> Open(const std::string& path);
 
+  // A delete zeroes its rows, but not the stale copies that SQLite leaves where
+  // it has moved cells within a page. Only writing the file anew clears those.
+  void RewriteIfSmall();
+
+  // A delete needs room before it frees any, so the lock file holds some back
+  // for a full disk, as far as there is any.
+  void ReserveRoom() const;
+  bool ReleaseRoom() const;
+
   struct Close {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };

@@ -15,6 +15,7 @@ namespace {
 using Row = SqliteConnection::Row;
 
 constexpr int kReaders = 2;
+constexpr absl::Duration kScrubDelay = absl::Milliseconds(500);
 constexpr absl::Duration kProbeInterval = absl::Milliseconds(250);
 
 class SqliteStore final : public Store {
@@ -25,6 +26,13 @@ class SqliteStore final : public Store {
         connections_(std::move(readers)),
         commits_([this](GroupCommit::Batch batch) { Commit(batch); },
                  std::move(observer)) {}
+
+  ~SqliteStore() override {
+    Wait(commits_.Between([&] {
+      if (has_deleted_) file_.RewriteIfSmall();
+      return has_deleted_;
+    }));
+  }
 
   Task<absl::Status> Append(const Write& write, const Write* sequel) override {
     return commits_.Append(write, sequel);
@@ -145,8 +153,23 @@ class SqliteStore final : public Store {
 
   absl::StatusOr<std::vector<std::string>> DeleteNow(const Deletion& deletion) {
     std::vector<Erased> erased;
-    RETURN_IF_ERROR(Noted(file_.writer.Transaction(
-        [&] { return Erase(file_.writer, deletion, erased); })));
+    const auto erase = [&] {
+      return Noted(file_.writer.Transaction(
+          [&] { return Erase(file_.writer, deletion, erased); }));
+    };
+    absl::Status status = erase();
+    if (absl::IsUnavailable(status) && file_.ReleaseRoom()) {
+      file_.writer.EmptyTheLog();
+      status = erase();
+      // While no other write can take the room.
+      file_.writer.EmptyTheLog();
+      file_.ReserveRoom();
+    }
+    RETURN_IF_ERROR(status);
+    if (!erased.empty()) {
+      has_deleted_ = true;
+      scrubber_.TickWithin(kScrubDelay);
+    }
     std::vector<std::string> game_ids;
     for (Erased& game : erased) {
       notices().Tell({Notice::Kind::kDeleted, game.game_id, {game.uid}});
@@ -192,13 +215,26 @@ class SqliteStore final : public Store {
     return health_.ok() ? absl::InfiniteDuration() : kProbeInterval;
   }
 
+  // The write-ahead log holds what was deleted until it is emptied.
+  absl::Duration Scrub() {
+    const bool done = Wait(commits_.Between([&] {
+      const bool emptied = file_.writer.EmptyTheLog();
+      file_.ReserveRoom();
+      return emptied;
+    }));
+    return done ? absl::InfiniteDuration() : 2 * kScrubDelay;
+  }
+
   SqliteFile file_;
   std::vector<SqliteConnection> connections_;  // One for each of readers_.
+  bool has_deleted_ = false;                   // On the writer thread.
   Health health_;
   ThreadPool readers_{"store-reader", kReaders};
   GroupCommit commits_;
   Ticker prober_{"store-prober", absl::InfiniteDuration(),
                  [this] { return Probe(); }};
+  Ticker scrubber_{"store-scrubber", absl::InfiniteDuration(),
+                   [this] { return Scrub(); }};
 };
 
 }  // namespace
@@ -206,6 +242,8 @@ class SqliteStore final : public Store {
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(
     const std::string& path, CommitObserver observer) {
   ASSIGN_OR_RETURN(SqliteFile file, SqliteFile::Open(path));
+  file.writer.EmptyTheLog();
+  file.ReserveRoom();
   std::vector<SqliteConnection> readers(kReaders);
   for (SqliteConnection& reader : readers) {
     ASSIGN_OR_RETURN(reader, SqliteConnection::Open(
