@@ -56,6 +56,16 @@ std::string NoReadGoesBackInTime(const History& history) {
   return "";
 }
 
+std::string AFinalResultNeverChanges(const History& history) {
+  for (const History::Sighting& seen : history.sightings) {
+    if (seen.final && seen.version != std::ssize(history.log)) {
+      return absl::StrCat("the game went on after its final version ",
+                          seen.version);
+    }
+  }
+  return "";
+}
+
 std::string WatcherSeesEachVersionOnceInOrder(const History& history) {
   int64_t expected = 1;
   for (const int64_t version : history.watched) {

@@ -24,6 +24,7 @@ struct History {
     std::string state;
     int64_t asked = 0;  // 0 for a watch, which may lag.
     int64_t answered = 0;
+    bool final = false;
   };
 
   // One version, as read back at the end.
@@ -41,6 +42,7 @@ struct History {
 std::string KeepsEveryAcknowledgedWriteOnce(const History& history);
 std::string EachVersionNamesOneState(const History& history);
 std::string NoReadGoesBackInTime(const History& history);
+std::string AFinalResultNeverChanges(const History& history);
 std::string WatcherSeesEachVersionOnceInOrder(const History& history);
 
 }  // namespace tictactoe::test

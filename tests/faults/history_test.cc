@@ -22,6 +22,7 @@ TEST_F(CheckerTest, AGoodHistoryPasses) {
   EXPECT_EQ(KeepsEveryAcknowledgedWriteOnce(history_) +
                 EachVersionNamesOneState(history_) +
                 NoReadGoesBackInTime(history_) +
+                AFinalResultNeverChanges(history_) +
                 WatcherSeesEachVersionOnceInOrder(history_),
             "");
 }
@@ -51,6 +52,12 @@ TEST_F(CheckerTest, FindsTwoStatesForOneVersion) {
 TEST_F(CheckerTest, FindsAStaleRead) {
   history_.sightings.push_back({1, "empty", 6, 7});
   EXPECT_EQ(NoReadGoesBackInTime(history_), "version 1 was shown after 2");
+}
+
+TEST_F(CheckerTest, FindsAGameThatWentOnAfterItsFinalResult) {
+  history_.sightings[0].final = true;
+  EXPECT_EQ(AFinalResultNeverChanges(history_),
+            "the game went on after its final version 1");
 }
 
 TEST_F(CheckerTest, FindsAGapARepeatAndAnEarlyEnd) {

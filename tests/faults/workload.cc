@@ -1,5 +1,6 @@
 #include "tests/faults/workload.h"
 
+#include <algorithm>
 #include <iostream>
 
 #include "absl/log/check.h"
@@ -35,6 +36,9 @@ auto Insist(Call call) {
 
 std::string ActionOf(const v1::Event& event) {
   if (event.has_created()) return "create";
+  if (event.has_ruled()) return "rule";
+  if (event.has_joined()) return event.player_id() + " joins";
+  if (event.has_left()) return event.player_id() + " leaves";
   if (event.has_undone()) return event.player_id() + " undoes";
   if (event.has_resigned()) return event.player_id() + " resigns";
   return absl::StrCat(event.player_id(), " plays ", event.moved().row(), ",",
@@ -43,8 +47,9 @@ std::string ActionOf(const v1::Event& event) {
 
 }  // namespace
 
-Workload::Workload(const std::string& servers)
-    : hasty_(Connect(servers,
+Workload::Workload(const std::string& servers, Commands commands)
+    : all_commands_(commands == Commands::kAll),
+      hasty_(Connect(servers,
                      {.deadline = absl::Milliseconds(500), .retry = false})),
       patient_(Connect(servers, {.deadline = kPatience})) {
   for (int number = 1; number <= kTables; ++number) {
@@ -62,8 +67,8 @@ void Workload::AwaitWrites(int count) {
 void Workload::Saw(Table& table, const v1::Game& game, int64_t asked) {
   const int64_t answered = ++clock_;
   const std::scoped_lock lock(mu_);
-  table.history.sightings.push_back(
-      {game.version(), game.SerializeAsString(), asked, answered});
+  table.history.sightings.push_back({game.version(), game.SerializeAsString(),
+                                     asked, answered, game.result_is_final()});
 }
 
 template <typename Call>
@@ -102,6 +107,7 @@ void Workload::PlayGames(int number) {
     CHECK_OK(Write(table, "create", [&](const std::string& request) {
       return hasty_.CreateGame(Text(
           request,
+          all_commands_ ? "players: [{ open: true }, { open: true }] " : "",
           "rules { rows: 4 win_length: 3 } undo_window { seconds: 86400 }"));
     }));
     const std::jthread x([&] { PlaySeat(table, "X", dice[0]); });
@@ -131,7 +137,16 @@ void Workload::PlaySeat(Table& table, const std::string& player_id,
     Saw(table, state->game(), asked);
     if (state->game().result_is_final()) return;
 
-    if (state->legal_moves().empty() || dice.OneIn(4)) {
+    if (all_commands_ && dice.OneIn(150)) {
+      const std::array<std::string, 3> rulings = {"abort: true", "draw: true",
+                                                  "winner_id: 'X'"};
+      const std::string ruling = dice.Pick(rulings);
+      Write(table, "rule", [&](const std::string& request) {
+        return hasty_.EndGame(Text(request, ruling));
+      }).IgnoreError();
+    } else if (state->game().status() == v1::GAME_STATUS_WAITING) {
+      WaitInLobby(table, state->game(), player_id, dice);
+    } else if (state->legal_moves().empty() || dice.OneIn(4)) {
       Write(table, player_id + " undoes", [&](const std::string& request) {
         return hasty_.Undo(Text(request, player));
       }).IgnoreError();
@@ -149,6 +164,21 @@ void Workload::PlaySeat(Table& table, const std::string& player_id,
             })
           .IgnoreError();
     }
+  }
+}
+
+void Workload::WaitInLobby(Table& table, const v1::Game& game,
+                           const std::string& player_id, Dice& dice) {
+  const std::string player = "player_id: '" + player_id + "' ";
+  if (std::ranges::count(game.players(), player_id, &v1::Player::player_id) ==
+      0) {
+    Write(table, player_id + " joins", [&](const std::string& request) {
+      return hasty_.JoinGame(Text(request, player));
+    }).IgnoreError();
+  } else if (dice.OneIn(2)) {
+    Write(table, player_id + " leaves", [&](const std::string& request) {
+      return hasty_.LeaveGame(Text(request, player));
+    }).IgnoreError();
   }
 }
 
@@ -184,6 +214,7 @@ std::string Workload::Judge(Table& table) const {
   }
   return KeepsEveryAcknowledgedWriteOnce(history) +
          EachVersionNamesOneState(history) + NoReadGoesBackInTime(history) +
+         AFinalResultNeverChanges(history) +
          WatcherSeesEachVersionOnceInOrder(history);
 }
 

@@ -15,12 +15,15 @@
 namespace tictactoe::test {
 
 // Callers that play game after game, and record what they see. At each table
-// two players move, undo, read and retry at once while a watcher follows; and
-// two bots play match after match.
+// two players join, leave, move, undo, read and retry at once while a watcher
+// follows and the backend may rule; and two bots play match after match.
 class Workload {
  public:
+  enum class Commands { kAll, kOfTheLastRelease };
+
   // `servers` is a gRPC target.
-  explicit Workload(const std::string& servers);
+  explicit Workload(const std::string& servers,
+                    Commands commands = Commands::kAll);
   ~Workload() { stopping_ = true; }
 
   // Returns once `count` more writes have been acknowledged.
@@ -41,6 +44,8 @@ class Workload {
 
   void PlayGames(int number);
   void PlaySeat(Table& table, const std::string& player_id, Dice& dice);
+  void WaitInLobby(Table& table, const v1::Game& game,
+                   const std::string& player_id, Dice& dice);
   void PlayMatches();
   template <typename Call>
   absl::StatusOr<v1::Game> Write(Table& table, const std::string& action,
@@ -49,6 +54,7 @@ class Workload {
   std::string Judge(Table& table) const;
   std::string JudgeMatch(const std::string& match_id) const;
 
+  const bool all_commands_;
   const client::Client hasty_;    // Makes one attempt.
   const client::Client patient_;  // Retries and resumes.
   std::atomic<bool> stopping_ = false;

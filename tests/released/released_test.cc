@@ -118,7 +118,8 @@ TEST(RollingUpgradeTest, BothServeTheSameGamesAndCallersSeeNoError) {
                                    Server(flags, Released())};
   const std::vector<std::string> addresses = {
       servers[0].address(), servers[1].address(), servers[2].address()};
-  Workload workload("ipv4:" + absl::StrJoin(addresses, ","));
+  Workload workload("ipv4:" + absl::StrJoin(addresses, ","),
+                    Workload::Commands::kOfTheLastRelease);
   const auto restart = [&](Server& server, const std::string& binary) {
     workload.AwaitWrites(200);
     ASSERT_EQ(server.process().Stop(), 0);
