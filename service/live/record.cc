@@ -273,7 +273,9 @@ absl::StatusOr<T> Decode(std::string_view& bytes, int64_t version) {
   }
   bytes = record.rest();
   auto value = payload.Next<T>();
-  if constexpr (std::same_as<T, Event>) AddedFields(payload, value);
+  if constexpr (std::same_as<T, Event>) {
+    if (!payload.met_unknown()) AddedFields(payload, value);
+  }
   if (!payload.ok()) return absl::DataLossError("is unreadable");
   if (payload.met_unknown() || !payload.rest().empty()) {
     return absl::UnimplementedError("was written by a newer release");
