@@ -23,15 +23,22 @@ std::string PageToken(const v1::ListGamesRequest& request,
                       const SortKey& after) {
   const std::string key =
       absl::StrCat(absl::ToUnixMicros(after.time), " ", after.game_id);
-  const std::string digest = Sha256(
+  std::string filters =
       absl::StrCat(key, "\n", request.player_id(), "\n", request.label(), "\n",
                    request.status(), "\n", request.has_result_is_final(),
-                   request.result_is_final()));
+                   request.result_is_final());
+  // Without these a token is as the first release made it.
+  if (request.newest_first() || !request.next_player_id().empty()) {
+    absl::StrAppend(&filters, "\n", request.newest_first(),
+                    request.next_player_id());
+  }
+  const std::string digest = Sha256(filters);
   return absl::WebSafeBase64Escape(absl::StrCat(key, " ", digest.substr(0, 9)));
 }
 
 absl::StatusOr<SortKey> ParsePageToken(const v1::ListGamesRequest& request) {
-  if (request.page_token().empty()) return SortKey();
+  if (request.page_token().empty())
+    return request.newest_first() ? LastKey() : SortKey();
   std::string text;
   if (absl::WebSafeBase64Unescape(request.page_token(), &text)) {
     const std::pair<std::string_view, std::string_view> words =
@@ -49,15 +56,22 @@ absl::StatusOr<SortKey> ParsePageToken(const v1::ListGamesRequest& request) {
 
 absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
   RETURN_IF_ERROR(CheckText("player_id", request.player_id()));
+  RETURN_IF_ERROR(CheckText("next_player_id", request.next_player_id()));
   RETURN_IF_ERROR(CheckText("label", request.label()));
   RETURN_IF_ERROR(CheckNotNegative("page_size", request.page_size()));
   if (!v1::GameStatus_IsValid(request.status())) {
     return InvalidField("status",
                         "must be IN_PROGRESS, WIN, DRAW, WAITING or ABORTED");
   }
-  ListQuery query = {request.player_id(), request.label()};
+  // Whose turn it is has no index, which every move would have to update.
+  const bool turns = !request.next_player_id().empty();
+  ListQuery query = {
+      .player_id = turns ? request.next_player_id() : request.player_id(),
+      .label = request.label(),
+      .newest_first = request.newest_first()};
   std::erase_if(query.phases, [&](Phase phase) {
-    return (request.status() != v1::GAME_STATUS_UNSPECIFIED &&
+    return (turns && phase != Phase::kInProgress) ||
+           (request.status() != v1::GAME_STATUS_UNSPECIFIED &&
             request.status() != StatusOf(phase)) ||
            (request.has_result_is_final() &&
             request.result_is_final() != IsFinal(phase));
@@ -69,6 +83,13 @@ absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
   return query;
 }
 
+// What the query leaves to be checked.
+bool IsWanted(const v1::ListGamesRequest& request, const GameState& game) {
+  if (request.next_player_id().empty()) return true;
+  return game.SeatToMove() == game.SeatOf(request.next_player_id()) &&
+         (request.player_id().empty() || game.SeatOf(request.player_id()));
+}
+
 }  // namespace
 
 Task<absl::Status> ListGames(GameKeeper& keeper, const Caller& caller,
@@ -77,7 +98,9 @@ Task<absl::Status> ListGames(GameKeeper& keeper, const Caller& caller,
   CO_ASSIGN_OR_RETURN(ListQuery query, ParseQuery(request));
   CO_ASSIGN_OR_RETURN(const Page page,
                       co_await keeper.List(std::move(query), caller));
-  for (const GameState& game : page.games) Render(game, *response.add_games());
+  for (const GameState& game : page.games) {
+    if (IsWanted(request, game)) Render(game, *response.add_games());
+  }
   if (page.next) response.set_next_page_token(PageToken(request, *page.next));
   co_return absl::OkStatus();
 }

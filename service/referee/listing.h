@@ -55,6 +55,9 @@ struct SortKey {
   friend auto operator<=>(const SortKey&, const SortKey&) = default;
 };
 
+// Where a list starts that has the newest first.
+inline SortKey LastKey() { return {absl::FromUnixMicros(INT64_MAX)}; }
+
 struct ListQuery {
   std::string player_id;  // Empty for any, like label.
   std::string label;
@@ -63,6 +66,7 @@ struct ListQuery {
   int limit = 0;
   // The page also ends with the game that brings it to so many events.
   int64_t enough_events = INT64_MAX;
+  bool newest_first = false;  // Then `after` is where it goes back from.
 };
 
 // The game ids from `first` to `last`, in byte order.

@@ -66,12 +66,6 @@ bool Matches(const Listing& listing, const ListQuery& query, Phase phase) {
           std::ranges::count(listing.player_ids, query.player_id) > 0);
 }
 
-Index::const_iterator After(const Index& index, uint64_t scope,
-                            const SortKey& key) {
-  const Row probe = {key.game_id};
-  return index.upper_bound({scope, Key(key.time), &probe});
-}
-
 class MemoryStore final : public Store {
  public:
   explicit MemoryStore(int max_games) : max_games_(max_games) {}
@@ -117,18 +111,27 @@ class MemoryStore final : public Store {
 
   Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
     MutexLock lock(mu_);
-    Index merged;
+    std::vector<Entry> merged;
+    const Row probe = {query.after.game_id};
     for (const Phase phase : query.phases) {
-      const uint64_t scope = Scope(query.player_id, query.label, phase);
-      int room = query.limit + 1;
-      for (auto entry = After(listed_, scope, query.after);
-           room > 0 && entry != listed_.end() && entry->scope == scope;
-           ++entry) {
-        if (!Matches(entry->row->listing, query, phase)) continue;
-        merged.insert({0, entry->time, entry->row});
-        --room;
+      const Entry start = {Scope(query.player_id, query.label, phase),
+                           Key(query.after.time), &probe};
+      const auto take = [&](auto entry, auto end) {
+        for (int room = query.limit + 1;
+             room > 0 && entry != end && entry->scope == start.scope; ++entry) {
+          if (!Matches(entry->row->listing, query, phase)) continue;
+          merged.push_back({0, entry->time, entry->row});
+          --room;
+        }
+      };
+      if (query.newest_first) {
+        take(std::reverse_iterator(listed_.lower_bound(start)), listed_.rend());
+      } else {
+        take(listed_.upper_bound(start), listed_.end());
       }
     }
+    std::sort(merged.begin(), merged.end());
+    if (query.newest_first) std::ranges::reverse(merged);
     StoredPage page;
     int64_t events = 0;
     for (const Entry& entry : merged) {
@@ -145,7 +148,8 @@ class MemoryStore final : public Store {
                                                  int limit) override {
     MutexLock lock(mu_);
     std::vector<SortKey> due;
-    for (auto entry = After(by_due_, 0, after);
+    const Row probe = {after.game_id};
+    for (auto entry = by_due_.upper_bound({0, Key(after.time), &probe});
          entry != by_due_.end() && std::ssize(due) < limit; ++entry) {
       due.push_back({absl::FromUnixMicros(entry->time), entry->row->game_id});
     }

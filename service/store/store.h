@@ -93,7 +93,7 @@ class Store {
   virtual Task<absl::StatusOr<std::vector<LogEnd>>> LogEnds(
       std::span<const std::string> game_ids) = 0;
 
-  // Whole games, in order of key.
+  // Whole games, in order of key or its reverse.
   virtual Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) = 0;
 
   // The games that have a due time, in that order.

@@ -1,6 +1,8 @@
 #include "service/store/postgres/reads.h"
 
+#include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 
 namespace tictactoe {
@@ -23,7 +25,8 @@ constexpr char kLogEnds[] = R"sql(
   ORDER BY n
 )sql";
 
-// The games that follow the page come with version 0, and no records.
+// For a comparison and an order. The games that follow the page come with
+// version 0, and no records.
 constexpr char kList[] = R"sql(
   SELECT create_time, game_id, uid, CASE WHEN fits THEN version END,
     CASE WHEN fits THEN (SELECT string_agg(record, '' ORDER BY e.version)
@@ -37,13 +40,13 @@ constexpr char kList[] = R"sql(
       SELECT l.* FROM unnest($1::bigint[]) AS wanted, LATERAL (
         SELECT create_time, game_id FROM tictactoe.listings
         WHERE player_id = $2 AND label = $3 AND phase = wanted
-          AND (create_time, game_id) > ($4, $5)
-        ORDER BY create_time, game_id LIMIT $6::int + 1) AS l
-      ORDER BY create_time, game_id LIMIT $6::int + 1) AS keys,
+          AND (create_time, game_id) %1$s ($4, $5)
+        ORDER BY %2$s LIMIT $6::int + 1) AS l
+      ORDER BY %2$s LIMIT $6::int + 1) AS keys,
     LATERAL (SELECT uid, version, revocations FROM tictactoe.games
              WHERE game_id = keys.game_id LIMIT 1) AS g
-    WINDOW so_far AS (ORDER BY create_time, game_id)) AS page
-  ORDER BY 1, 2
+    WINDOW so_far AS (ORDER BY %2$s)) AS page
+  ORDER BY %2$s
 )sql";
 
 SortKey KeyOf(const PostgresRows& rows, int row) {
@@ -98,12 +101,16 @@ absl::StatusOr<std::vector<LogEnd>> ReadLogEnds(
 
 absl::StatusOr<StoredPage> ReadPage(PostgresConnection& db,
                                     const ListQuery& query) {
+  static const absl::NoDestructor<std::string> kOldestFirst(
+      absl::StrFormat(kList, ">", "create_time, game_id"));
+  static const absl::NoDestructor<std::string> kNewestFirst(
+      absl::StrFormat(kList, "<", "create_time DESC, game_id DESC"));
   PostgresArray phases;
   for (const Phase phase : query.phases)
     phases.Add(static_cast<int64_t>(phase));
   ASSIGN_OR_RETURN(
       const PostgresRows rows,
-      db.Run(kList,
+      db.Run((query.newest_first ? kNewestFirst : kOldestFirst)->c_str(),
              {phases.Text(), query.player_id, query.label,
               MicrosText(query.after.time), query.after.game_id,
               absl::StrCat(query.limit), absl::StrCat(query.enough_events)}));

@@ -11,6 +11,17 @@ namespace {
 using Blob = SqliteConnection::Blob;
 using Row = SqliteConnection::Row;
 
+constexpr char kLaterKeys[] = R"sql(
+  SELECT create_time, game_id FROM listings
+  WHERE player_id = ? AND label = ? AND phase = ? AND (create_time, game_id) > (?, ?)
+  ORDER BY create_time, game_id LIMIT ?
+)sql";
+constexpr char kEarlierKeys[] = R"sql(
+  SELECT create_time, game_id FROM listings
+  WHERE player_id = ? AND label = ? AND phase = ? AND (create_time, game_id) < (?, ?)
+  ORDER BY create_time DESC, game_id DESC LIMIT ?
+)sql";
+
 // False, having changed nothing, if the write does not follow the log's end.
 absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
   RETURN_IF_ERROR(db.Run(
@@ -118,15 +129,13 @@ absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
   std::vector<SortKey> keys;
   for (const Phase phase : query.phases) {
     RETURN_IF_ERROR(
-        db.Run("SELECT create_time, game_id FROM listings"
-               " WHERE player_id = ? AND label = ? AND phase = ?"
-               " AND (create_time, game_id) > (?, ?)"
-               " ORDER BY create_time, game_id LIMIT ?",
+        db.Run(query.newest_first ? kEarlierKeys : kLaterKeys,
                {query.player_id, query.label, static_cast<int>(phase),
                 Micros(query.after.time), query.after.game_id, query.limit + 1},
                [&](const Row& row) { keys.push_back(KeyOf(row)); }));
   }
   std::sort(keys.begin(), keys.end());
+  if (query.newest_first) std::ranges::reverse(keys);
   int64_t events = 0;
   for (SortKey& key : keys) {
     page.more =
