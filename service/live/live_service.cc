@@ -13,7 +13,8 @@ LiveService::LiveService(Store& store, Uptime::Clock clock,
       analyses(limits),
       bot_turns(keeper, store, uptime, limits),
       deadlines(keeper, store, uptime),
-      subscriptions(keeper, store),
+      waiters(store.notices()),
+      subscriptions(keeper, store, waiters),
       store_(store),
       limits_(limits) {
   keeper.AddListener(subscriptions);
@@ -55,7 +56,7 @@ void LiveService::ExpireGames() {
 
 void LiveService::Stop() {
   stopping_ = true;
-  subscriptions.Stop();
+  waiters.Stop();
   analyses.Stop();
   bot_turns.Stop();
   uptime.Stop();

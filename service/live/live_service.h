@@ -34,6 +34,7 @@ class LiveService {
   Analyses analyses;
   BotTurns bot_turns;
   Deadlines deadlines;
+  Waiters waiters;
   Subscriptions subscriptions;
   RecentStates recent_states;
 

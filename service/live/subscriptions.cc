@@ -16,10 +16,10 @@ constexpr size_t kRefreshesAtOnce = 1000;
 Subscriptions::Subscription::Subscription(Subscriptions& subscriptions,
                                           std::string_view game_id,
                                           Caller& caller)
-    : subscriptions_(subscriptions),
+    : Waiter(subscriptions.waiters_, caller),
+      subscriptions_(subscriptions),
       game_id_(game_id),
-      caller_(caller),
-      interest_(subscriptions.store_.notices()) {
+      caller_(caller) {
   ++subscriptions_.count_;
   MutexLock lock(subscriptions_.mu_);
   subscriptions_.audiences_[game_id_].callers.insert(&caller_);
@@ -32,30 +32,6 @@ Subscriptions::Subscription::~Subscription() {
   if (audience->second.callers.empty())
     subscriptions_.audiences_.erase(audience);
   --subscriptions_.count_;
-}
-
-Task<absl::Status> Subscriptions::Subscription::Changed(
-    absl::Duration patience) {
-  std::optional<Alarms::Alarm> alarm;
-  if (patience != absl::InfiniteDuration())
-    alarm.emplace(subscriptions_.alarms_, caller_.wake, patience);
-  if (!subscriptions_.stopping_ && !caller_.gone) co_await caller_.wake;
-  co_return co_await StepAside();
-}
-
-Task<absl::Status> Subscriptions::Subscription::StepAside() {
-  co_await subscriptions_.thread_.Enter();
-  if (caller_.gone) co_return CallerGone();
-  if (subscriptions_.stopping_) co_return ShuttingDown();
-  co_return absl::OkStatus();
-}
-
-void Subscriptions::Stop() {
-  stopping_ = true;
-  MutexLock lock(mu_);
-  for (const auto& [game_id, audience] : audiences_) {
-    for (Caller* caller : audience.callers) caller->wake.Notify();
-  }
 }
 
 void Subscriptions::OnState(const GameState& state, bool /*on_duty*/) {
@@ -107,7 +83,8 @@ void Subscriptions::RefreshStale() {
                      return !audiences_.contains(id);
                    });
   }
-  for (auto id = game_ids.begin(); id != game_ids.end() && !stopping_;) {
+  for (auto id = game_ids.begin();
+       id != game_ids.end() && !waiters_.stopping();) {
     std::vector<Task<>> some;
     for (; id != game_ids.end() && some.size() < kRefreshesAtOnce; ++id)
       some.push_back(Refresh(*id));

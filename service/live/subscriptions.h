@@ -2,16 +2,14 @@
 #define SERVICE_LIVE_SUBSCRIPTIONS_H_
 
 #include <atomic>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "service/async/alarms.h"
-#include "service/async/thread_pool.h"
 #include "service/async/ticker.h"
 #include "service/live/keeper.h"
+#include "service/live/waiters.h"
 
 namespace tictactoe {
 
@@ -21,34 +19,20 @@ class Subscriptions final : public GameListener {
  public:
   // Follows one game for as long as it lives. Create it before reading the
   // game, so that no change falls in between.
-  class Subscription {
+  class Subscription : public Waiters::Waiter {
    public:
     Subscription(Subscriptions& subscriptions, std::string_view game_id,
                  Caller& caller);
-    Subscription(const Subscription&) = delete;
     ~Subscription();
-
-    // Ends when the game may have changed since the last call, or after
-    // `patience`. Fails when the caller has gone or the server is stopping.
-    Task<absl::Status> Changed(
-        absl::Duration patience = absl::InfiniteDuration());
-
-    // Moves to the subscribers' thread, so that their work holds up no commit.
-    // Fails as Changed does.
-    Task<absl::Status> StepAside();
 
    private:
     Subscriptions& subscriptions_;
     const std::string game_id_;
     Caller& caller_;
-    const Notices::Interest interest_;
   };
 
-  Subscriptions(GameKeeper& keeper, Store& store)
-      : keeper_(keeper), store_(store) {}
-
-  // Ends every wait, now and from now on, with SHUTTING_DOWN.
-  void Stop();
+  Subscriptions(GameKeeper& keeper, Store& store, Waiters& waiters)
+      : keeper_(keeper), store_(store), waiters_(waiters) {}
 
   void Hear(const Notice& notice);
 
@@ -68,14 +52,12 @@ class Subscriptions final : public GameListener {
 
   GameKeeper& keeper_;
   Store& store_;
-  std::atomic<bool> stopping_ = false;
+  Waiters& waiters_;
   std::atomic<int> count_ = 0;
   Mutex mu_;
   absl::flat_hash_map<std::string, Audience> audiences_ ABSL_GUARDED_BY(mu_);
   // Games that may have changed, and that could not be read since.
   absl::flat_hash_set<std::string> stale_ ABSL_GUARDED_BY(mu_);
-  ThreadPool thread_{"subscribers", 1};
-  Alarms alarms_;
   Ticker refresher_{"refresher", absl::InfiniteDuration(), [this] {
                       RefreshStale();
                       return absl::InfiniteDuration();

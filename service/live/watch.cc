@@ -41,7 +41,7 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next() {
   CO_ASSIGN_OR_RETURN(std::optional<Update> update, co_await Fetch());
   while (!update) {
     const auto expiry = caller_.grant ? caller_.grant->expiry : std::nullopt;
-    CO_RETURN_IF_ERROR(co_await subscription_.Changed(
+    CO_RETURN_IF_ERROR(co_await subscription_.Woken(
         expiry.value_or(absl::InfiniteFuture()) - uptime_.Now()));
     CO_ASSIGN_OR_RETURN(update, co_await Fetch());
   }
@@ -77,7 +77,7 @@ Task<absl::StatusOr<LockedGame>> AwaitPerson(GameKeeper& keeper,
           co_await ReadAgain(keeper, game_id, uid);
       if (!game.ok() || !game->state().BotToMove()) co_return game;
     }
-    CO_RETURN_IF_ERROR(co_await subscription.Changed());
+    CO_RETURN_IF_ERROR(co_await subscription.Woken());
   }
 }
 
