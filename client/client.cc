@@ -384,9 +384,11 @@ absl::Status Client::WatchGame(
     bool wanted = true;
     bool replaced = false;
     while (wanted && stream->Read(&message)) {
-      replaced = !uid.empty() && uid != message.game().uid();
-      uid = message.game().uid();
-      request.set_after_version(message.game().version());
+      if (!message.heartbeat()) {
+        replaced = !uid.empty() && uid != message.game().uid();
+        uid = message.game().uid();
+        request.set_after_version(message.game().version());
+      }
       heard = true;
       wanted = !replaced && on_message(message);
     }

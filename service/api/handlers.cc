@@ -199,6 +199,8 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
   CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
   CO_RETURN_IF_ERROR(
       CheckNotNegative("after_version", request.after_version()));
+  CO_ASSIGN_OR_RETURN(const absl::Duration heartbeat,
+                      ParseHeartbeat(request.heartbeat()));
   Watch watch(live_.keeper, live_.subscriptions, live_.recent_states,
               live_.uptime, request.game_id(), context.caller);
   CO_RETURN_IF_ERROR(co_await watch.Start(
@@ -207,10 +209,12 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
   context.call.Accept();
   while (true) {
     CO_ASSIGN_OR_RETURN(std::optional<Watch::Update> update,
-                        co_await watch.Next());
+                        co_await watch.Next(heartbeat));
     if (!update) co_return absl::OkStatus();
     auto message = std::make_unique<v1::WatchGameResponse>();
-    Render(*update->state, *message->mutable_game());
+    message->set_heartbeat(update->state == nullptr);
+    if (update->state != nullptr)
+      Render(*update->state, *message->mutable_game());
     if (update->event)
       Render(*update->event, *update->state, *message->mutable_event());
     update.reset();  // The reader may take its time.

@@ -268,6 +268,15 @@ absl::StatusOr<absl::Duration> ParseDuration(
          absl::Microseconds((duration.nanos() + 999) / 1000);
 }
 
+absl::StatusOr<absl::Duration> ParseHeartbeat(
+    const google::protobuf::Duration& given) {
+  ASSIGN_OR_RETURN(const absl::Duration heartbeat,
+                   ParseDuration("heartbeat", given));
+  if (heartbeat == absl::ZeroDuration()) return absl::InfiniteDuration();
+  if (heartbeat >= absl::Seconds(1)) return heartbeat;
+  return InvalidField("heartbeat", "must be at least 1 s");
+}
+
 absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request) {
   ASSIGN_OR_RETURN(Settings settings, ParseAnySettings(request));
   ASSIGN_OR_RETURN(

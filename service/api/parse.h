@@ -29,6 +29,10 @@ std::optional<Uid> ParseUid(std::string_view text);
 absl::StatusOr<absl::Duration> ParseDuration(
     std::string_view field, const google::protobuf::Duration& duration);
 
+// Infinite if it was left out.
+absl::StatusOr<absl::Duration> ParseHeartbeat(
+    const google::protobuf::Duration& given);
+
 absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request);
 absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request);
 absl::StatusOr<std::vector<Cells>> ParseOpenings(

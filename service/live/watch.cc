@@ -1,7 +1,9 @@
 #include "service/live/watch.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "service/referee/refusal.h"
 
@@ -36,13 +38,17 @@ Task<absl::Status> Watch::Start(std::optional<int64_t> after_version) {
   co_return absl::OkStatus();
 }
 
-Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next() {
+Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next(
+    absl::Duration heartbeat) {
   if (at_the_end_) co_return std::nullopt;
+  const absl::Time beat = absl::Now() + heartbeat;
   CO_ASSIGN_OR_RETURN(std::optional<Update> update, co_await Fetch());
   while (!update) {
+    if (absl::Now() >= beat) co_return Update();
     const auto expiry = caller_.grant ? caller_.grant->expiry : std::nullopt;
     CO_RETURN_IF_ERROR(co_await subscription_.Woken(
-        expiry.value_or(absl::InfiniteFuture()) - uptime_.Now()));
+        std::min(beat - absl::Now(),
+                 expiry.value_or(absl::InfiniteFuture()) - uptime_.Now())));
     CO_ASSIGN_OR_RETURN(update, co_await Fetch());
   }
   CO_RETURN_IF_ERROR(co_await subscription_.StepAside());

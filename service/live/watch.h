@@ -18,8 +18,8 @@ namespace tictactoe {
 class Watch {
  public:
   struct Update {
-    std::optional<Event> event;  // Unset for the game as it stands.
-    std::shared_ptr<const GameState> state;
+    std::optional<Event> event;              // Unset for the game as it stands.
+    std::shared_ptr<const GameState> state;  // Null for a heartbeat.
   };
 
   Watch(GameKeeper& keeper, Subscriptions& subscriptions, RecentStates& states,
@@ -35,9 +35,10 @@ class Watch {
   // it stands.
   Task<absl::Status> Start(std::optional<int64_t> after_version);
 
-  // Waits for the next update. There is none after the result is final. Fails
-  // when the caller's token ends.
-  Task<absl::StatusOr<std::optional<Update>>> Next();
+  // Waits for the next update, which is a heartbeat after so long. There is
+  // none after the result is final. Fails when the caller's token ends.
+  Task<absl::StatusOr<std::optional<Update>>> Next(
+      absl::Duration heartbeat = absl::InfiniteDuration());
 
  private:
   // Unset if the cursor is at the log's end.

@@ -96,5 +96,27 @@ TEST_F(WatchersTest, AQuietStreamSurvivesPings) {
   EXPECT_EQ(watchers_.front().NextVersion(), 2);
 }
 
+TEST(HeartbeatTest, AQuietWatchBeatsAndResumesWhereItWas) {
+  Server server({"--store=" + NewStore("sqlite")});
+  const client::Client client = Connect(server.address());
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  EXPECT_EQ(
+      Said(client.WatchGame(Text("game_id: 'g' heartbeat { nanos: 5000 }"),
+                            [](const auto&) { return false; })),
+      "INVALID_FIELD: heartbeat must be at least 1 s");
+  std::vector<int64_t> versions;
+  EXPECT_OK(client.WatchGame(
+      Text("game_id: 'g' heartbeat { seconds: 1 }"),
+      [&](const v1::WatchGameResponse& message) {
+        versions.push_back(message.game().version());
+        if (!message.heartbeat()) return true;
+        EXPECT_FALSE(message.has_game() || message.has_event());
+        server.process().Stop();
+        server.Start();
+        return client.Resign(Text("game_id: 'g' player_id: 'X'")).ok();
+      }));
+  EXPECT_THAT(versions, testing::ElementsAre(1, 0, 2));
+}
+
 }  // namespace
 }  // namespace tictactoe::test
