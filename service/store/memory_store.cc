@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "absl/container/btree_map.h"
 #include "absl/container/btree_set.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/hash/hash.h"
@@ -26,6 +27,7 @@ struct Row {
   int64_t touched = kNever;
   int64_t filed = kNever;  // Its time in by_touched_, which may lag.
   int64_t due = kNever;
+  int64_t result = 0;  // Its number, once it is final.
   std::optional<ServerId> bot_host;
   Listing listing;
   std::vector<char> records;
@@ -144,6 +146,24 @@ class MemoryStore final : public Store {
     co_return page;
   }
 
+  Task<absl::StatusOr<StoredResults>> ListResults(
+      const FeedQuery& query) override {
+    MutexLock lock(mu_);
+    if (query.after.epoch != 0 || query.after.number > last_result_)
+      co_return std::nullopt;
+    std::vector<StoredResult> results;
+    int64_t events = 0;
+    for (auto entry = results_.upper_bound({query.label, query.after.number});
+         entry != results_.end() && entry->first.first == query.label &&
+         std::ssize(results) < query.limit && events < query.enough_events;
+         ++entry) {
+      const Row& row = *entry->second;
+      results.push_back({row.Copy(), {.number = row.result}});
+      events += row.log_end.version;
+    }
+    co_return results;
+  }
+
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
                                                  int limit) override {
     MutexLock lock(mu_);
@@ -227,6 +247,8 @@ class MemoryStore final : public Store {
         game_ids.push_back(row->game_id);
         SetTimes(*row, kNever, kNever);
         SetBotHost(*row, std::nullopt);
+        results_.erase({"", row->result});
+        results_.erase({row->listing.label, row->result});
         Unlist(*row);
         ids_.erase(game_ids.back());
         rows_.erase(game_ids.back());
@@ -295,6 +317,11 @@ class MemoryStore final : public Store {
     if (write.listing) {
       row->listing = *write.listing;
       for (const Entry& entry : EntriesOf(*row)) listed_.insert(entry);
+      if (IsFinal(row->listing.phase) && row->result == 0) {
+        row->result = ++last_result_;
+        results_[{"", row->result}] = row;
+        results_[{row->listing.label, row->result}] = row;
+      }
     }
     return *row;
   }
@@ -346,6 +373,10 @@ class MemoryStore final : public Store {
   absl::btree_set<std::string_view> ids_ ABSL_GUARDED_BY(mu_);
   Index listed_ ABSL_GUARDED_BY(mu_);
   Index by_due_ ABSL_GUARDED_BY(mu_);
+  // By label, with "" for any, and number.
+  absl::btree_map<std::pair<std::string, int64_t>, const Row*> results_
+      ABSL_GUARDED_BY(mu_);
+  int64_t last_result_ ABSL_GUARDED_BY(mu_) = 0;
   absl::btree_set<std::pair<int64_t, Row*>> by_touched_ ABSL_GUARDED_BY(mu_);
   absl::btree_set<std::pair<ServerId, Row*>> by_bot_host_ ABSL_GUARDED_BY(mu_);
   absl::Time last_sign_ ABSL_GUARDED_BY(mu_);

@@ -15,6 +15,7 @@
 #include "service/async/task.h"
 #include "service/referee/listing.h"
 #include "service/referee/uid.h"
+#include "service/store/feed.h"
 #include "service/store/notices.h"
 #include "service/store/sign_of_life.h"
 #include "service/store/write.h"
@@ -33,6 +34,14 @@ struct StoredPage {
   std::vector<StoredGame> games;
   bool more = false;  // The list goes on after them.
 };
+
+struct StoredResult {
+  StoredGame game;
+  FeedPlace place;
+};
+
+// Unset if the query starts from a place that this store has never had.
+using StoredResults = std::optional<std::vector<StoredResult>>;
 
 // A condition for a change: that game has this uid and, unless that is 0, this
 // version.
@@ -95,6 +104,12 @@ class Store {
 
   // Whole games, in order of key or its reverse.
   virtual Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) = 0;
+
+  // The games whose listing is final, in an order that only grows at its end.
+  // A shared store shows those that were stored before its last NumberResults.
+  virtual Task<absl::StatusOr<StoredResults>> ListResults(
+      const FeedQuery& query) = 0;
+  virtual Task<absl::Status> NumberResults() { co_return absl::OkStatus(); }
 
   // The games that have a due time, in that order.
   virtual Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,

@@ -23,6 +23,18 @@ R"sql(
     lines text NOT NULL);
   ALTER TABLE tictactoe.news ALTER lines SET STORAGE EXTERNAL;
   CREATE INDEX ON tictactoe.news (xid);
+  CREATE TABLE tictactoe.results (
+    uid bytea PRIMARY KEY,
+    game_id text COLLATE "C" NOT NULL,
+    label text COLLATE "C" NOT NULL,
+    number bigint,
+    at timestamptz NOT NULL DEFAULT clock_timestamp());
+  CREATE INDEX ON tictactoe.results (at) WHERE number IS NULL;
+  CREATE INDEX ON tictactoe.results (number) WHERE number IS NOT NULL;
+  CREATE INDEX ON tictactoe.results (label, number) WHERE number IS NOT NULL AND label <> '';
+  CREATE TABLE tictactoe.epochs (
+    id bigint PRIMARY KEY,
+    last bigint NOT NULL UNIQUE);
   -- The last write stands in for the first release's last sign of life.
   INSERT INTO tictactoe.servers SELECT 0, touched - 1000000, touched FROM tictactoe.games
     WHERE touched IS NOT NULL ORDER BY touched DESC LIMIT 1;
@@ -106,6 +118,9 @@ R"sql(
                  unnest(array_remove(ARRAY[w.label], '') || ''::text) AS label
           ON CONFLICT (game_id, player_id, label) DO UPDATE SET phase = excluded.phase;
       END IF;
+      IF w.phase >= 4 THEN
+        INSERT INTO tictactoe.results VALUES (w.uid, w.id, w.label) ON CONFLICT DO NOTHING;
+      END IF;
       RETURN NEXT w.n;
     END LOOP;
     IF told <> '{}' THEN
@@ -125,7 +140,7 @@ R"sql(
     PERFORM tictactoe.writing(writer);
     BEGIN
       PERFORM tictactoe.append(writer, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
-                               '{}', '{}', '{0,0}', '{0}', '{""}', '{""}', '{}', '{}');
+                               '{}', '{}', '{0,0}', '{0,6}', '{"",""}', '{"",""}', '{}', '{}');
       INSERT INTO tictactoe.servers VALUES (writer, 0, 0);
       INSERT INTO tictactoe.outages VALUES (-pg_backend_pid(), 0);
       INSERT INTO tictactoe.locks VALUES ('', 0, 0);
@@ -165,6 +180,8 @@ R"sql(
         FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id);
       DELETE FROM tictactoe.events WHERE game_id BETWEEN r.first_id AND r.last_id;
       DELETE FROM tictactoe.listings WHERE game_id BETWEEN r.first_id AND r.last_id;
+      DELETE FROM tictactoe.results WHERE uid = ANY (ARRAY(
+        SELECT uid FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id));
       RETURN QUERY DELETE FROM tictactoe.games
         WHERE game_id BETWEEN r.first_id AND r.last_id RETURNING game_id;
     END LOOP;
@@ -194,6 +211,37 @@ R"sql(
         FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
     END IF;
   END $revoke$;
+
+  -- Numbers up to `most` results. Taken in the appends, numbers would commit out
+  -- of order, and a reader would pass one by. Unless the newest is `confirmed`
+  -- it writes, so that all up to the newest are on the standby when it returns.
+  CREATE FUNCTION tictactoe.number(writer bigint, confirmed bigint, most int,
+                                   OUT newest bigint, OUT added bigint)
+    LANGUAGE plpgsql AS $number$
+  DECLARE
+    own bigint := writer # pg_backend_pid();
+    waiting boolean;
+    place tid;
+  BEGIN
+    PERFORM tictactoe.writing(writer);
+    added := 0;
+    SELECT coalesce(max(last), 0), (SELECT min(at) FROM tictactoe.results WHERE number IS NULL) IS NOT NULL
+      INTO newest, waiting FROM tictactoe.epochs;
+    IF newest = confirmed AND NOT waiting THEN RETURN; END IF;
+    PERFORM pg_advisory_xact_lock(1416189025, -1);
+    SELECT coalesce(max(last), 0) INTO newest FROM tictactoe.epochs;
+    FOR place IN SELECT ctid FROM tictactoe.results WHERE number IS NULL
+        ORDER BY at LIMIT most FOR UPDATE SKIP LOCKED LOOP
+      added := added + 1;
+      UPDATE tictactoe.results SET number = newest + added WHERE ctid = place;
+    END LOOP;
+    IF added > 0 AND NOT EXISTS (SELECT FROM tictactoe.epochs WHERE id = own) THEN
+      INSERT INTO tictactoe.epochs VALUES (own, newest + added);
+    ELSE
+      UPDATE tictactoe.epochs SET last = newest + added WHERE last = newest;
+    END IF;
+    newest := newest + added;
+  END $number$;
 
   -- Store::Untouched.
   CREATE FUNCTION tictactoe.untouched(writer bigint, cutoff bigint, most int)

@@ -10,6 +10,8 @@ constexpr std::array kMigrations = {
 #include "service/store/postgres/format1.inc"
     ,
 #include "service/store/postgres/format2.inc"
+    ,
+#include "service/store/postgres/format3.inc"
 };
 
 }  // namespace

@@ -49,6 +49,24 @@ constexpr char kList[] = R"sql(
   ORDER BY %2$s
 )sql";
 
+// For a condition and an order that only one index serves. There is no row for
+// a place that is unknown, and one with version 0 for an empty page.
+constexpr char kResults[] = R"sql(
+  SELECT create_time, game_id, uid, version,
+    (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
+     WHERE e.game_id = page.game_id),
+    revocations,
+    (SELECT id FROM tictactoe.epochs WHERE last >= number ORDER BY last LIMIT 1), number
+  FROM (SELECT WHERE $2::bigint <= coalesce((SELECT last FROM tictactoe.epochs WHERE id = $6), 0)) AS known
+  LEFT JOIN (
+    SELECT *, sum(version) OVER (ORDER BY number) - version AS before FROM (
+      SELECT number, g.* FROM tictactoe.results r, LATERAL (
+        SELECT create_time, game_id, uid, version, revocations FROM tictactoe.games
+        WHERE game_id = r.game_id AND uid = r.uid LIMIT 1) AS g
+      WHERE %s LIMIT $4::int) AS next) AS page ON before < $5::bigint
+  ORDER BY number
+)sql";
+
 SortKey KeyOf(const PostgresRows& rows, int row) {
   return {absl::FromUnixMicros(rows.Int(row, 0)),
           std::string(rows.Bytes(row, 1))};
@@ -119,6 +137,29 @@ absl::StatusOr<StoredPage> ReadPage(PostgresConnection& db,
                 return game.log_end.version == 0;
               }) > 0;
   return page;
+}
+
+absl::StatusOr<StoredResults> ReadResults(PostgresConnection& db,
+                                          const FeedQuery& query,
+                                          int64_t confirmed) {
+  static const absl::NoDestructor<std::string> kAll(absl::StrFormat(
+      kResults, "$1 = '' AND number > $2 AND number <= $3 ORDER BY number"));
+  static const absl::NoDestructor<std::string> kLabelled(absl::StrFormat(
+      kResults,
+      "(label, number) > ($1, $2) AND (label, number) <= ($1, $3)"
+      " AND number IS NOT NULL AND label <> '' ORDER BY label, number"));
+  ASSIGN_OR_RETURN(const PostgresRows rows,
+                   db.Run((query.label.empty() ? kAll : kLabelled)->c_str(),
+                          {query.label, absl::StrCat(query.after.number),
+                           absl::StrCat(confirmed), absl::StrCat(query.limit),
+                           absl::StrCat(query.enough_events),
+                           absl::StrCat(query.after.epoch)}));
+  if (rows.size() == 0) return std::nullopt;
+  if (rows.Int(0, 3) == 0) return std::vector<StoredResult>();
+  return rows.Map([&](int row) {
+    return StoredResult{GameOf(rows, row),
+                        {rows.Int(row, 6), rows.Int(row, 7)}};
+  });
 }
 
 absl::StatusOr<std::vector<SortKey>> ReadDue(PostgresConnection& db,

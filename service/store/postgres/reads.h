@@ -25,6 +25,10 @@ absl::StatusOr<std::vector<LogEnd>> ReadLogEnds(
     PostgresConnection& db, std::span<const std::string> game_ids);
 absl::StatusOr<StoredPage> ReadPage(PostgresConnection& db,
                                     const ListQuery& query);
+// None with a number above `confirmed`.
+absl::StatusOr<StoredResults> ReadResults(PostgresConnection& db,
+                                          const FeedQuery& query,
+                                          int64_t confirmed);
 absl::StatusOr<std::vector<SortKey>> ReadDue(PostgresConnection& db,
                                              const SortKey& after, int limit);
 absl::StatusOr<int> ReadCount(PostgresConnection& db, const IdRange& range);

@@ -11,6 +11,7 @@
 #include "service/store/postgres/lock_waits.h"
 #include "service/store/postgres/monitor.h"
 #include "service/store/postgres/news.h"
+#include "service/store/postgres/numbering.h"
 #include "service/store/postgres/reads.h"
 #include "service/store/postgres/schema.h"
 
@@ -136,6 +137,15 @@ class PostgresStore final : public Store {
   Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
     return Read([&](auto& db) { return ReadPage(db, query); });
   }
+
+  Task<absl::StatusOr<StoredResults>> ListResults(
+      const FeedQuery& query) override {
+    return Read([&](auto& db) {
+      return ReadResults(db, query, numbering_.confirmed());
+    });
+  }
+
+  Task<absl::Status> NumberResults() override { return numbering_.Run(); }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
                                                  int limit) override {
@@ -330,6 +340,11 @@ class PostgresStore final : public Store {
   PostgresMonitor monitor_;
   ThreadPool reader_threads_{"store-reader", kReaders};
   ThreadPool chore_thread_{"store-chores", 1};
+  Numbering numbering_{
+      chore_thread_, [this](int64_t confirmed, int most) {
+        return Change(chores_, "SELECT * FROM tictactoe.number($1, $2, $3)",
+                      confirmed, most);
+      }};
   LockWaits lock_waits_;
   Batcher<PendingLoad> loads_;
   News news_;

@@ -49,7 +49,23 @@ constexpr char kFormat2[] = R"sql(
     WHERE touched IS NOT NULL ORDER BY touched DESC LIMIT 1;
 )sql";
 
-constexpr std::array kMigrations = {kFormat1, kFormat2};
+// The results so far are numbered in the order of their last events.
+constexpr char kFormat3[] = R"sql(
+  CREATE TABLE results (
+    number INTEGER PRIMARY KEY,
+    game INTEGER NOT NULL UNIQUE,
+    label TEXT NOT NULL);
+  CREATE INDEX results_by_label ON results (label) WHERE label <> '';
+  CREATE TABLE epochs (id INTEGER PRIMARY KEY, last INTEGER NOT NULL UNIQUE);
+  INSERT INTO results (game, label)
+    SELECT id, (SELECT max(label) FROM listings WHERE game = id AND player_id = '')
+    FROM games WHERE (SELECT phase FROM listings
+                      WHERE game = id AND player_id = '' AND label = '') >= 4
+    ORDER BY coalesce(touched, create_time), create_time;
+  INSERT INTO epochs SELECT random(), number FROM results ORDER BY number DESC LIMIT 1;
+)sql";
+
+constexpr std::array kMigrations = {kFormat1, kFormat2, kFormat3};
 
 }  // namespace
 

@@ -11,6 +11,19 @@ namespace {
 using Blob = SqliteConnection::Blob;
 using Row = SqliteConnection::Row;
 
+constexpr char kAllResults[] = R"sql(
+  SELECT create_time, game_id, version,
+    (SELECT id FROM epochs WHERE last >= number ORDER BY last LIMIT 1), number
+  FROM results CROSS JOIN games ON games.id = game
+  WHERE number > ?2 ORDER BY number LIMIT ?3
+)sql";
+constexpr char kLabelledResults[] = R"sql(
+  SELECT create_time, game_id, version,
+    (SELECT id FROM epochs WHERE last >= number ORDER BY last LIMIT 1), number
+  FROM results INDEXED BY results_by_label CROSS JOIN games ON games.id = game
+  WHERE label = ?1 AND label <> '' AND number > ?2 ORDER BY number LIMIT ?3
+)sql";
+
 constexpr char kLaterKeys[] = R"sql(
   SELECT create_time, game_id FROM listings
   WHERE player_id = ? AND label = ? AND phase = ? AND (create_time, game_id) > (?, ?)
@@ -22,8 +35,17 @@ constexpr char kEarlierKeys[] = R"sql(
   ORDER BY create_time DESC, game_id DESC LIMIT ?
 )sql";
 
+absl::Status PutResult(SqliteConnection& db, int64_t epoch, int64_t id,
+                       std::string_view label) {
+  ASSIGN_OR_RETURN(const int64_t last, db.Int("SELECT max(last) FROM epochs"));
+  RETURN_IF_ERROR(db.Run("INSERT OR IGNORE INTO results VALUES (?, ?, ?)",
+                         {last + 1, id, label}));
+  return db.Run("REPLACE INTO epochs VALUES (?, ?)", {epoch, last + 1});
+}
+
 // False, having changed nothing, if the write does not follow the log's end.
-absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
+absl::StatusOr<bool> Put(SqliteConnection& db, int64_t epoch,
+                         const Write& write) {
   RETURN_IF_ERROR(db.Run(
       write.version == 1
           ? "INSERT OR IGNORE INTO games VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6,"
@@ -55,6 +77,8 @@ absl::StatusOr<bool> Put(SqliteConnection& db, const Write& write) {
     });
   }
   RETURN_IF_ERROR(status);
+  if (write.listing && IsFinal(write.listing->phase))
+    RETURN_IF_ERROR(PutResult(db, epoch, id, write.listing->label));
   return true;
 }
 
@@ -78,6 +102,7 @@ absl::Status EraseRange(SqliteConnection& db, const IdRange& range,
   for (const int64_t id : ids) {
     RETURN_IF_ERROR(db.Run("DELETE FROM events WHERE game = ?", {id}));
     RETURN_IF_ERROR(db.Run("DELETE FROM listings WHERE game = ?", {id}));
+    RETURN_IF_ERROR(db.Run("DELETE FROM results WHERE game = ?", {id}));
   }
   return absl::OkStatus();
 }
@@ -88,13 +113,14 @@ SortKey KeyOf(const Row& row) {
   return {absl::FromUnixMicros(row.Int(0)), std::string(row.Bytes(1))};
 }
 
-absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch) {
+absl::Status PutAll(SqliteConnection& db, int64_t epoch,
+                    GroupCommit::Batch batch) {
   for (PendingWrite* pending : batch) {
-    ASSIGN_OR_RETURN(const bool stored, Put(db, pending->write));
+    ASSIGN_OR_RETURN(const bool stored, Put(db, epoch, pending->write));
     pending->result =
         stored ? absl::OkStatus() : absl::AbortedError("the log has moved on");
     if (stored && pending->sequel != nullptr) {
-      RETURN_IF_ERROR(Put(db, *pending->sequel).status());
+      RETURN_IF_ERROR(Put(db, epoch, *pending->sequel).status());
       RETURN_IF_ERROR(
           db.Run("UPDATE games SET revocations = (SELECT revocations FROM games"
                  " WHERE game_id = ?) WHERE game_id = ?",
@@ -146,6 +172,28 @@ absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
     const absl::Status status = Get(db, {}, game);
     if (absl::IsUnavailable(status)) return status;
     events += game.log_end.version;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status GetResults(SqliteConnection& db, const FeedQuery& query,
+                        StoredResults& results) {
+  ASSIGN_OR_RETURN(
+      const int64_t last,
+      db.Int("SELECT last FROM epochs WHERE id = ?", {query.after.epoch}));
+  if (query.after.number > last) return absl::OkStatus();
+  results.emplace();
+  int64_t events = 0;
+  RETURN_IF_ERROR(db.Run(
+      query.label.empty() ? kAllResults : kLabelledResults,
+      {query.label, query.after.number, query.limit}, [&](const Row& row) {
+        if (events >= query.enough_events) return;
+        results->push_back({{KeyOf(row)}, {row.Int(3), row.Int(4)}});
+        events += row.Int(2);
+      }));
+  for (StoredResult& result : *results) {
+    const absl::Status status = Get(db, {}, result.game);
+    if (absl::IsUnavailable(status)) return status;
   }
   return absl::OkStatus();
 }

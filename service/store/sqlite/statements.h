@@ -14,7 +14,9 @@ namespace tictactoe {
 // From a time and a game's id.
 SortKey KeyOf(const SqliteConnection::Row& row);
 
-absl::Status PutAll(SqliteConnection& db, GroupCommit::Batch batch);
+// Results are numbered in `epoch`.
+absl::Status PutAll(SqliteConnection& db, int64_t epoch,
+                    GroupCommit::Batch batch);
 absl::Status PutRevocation(SqliteConnection& db, const Revoking& revoking,
                            std::vector<std::string>& game_ids);
 absl::Status PutSign(SqliteConnection& db, const SignOfLife& sign,
@@ -25,6 +27,8 @@ absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game);
 absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
                      StoredPage& page);
 
+absl::Status GetResults(SqliteConnection& db, const FeedQuery& query,
+                        StoredResults& results);
 absl::StatusOr<LogEnd> GetLogEnd(SqliteConnection& db,
                                  std::string_view game_id);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/random.h"
 #include "base/status_macros.h"
 #include "service/async/ticker.h"
 #include "service/store/group_commit.h"
@@ -59,6 +60,13 @@ class SqliteStore final : public Store {
   Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
     return Read<StoredPage>(
         [&](auto& db, auto& page) { return GetPage(db, query, page); });
+  }
+
+  Task<absl::StatusOr<StoredResults>> ListResults(
+      const FeedQuery& query) override {
+    return Read<StoredResults>([&](auto& db, auto& results) {
+      return GetResults(db, query, results);
+    });
   }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
@@ -179,8 +187,8 @@ class SqliteStore final : public Store {
   }
 
   void Commit(GroupCommit::Batch batch) {
-    const absl::Status status = Noted(
-        file_.writer.Transaction([&] { return PutAll(file_.writer, batch); }));
+    const absl::Status status = Noted(file_.writer.Transaction(
+        [&] { return PutAll(file_.writer, epoch_, batch); }));
     if (status.ok()) return TellOf(batch);
     for (PendingWrite* const& pending : batch) {
       pending->result = status;
@@ -225,6 +233,7 @@ class SqliteStore final : public Store {
     return done ? absl::InfiniteDuration() : 2 * kScrubDelay;
   }
 
+  const int64_t epoch_ = RandomId();
   SqliteFile file_;
   std::vector<SqliteConnection> connections_;  // One for each of readers_.
   bool has_deleted_ = false;                   // On the writer thread.

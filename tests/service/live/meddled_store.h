@@ -35,6 +35,10 @@ class MeddledStore final : public Store {
     if (hold_next_list.exchange(false)) co_await release;
     co_return co_await real_->List(query);
   }
+  Task<absl::StatusOr<StoredResults>> ListResults(
+      const FeedQuery& query) override {
+    return real_->ListResults(query);
+  }
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
                                                  int limit) override {
     return real_->Due(after, limit);

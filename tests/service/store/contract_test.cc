@@ -63,6 +63,18 @@ class StoreTest : public testing::TestWithParam<std::string> {
     return Wait(store_->Delete({{range}, cutoff})).value();
   }
 
+  // From the query's place, which it moves on.
+  std::vector<std::string> Results(FeedQuery& query) {
+    EXPECT_OK(Wait(store_->NumberResults()));
+    std::vector<std::string> game_ids;
+    const auto results = Wait(store_->ListResults(query));
+    for (const StoredResult& result : results.value().value()) {
+      game_ids.push_back(result.game.key.game_id);
+      query.after = result.place;
+    }
+    return game_ids;
+  }
+
   Countersign Sign(const SignOfLife& sign) {
     return Wait(store_->Sign(sign)).value();
   }
@@ -339,6 +351,37 @@ TEST_P(StoreTest, DeletesManyRangesAtOnceGoingByTheLastTouch) {
       {"a", "a"}, {"b", "b"}, {"none", "none"}, {"c", "c"}};
   EXPECT_THAT(Wait(store_->Delete({ranges, At(5)})).value(),
               ElementsAre("a", "c"));
+}
+
+TEST_P(StoreTest, ResultsComeAsTheyEndAndNoNumberIsGivenTwice) {
+  const auto end = [&](const std::string& game_id, const std::string& label) {
+    Write write = Next(First(game_id), "end");
+    write.listing = {Phase::kAborted, label};
+    ASSERT_OK(Append(write));
+  };
+  for (const char* id : {"a", "b", "c", "d", "e"}) ASSERT_OK(Append(First(id)));
+  FeedQuery all = {.limit = 2};
+  EXPECT_THAT(Results(all), IsEmpty());
+  end("c", "cup");
+  end("a", "");
+  end("d", "cups");
+  EXPECT_THAT(Results(all), ElementsAre("c", "a"));
+  EXPECT_THAT(Results(all), ElementsAre("d"));
+  Delete({"d", "d"});
+  end("b", "cup");
+  EXPECT_THAT(Results(all), ElementsAre("b"));
+  EXPECT_THAT(Results(all), IsEmpty());
+
+  FeedQuery cup = {.label = "cup", .limit = 9};
+  EXPECT_THAT(Results(cup), ElementsAre("c", "b"));
+  FeedQuery short_page = {.limit = 9, .enough_events = 3};
+  EXPECT_THAT(Results(short_page), ElementsAre("c", "a"));
+
+  const auto [epoch, number] = all.after;
+  for (const FeedPlace unknown :
+       {FeedPlace{epoch, number + 1}, FeedPlace{epoch + 1, 1}})
+    EXPECT_FALSE(
+        Wait(store_->ListResults({"", unknown, 9})).value().has_value());
 }
 
 INSTANTIATE_TEST_SUITE_P(All, StoreTest,
