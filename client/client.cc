@@ -124,6 +124,13 @@ absl::StatusOr<v1::ListGamesResponse> Client::ListGames(
   return connection_->Call(&Stub::ListGames, request);
 }
 
+absl::StatusOr<v1::ListResultsResponse> Client::ListResults(
+    const v1::ListResultsRequest& request) const {
+  return connection_->Call(
+      &Stub::ListResults, request,
+      request.has_wait() ? TimeFor(request.wait()) : absl::ZeroDuration());
+}
+
 absl::StatusOr<v1::CreateMatchResponse> Client::CreateMatch(
     v1::CreateMatchRequest request) const {
   return connection_->Call(&Stub::CreateMatch, WithId(request));
@@ -146,9 +153,8 @@ absl::StatusOr<v1::RevokeTokensResponse> Client::RevokeTokens(
 
 absl::StatusOr<v1::AnalyzeResponse> Client::Analyze(
     const v1::AnalyzeRequest& request) const {
-  const int64_t seconds = std::max<int64_t>(request.time_limit().seconds(), 0);
   return connection_->Call(&Stub::Analyze, request,
-                           absl::Seconds(seconds) + absl::Seconds(1));
+                           TimeFor(request.time_limit()));
 }
 
 absl::Status Client::DeleteGame(const v1::DeleteGameRequest& request) const {

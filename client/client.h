@@ -26,8 +26,8 @@ struct Options {
   std::string cert_file;  // With key_file, for mutual TLS.
   std::string key_file;
 
-  // For a call with all its retries; Analyze adds its time_limit. A watch gives
-  // up after this long without a server.
+  // For a call with all its retries; Analyze adds its time_limit, and
+  // ListResults its wait. A watch gives up after this long without a server.
   absl::Duration deadline = absl::Seconds(10);
   // Try again, with back-off, while the service is UNAVAILABLE or too busy.
   bool retry = true;
@@ -68,6 +68,8 @@ class Client {
   absl::StatusOr<v1::EndGameResponse> EndGame(v1::EndGameRequest request) const;
   absl::StatusOr<v1::ListGamesResponse> ListGames(
       const v1::ListGamesRequest& request) const;
+  absl::StatusOr<v1::ListResultsResponse> ListResults(
+      const v1::ListResultsRequest& request) const;
   absl::StatusOr<v1::CreateMatchResponse> CreateMatch(
       v1::CreateMatchRequest request) const;
   absl::StatusOr<v1::GetMatchResponse> GetMatch(
@@ -95,6 +97,14 @@ class Client {
   absl::Status WatchGame(
       v1::WatchGameRequest request,
       absl::FunctionRef<bool(const v1::WatchGameResponse&)> on_message,
+      const std::stop_token& stop = {}) const;
+
+  // Gives `on_page` each page of results after the request's cursor, waiting
+  // for more when it has caught up. No page is empty. OK when `on_page` returns
+  // false; CANCELLED on `stop`.
+  absl::Status FollowResults(
+      v1::ListResultsRequest request,
+      absl::FunctionRef<bool(const v1::ListResultsResponse&)> on_page,
       const std::stop_token& stop = {}) const;
 
  private:

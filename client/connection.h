@@ -37,8 +37,17 @@ inline bool Waits(const google::protobuf::Message& /*request*/) {
   return false;
 }
 inline bool Waits(const v1::AnalyzeRequest& /*request*/) { return true; }
+inline bool Waits(const v1::ListResultsRequest& request) {
+  return request.has_wait();
+}
 inline bool Waits(const v1::MoveRequest& request) {
   return request.wait_for_bots();
+}
+
+// For a call's deadline, so rounded up.
+inline absl::Duration TimeFor(const google::protobuf::Duration& duration) {
+  return absl::Seconds(std::max<int64_t>(duration.seconds(), 0)) +
+         absl::Seconds(1);
 }
 
 // The pauses between attempts: random, and doubling up to a second.
@@ -87,7 +96,8 @@ struct Client::Connection {
   template <typename Request, typename Response>
   absl::StatusOr<Response> Call(
       Method<Request, Response> method, const Request& request,
-      absl::Duration extra_time = absl::ZeroDuration()) const {
+      absl::Duration extra_time = absl::ZeroDuration(),
+      const std::stop_token& stop = {}) const {
     constexpr bool kDeletes = std::is_same_v<Request, v1::DeleteGameRequest> ||
                               std::is_same_v<Request, v1::DeleteMatchRequest>;
     Backoff backoff(options, extra_time);
@@ -96,8 +106,9 @@ struct Client::Connection {
     while (true) {
       Response response;
       absl::Status status =
-          Attempt(method, request, response, backoff.deadline());
+          Attempt(method, request, response, backoff.deadline(), stop);
       if (status.ok()) return response;
+      if (stop.stop_requested()) return status;
       // These say that nothing was changed, which after a doubt may be untrue.
       if (status == NotSent()) return doubt.ok() ? status : doubt;
       if (!backoff.Retries(status)) {
@@ -131,11 +142,13 @@ struct Client::Connection {
 
   template <typename Request, typename Response>
   absl::Status Attempt(Method<Request, Response> method, const Request& request,
-                       Response& response, absl::Time deadline) const {
+                       Response& response, absl::Time deadline,
+                       const std::stop_token& stop = {}) const {
     const auto send = [&] {
       grpc::ClientContext context;
       Authorize(context);
       context.set_deadline(absl::ToChronoTime(deadline));
+      const std::stop_callback on_stop(stop, [&] { context.TryCancel(); });
       return ToStatus((*stub.*method)(&context, request, &response));
     };
     const absl::Time called = absl::Now();

@@ -51,4 +51,22 @@ absl::Status Client::WatchGame(
   }
 }
 
+absl::Status Client::FollowResults(
+    v1::ListResultsRequest request,
+    absl::FunctionRef<bool(const v1::ListResultsResponse&)> on_page,
+    const std::stop_token& stop) const {
+  // Short of the minute after which proxies give up.
+  if (request.wait().seconds() == 0 && request.wait().nanos() == 0)
+    request.mutable_wait()->set_seconds(20);
+  while (true) {
+    const auto page = connection_->Call(&Stub::ListResults, request,
+                                        TimeFor(request.wait()), stop);
+    if (stop.stop_requested())
+      return absl::CancelledError("the following was stopped");
+    if (!page.ok()) return page.status();
+    if (!page->games().empty() && !on_page(*page)) return absl::OkStatus();
+    request.set_cursor(page->next_cursor());
+  }
+}
+
 }  // namespace tictactoe::client

@@ -8,6 +8,7 @@
 #include "service/api/auth/digest.h"
 #include "service/api/batch_move.h"
 #include "service/api/list_games.h"
+#include "service/api/list_results.h"
 #include "service/api/parse.h"
 #include "service/api/render.h"
 #include "service/live/deletes.h"
@@ -225,6 +226,13 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
 Answer Handlers::Handle(Context context, const v1::ListGamesRequest& request,
                         v1::ListGamesResponse& response) {
   return ListGames(live_.keeper, context.caller, request, response);
+}
+
+Answer Handlers::Handle(Context context, const v1::ListResultsRequest& request,
+                        v1::ListResultsResponse& response) {
+  if (request.has_wait()) context.call.Accept();
+  return ListResults(live_.results, gate_.secret(), context.caller, request,
+                     response);
 }
 
 Answer Handlers::Handle(Context context, const v1::DeleteGameRequest& request,

@@ -1,6 +1,5 @@
 #include "service/api/list_games.h"
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -14,9 +13,6 @@
 
 namespace tictactoe {
 namespace {
-
-constexpr int kDefaultPageSize = 50;
-constexpr int kMaxPageSize = 200;
 
 // A key, with a digest that binds it to the filters.
 std::string PageToken(const v1::ListGamesRequest& request,
@@ -58,7 +54,7 @@ absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
   RETURN_IF_ERROR(CheckText("player_id", request.player_id()));
   RETURN_IF_ERROR(CheckText("next_player_id", request.next_player_id()));
   RETURN_IF_ERROR(CheckText("label", request.label()));
-  RETURN_IF_ERROR(CheckNotNegative("page_size", request.page_size()));
+  ASSIGN_OR_RETURN(const int limit, ParsePageSize(request.page_size()));
   if (!v1::GameStatus_IsValid(request.status())) {
     return InvalidField("status",
                         "must be IN_PROGRESS, WIN, DRAW, WAITING or ABORTED");
@@ -68,6 +64,7 @@ absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
   ListQuery query = {
       .player_id = turns ? request.next_player_id() : request.player_id(),
       .label = request.label(),
+      .limit = limit,
       .newest_first = request.newest_first()};
   std::erase_if(query.phases, [&](Phase phase) {
     return (turns && phase != Phase::kInProgress) ||
@@ -77,9 +74,6 @@ absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
             request.result_is_final() != IsFinal(phase));
   });
   ASSIGN_OR_RETURN(query.after, ParsePageToken(request));
-  query.limit = request.page_size() == 0
-                    ? kDefaultPageSize
-                    : std::min(request.page_size(), kMaxPageSize);
   return query;
 }
 

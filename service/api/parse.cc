@@ -268,6 +268,13 @@ absl::StatusOr<absl::Duration> ParseDuration(
          absl::Microseconds((duration.nanos() + 999) / 1000);
 }
 
+absl::StatusOr<int> ParsePageSize(int given) {
+  constexpr int kDefault = 50;
+  constexpr int kMost = 200;
+  RETURN_IF_ERROR(CheckNotNegative("page_size", given));
+  return given == 0 ? kDefault : std::min(given, kMost);
+}
+
 absl::StatusOr<absl::Duration> ParseHeartbeat(
     const google::protobuf::Duration& given) {
   ASSIGN_OR_RETURN(const absl::Duration heartbeat,

@@ -29,6 +29,8 @@ std::optional<Uid> ParseUid(std::string_view text);
 absl::StatusOr<absl::Duration> ParseDuration(
     std::string_view field, const google::protobuf::Duration& duration);
 
+absl::StatusOr<int> ParsePageSize(int given);
+
 // Infinite if it was left out.
 absl::StatusOr<absl::Duration> ParseHeartbeat(
     const google::protobuf::Duration& given);

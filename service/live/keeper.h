@@ -70,6 +70,10 @@ class GameKeeper {
   Task<absl::StatusOr<Page>> List(ListQuery query, const Caller& caller) {
     return pages_.Read(std::move(query), caller);
   }
+  Task<absl::StatusOr<Results>> ListResults(FeedQuery query,
+                                            const Caller& caller) {
+    return pages_.Read(std::move(query), caller);
+  }
 
   // Records what the time has brought about, and tells the listeners that they
   // are on duty.

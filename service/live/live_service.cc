@@ -15,13 +15,16 @@ LiveService::LiveService(Store& store, Uptime::Clock clock,
       deadlines(keeper, store, uptime),
       waiters(store.notices()),
       subscriptions(keeper, store, waiters),
+      results(keeper, store, waiters),
       store_(store),
       limits_(limits) {
   keeper.AddListener(subscriptions);
   keeper.AddListener(bot_turns);
   keeper.AddListener(deadlines);
-  store.notices().Listen(
-      [this](const Notice& notice) { subscriptions.Hear(notice); });
+  store.notices().Listen([this](const Notice& notice) {
+    subscriptions.Hear(notice);
+    results.Hear(notice);
+  });
 }
 
 LiveService::~LiveService() {
@@ -45,6 +48,11 @@ void LiveService::Start() {
   every(absl::Milliseconds(500), "bot-adopter", [this] { bot_turns.Adopt(); });
   every(limits_.unload_after, "unloader",
         [this] { keeper.registry().UnloadIdle(); });
+  if (store_.shared()) {
+    // So that a reader who comes after a long time finds little left to do.
+    every(absl::Seconds(1), "numberer",
+          [this] { Wait(store_.NumberResults()).IgnoreError(); });
+  }
   if (limits_.retention != absl::InfiniteDuration()) {
     every(absl::Seconds(1), "retention", [this] { ExpireGames(); });
   }

@@ -9,6 +9,7 @@
 #include "service/live/deadlines.h"
 #include "service/live/keeper.h"
 #include "service/live/recent_states.h"
+#include "service/live/result_feed.h"
 #include "service/live/subscriptions.h"
 
 namespace tictactoe {
@@ -21,8 +22,8 @@ class LiveService {
   ~LiveService();
 
   // Begins what time alone calls for: signs of life, deadlines, adopting bots'
-  // turns, retention and unloading. Each has its own thread, so that none waits
-  // behind another. Tests take these steps themselves.
+  // turns, numbering results, retention and unloading. Each has its own thread,
+  // so that none waits behind another. Tests take these steps themselves.
   void Start();
   void ExpireGames();
 
@@ -37,6 +38,7 @@ class LiveService {
   Waiters waiters;
   Subscriptions subscriptions;
   RecentStates recent_states;
+  ResultFeed results;
 
  private:
   Store& store_;

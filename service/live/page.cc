@@ -39,4 +39,36 @@ Task<absl::StatusOr<Page>> PageReader::Read(ListQuery query,
   co_return page;
 }
 
+Task<absl::StatusOr<Results>> PageReader::Read(FeedQuery query,
+                                               const Caller& caller) {
+  co_await AsyncLock::Acquire(turn_);
+  const absl::Cleanup release = [this] { turn_.Release(); };
+  if (caller.gone) co_return CallerGone();
+  query.enough_events = kEventsAPage;
+  const absl::StatusOr<StoredResults> listed =
+      co_await store_.ListResults(query);
+  co_await thread_.Enter();
+  if (!listed.ok()) co_return StoreFailure(listed.status());
+  if (!listed->has_value()) {
+    co_return InvalidField(
+        "cursor",
+        "is ahead of this store, as after a restore from an older backup");
+  }
+
+  Results results = {.end = query.after};
+  int64_t events = 0;
+  for (const StoredResult& stored : **listed) {
+    const absl::StatusOr<GameLog> log = GameLog::Replay(stored.game);
+    if (!log.ok() && results.games.empty())
+      co_return StoreFailure(log.status());
+    if (!log.ok()) break;
+    results.games.push_back(log->state());
+    results.end = stored.place;
+    events += log->state().version;
+  }
+  results.full =
+      std::ssize(results.games) == query.limit || events >= kEventsAPage;
+  co_return results;
+}
+
 }  // namespace tictactoe

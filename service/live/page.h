@@ -18,6 +18,13 @@ struct Page {
   std::optional<SortKey> next;   // To go on after; unset on the last page.
 };
 
+// One page of the feed of results.
+struct Results {
+  std::vector<GameState> games;
+  FeedPlace end;
+  bool full = false;
+};
+
 // Reads pages past the registry, so that paging unloads nothing, and one at a
 // time, so that the store has readers left for the loads that moves need.
 // Thread-safe.
@@ -27,6 +34,8 @@ class PageReader {
 
   // A page of long games is short. Ends on the reader's own thread.
   Task<absl::StatusOr<Page>> Read(ListQuery query, const Caller& caller);
+  // It ends before a game that cannot be read, and fails if that is the first.
+  Task<absl::StatusOr<Results>> Read(FeedQuery query, const Caller& caller);
 
  private:
   Store& store_;

@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "service/server/copy.h"
+#include "service/server/copy_feed.h"
 #include "service/store/memory_store.h"
 #include "service/store/postgres/store.h"
 #include "service/store/sqlite/file.h"
@@ -81,6 +82,7 @@ absl::Status RunCopy(const Options& options) {
   ASSIGN_OR_RETURN(const auto from, OpenSqliteStore(path));
   ASSIGN_OR_RETURN(const auto to,
                    OpenPostgresStore(options.to, {}, from->secret()));
+  RETURN_IF_ERROR(CopyFeed(path, options.to));
   int64_t copied = 0;
   RETURN_IF_ERROR(CopyGames(*from, *to, [&](int64_t games) {
     copied = games;

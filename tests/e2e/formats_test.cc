@@ -2,6 +2,7 @@
 // new format adds its own.
 
 #include "absl/strings/ascii.h"
+#include "tests/e2e/on_each_store.h"
 #include "tests/support/api.h"
 #include "tests/support/expect.h"
 #include "tests/support/programs.h"
@@ -29,6 +30,13 @@ void ExpectFormatOneIsWhole(const std::string& store) {
   EXPECT_HAS(client.GetMatch(Text("match_id: 'match'")),
              "match { scores: [{ wins: 1 }, {}] }");
   EXPECT_OK(Play(client, "open", "O", 0, 0));
+
+  ASSERT_OK(client.EndGame(Text("game_id: 'open' abort: true")));
+  const auto results = IdsOf(client.ListResults({}).value());
+  EXPECT_THAT(results,
+              testing::UnorderedElementsAreArray(IdsOf(
+                  client.ListGames(Text("result_is_final: true")).value())));
+  EXPECT_EQ(results.back(), "open");
 }
 
 TEST(FormatsTest, SqliteFormatOne) {

@@ -83,7 +83,8 @@ void Send(FuzzedDataProvider& data, Handlers& handlers) {
     kept = co_await answer;
   }(handlers.Serve(call, request, response), status));
   // With nothing to tell, a watch would wait for ever.
-  if (!std::is_base_of_v<Message, Response>) call.caller.Leave();
+  if (!std::is_base_of_v<Message, Response> || requires { request.wait(); })
+    call.caller.Leave();
   group.Join();
   v1::Reason reason = v1::REASON_UNSPECIFIED;
   CHECK(status.ok() || absl::IsCancelled(status) ||

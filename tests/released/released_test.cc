@@ -62,6 +62,10 @@ TEST_P(UpgradeTest, WhatTheReleaseStoredOpensWhole) {
   server.emplace(flags);
   client = Connect(server->address());
   EXPECT_EQ(Everything(client), before);
+  v1::ListResultsRequest results;
+  EXPECT_HAS(client.ListResults(Text("page_size: 200")),
+             "games: [{ result_is_final: true }, { result_is_final: true }]");
+  results.set_cursor(client.ListResults({})->next_cursor());
   EXPECT_HAS(Connect(server->address(), {.credential = token}).Move(move),
              "repeated: true");
   ASSERT_OK(client.RevokeTokens(Text("game_id: 'timed' player_id: 'X'")));
@@ -70,6 +74,7 @@ TEST_P(UpgradeTest, WhatTheReleaseStoredOpensWhole) {
       "BAD_CREDENTIALS");
   EXPECT_OK(Play(client, "timed", "X", 1, 1));
   EXPECT_OK(PlayAll(client, "m:2", "00 10 01 11 02"));
+  EXPECT_HAS(client.ListResults(results), "games { game_id: 'm:2' }");
 }
 
 TEST_P(UpgradeTest, ABotsTurnThatTheReleaseOwedIsPlayed) {
@@ -109,6 +114,9 @@ void PlayAGameAcross(const std::vector<std::string>& addresses) {
         at(turn).ListGames(Text("label: '", id, "' result_is_final: true")),
         "games { winner_id: 'X' }");
   }
+  // The first is upgraded, whichever ended the game.
+  EXPECT_EQ(at(0).ListResults(Text("label: '", id, "'")).value().games_size(),
+            1);
 }
 
 TEST(RollingUpgradeTest, BothServeTheSameGamesAndCallersSeeNoError) {

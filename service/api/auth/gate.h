@@ -75,6 +75,8 @@ class Gate {
     return SignSeatToken(grant, secret_);
   }
 
+  std::string_view secret() const { return secret_; }
+
   int calls() const { return calls_.used(); }
   int watchers() const { return watchers_.used(); }
   int waiting_moves() const { return waiting_moves_.used(); }
@@ -90,6 +92,9 @@ class Gate {
   // Calls that wait have caps of their own, so that they crowd out no work.
   Cap& CapFor(const google::protobuf::Message& /*request*/) { return calls_; }
   Cap& CapFor(const v1::WatchGameRequest& /*request*/) { return watchers_; }
+  Cap& CapFor(const v1::ListResultsRequest& request) {
+    return request.has_wait() ? watchers_ : calls_;
+  }
   Cap& CapFor(const v1::MoveRequest& request) {
     return request.wait_for_bots() ? waiting_moves_ : calls_;
   }

@@ -1,0 +1,57 @@
+#include "service/live/result_feed.h"
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/time/clock.h"
+#include "base/status_macros.h"
+#include "service/referee/refusal.h"
+
+namespace tictactoe {
+
+Task<absl::StatusOr<Results>> ResultFeed::Read(const FeedQuery& query,
+                                               absl::Duration wait,
+                                               Caller& caller) {
+  if (wait == absl::ZeroDuration()) co_return co_await ReadNow(query, caller);
+  const absl::Time until = absl::Now() + wait;
+  Waiters::Waiter waiter(waiters_, caller);
+  {
+    MutexLock lock(mu_);
+    waiting_.insert({query.label, &caller});
+  }
+  const absl::Cleanup leave = [&] {
+    MutexLock lock(mu_);
+    waiting_.erase({query.label, &caller});
+  };
+  while (true) {
+    CO_ASSIGN_OR_RETURN(Results results, co_await ReadNow(query, caller));
+    if (!results.games.empty() || absl::Now() >= until) co_return results;
+    CO_RETURN_IF_ERROR(co_await waiter.Woken(until - absl::Now()));
+  }
+}
+
+Task<absl::StatusOr<Results>> ResultFeed::ReadNow(const FeedQuery& query,
+                                                  const Caller& caller) {
+  CO_ASSIGN_OR_RETURN(Results results,
+                      co_await keeper_.ListResults(query, caller));
+  if (results.full || !store_.shared()) co_return results;
+  const absl::Status numbered = co_await store_.NumberResults();
+  if (numbered.ok()) co_return co_await keeper_.ListResults(query, caller);
+  if (results.games.empty()) co_return StoreFailure(numbered);
+  co_return results;
+}
+
+void ResultFeed::Hear(const Notice& notice) {
+  if (notice.kind == Notice::Kind::kGap) {
+    MutexLock lock(mu_);
+    for (const auto& [label, caller] : waiting_) caller->wake.Notify();
+  }
+  if (notice.listing == nullptr || !IsFinal(notice.listing->phase)) return;
+  MutexLock lock(mu_);
+  for (const std::string_view label :
+       {std::string_view(), std::string_view(notice.listing->label)}) {
+    for (auto one = waiting_.lower_bound({label, nullptr});
+         one != waiting_.end() && one->first == label; ++one)
+      one->second->wake.Notify();
+  }
+}
+
+}  // namespace tictactoe

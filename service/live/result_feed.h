@@ -1,0 +1,41 @@
+#ifndef SERVICE_LIVE_RESULT_FEED_H_
+#define SERVICE_LIVE_RESULT_FEED_H_
+
+#include <string>
+#include <utility>
+
+#include "absl/container/btree_set.h"
+#include "service/live/keeper.h"
+#include "service/live/waiters.h"
+
+namespace tictactoe {
+
+// Final results, each once and in one order. Thread-safe.
+class ResultFeed {
+ public:
+  ResultFeed(GameKeeper& keeper, Store& store, Waiters& waiters)
+      : keeper_(keeper), store_(store), waiters_(waiters) {}
+
+  // Empty only if the caller has caught up, and nothing has come for `wait`.
+  Task<absl::StatusOr<Results>> Read(const FeedQuery& query,
+                                     absl::Duration wait, Caller& caller);
+
+  void Hear(const Notice& notice);
+
+ private:
+  Task<absl::StatusOr<Results>> ReadNow(const FeedQuery& query,
+                                        const Caller& caller);
+
+  GameKeeper& keeper_;
+  Store& store_;
+  Waiters& waiters_;
+
+  Mutex mu_;
+  // By the label that they wait for.
+  absl::btree_set<std::pair<std::string_view, Caller*>> waiting_
+      ABSL_GUARDED_BY(mu_);
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_RESULT_FEED_H_
