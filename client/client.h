@@ -99,6 +99,15 @@ class Client {
       absl::FunctionRef<bool(const v1::WatchGameResponse&)> on_message,
       const std::stop_token& stop = {}) const;
 
+  // Gives `on_message` the stream's messages, and opens it again when it
+  // breaks. A game's versions still rise: after a break come the games that
+  // have changed or ended meanwhile, and another `caught_up`. Only a game that
+  // both began and ended in the break is missed. Ends as FollowResults does.
+  absl::Status WatchGames(
+      const v1::WatchGamesRequest& request,
+      absl::FunctionRef<bool(const v1::WatchGamesResponse&)> on_message,
+      const std::stop_token& stop = {}) const;
+
   // Gives `on_page` each page of results after the request's cursor, waiting
   // for more when it has caught up. No page is empty. OK when `on_page` returns
   // false; CANCELLED on `stop`.

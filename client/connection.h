@@ -163,6 +163,42 @@ struct Client::Connection {
     return status;
   }
 
+  // Reads streams, opening the next when one breaks, until `read` returns
+  // false. `open` is given a context, and may go by what was read before.
+  template <typename Response, typename Open>
+  absl::Status Stream(Open open, absl::FunctionRef<bool(const Response&)> read,
+                      const std::stop_token& stop) const {
+    Backoff backoff(options);
+    while (true) {
+      grpc::ClientContext context;
+      Authorize(context);
+      const std::stop_callback on_stop(stop, [&] { context.TryCancel(); });
+      const auto stream = open(context);
+      stream->WaitForInitialMetadata();
+      const absl::Time opened = absl::Now();
+
+      Response message;
+      bool heard = false;
+      bool wanted = true;
+      while (wanted && stream->Read(&message)) {
+        heard = true;
+        wanted = read(message);
+      }
+      if (!wanted) context.TryCancel();
+      absl::Status status = ToStatus(stream->Finish());
+      if (!wanted) return absl::OkStatus();
+      if (stop.stop_requested())
+        return absl::CancelledError("the watch was stopped");
+      // A stream that worked for a while starts the deadline afresh.
+      if (heard || absl::Now() - opened > absl::Seconds(1))
+        backoff = Backoff(options);
+      // One that fell behind is at no limit that it would meet again.
+      const bool behind = ReasonOf(status) == v1::REASON_LIMIT_REACHED && heard;
+      if (!backoff.Retries(behind ? absl::UnavailableError("") : status))
+        return status;
+    }
+  }
+
   Options options;
   std::shared_ptr<grpc::Channel> channel;
   std::unique_ptr<Throttle> throttle = std::make_unique<Throttle>();

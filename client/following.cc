@@ -4,6 +4,7 @@
 
 #include "client/client.h"
 #include "client/connection.h"
+#include "client/known_games.h"
 
 namespace tictactoe::client {
 
@@ -11,44 +12,65 @@ absl::Status Client::WatchGame(
     v1::WatchGameRequest request,
     absl::FunctionRef<bool(const v1::WatchGameResponse&)> on_message,
     const std::stop_token& stop) const {
-  Backoff backoff(connection_->options);
   std::string uid;
-  while (true) {
-    grpc::ClientContext context;
-    connection_->Authorize(context);
-    const std::stop_callback on_stop(stop, [&] { context.TryCancel(); });
-    const auto stream = connection_->stub->WatchGame(&context, request);
-    stream->WaitForInitialMetadata();
-    const absl::Time opened = absl::Now();
-
-    v1::WatchGameResponse message;
-    bool heard = false;
-    bool wanted = true;
-    bool replaced = false;
-    while (wanted && stream->Read(&message)) {
-      if (!message.heartbeat()) {
+  bool replaced = false;
+  const absl::Status status = connection_->Stream<v1::WatchGameResponse>(
+      [&](grpc::ClientContext& context) {
+        return connection_->stub->WatchGame(&context, request);
+      },
+      [&](const v1::WatchGameResponse& message) {
+        if (message.heartbeat()) return on_message(message);
         replaced = !uid.empty() && uid != message.game().uid();
         uid = message.game().uid();
         request.set_after_version(message.game().version());
-      }
-      heard = true;
-      wanted = !replaced && on_message(message);
+        return !replaced && on_message(message);
+      },
+      stop);
+  // While we were away the game was deleted, and another took its id.
+  if (replaced ||
+      (!uid.empty() && ReasonOf(status) == v1::REASON_VERSION_NOT_REACHED))
+    return Refused(grpc::NOT_FOUND, "GAME_NOT_FOUND", "the game was deleted");
+  return status;
+}
+
+absl::Status Client::WatchGames(
+    const v1::WatchGamesRequest& request,
+    absl::FunctionRef<bool(const v1::WatchGamesResponse&)> on_message,
+    const std::stop_token& stop) const {
+  KnownGames known(request.player_id());
+  absl::Status failure;
+  const auto pass_on = [&](const v1::WatchGamesResponse& message) {
+    return (message.has_game() && !known.IsNews(message.game())) ||
+           on_message(message);
+  };
+  const auto look_up = [&](const std::string& game_id, const std::string& uid) {
+    v1::GetStateRequest lookup;
+    lookup.set_game_id(game_id);
+    const auto state =
+        connection_->Call(&Stub::GetState, lookup, absl::ZeroDuration(), stop);
+    if (state.ok() && state->game().uid() == uid) {
+      v1::WatchGamesResponse message;
+      *message.mutable_game() = state->game();
+      return pass_on(message);
     }
-    if (!wanted) context.TryCancel();
-    absl::Status status = ToStatus(stream->Finish());
-    // While we were away the game was deleted, and another took its id.
-    if (replaced ||
-        (!uid.empty() && ReasonOf(status) == v1::REASON_VERSION_NOT_REACHED)) {
-      return Refused(grpc::NOT_FOUND, "GAME_NOT_FOUND", "the game was deleted");
-    }
-    if (!wanted) return absl::OkStatus();
-    if (stop.stop_requested())
-      return absl::CancelledError("the watch was stopped");
-    // A stream that worked for a while starts the deadline afresh.
-    if (heard || absl::Now() - opened > absl::Seconds(1))
-      backoff = Backoff(connection_->options);
-    if (!backoff.Retries(status)) return status;
-  }
+    known.Forget(uid);
+    if (!absl::IsNotFound(state.status())) failure = state.status();
+    return failure.ok();
+  };
+  const absl::Status status = connection_->Stream<v1::WatchGamesResponse>(
+      [&](grpc::ClientContext& context) {
+        known.StartAStream();
+        return connection_->stub->WatchGames(&context, request);
+      },
+      [&](const v1::WatchGamesResponse& message) {
+        if (!message.caught_up()) return pass_on(message);
+        for (const auto& [game_id, uid] : known.Missing()) {
+          if (!look_up(game_id, uid)) return false;
+        }
+        return pass_on(message);
+      },
+      stop);
+  return failure.ok() ? status : failure;
 }
 
 absl::Status Client::FollowResults(

@@ -12,6 +12,7 @@
 #include "service/api/parse.h"
 #include "service/api/render.h"
 #include "service/live/deletes.h"
+#include "service/live/games_watch.h"
 #include "service/live/revocations.h"
 #include "service/live/watch.h"
 #include "service/referee/match.h"
@@ -219,6 +220,31 @@ Answer Handlers::Handle(Context context, const v1::WatchGameRequest& request,
     if (update->event)
       Render(*update->event, *update->state, *message->mutable_event());
     update.reset();  // The reader may take its time.
+    if (!co_await stream.Send(std::move(message))) co_return CallerGone();
+  }
+}
+
+Answer Handlers::Handle(Context context, const v1::WatchGamesRequest& request,
+                        Stream<v1::WatchGamesResponse>& stream) {
+  CO_RETURN_IF_ERROR(CheckText("player_id", request.player_id()));
+  CO_RETURN_IF_ERROR(CheckText("label", request.label()));
+  if (request.player_id().empty() && request.label().empty())
+    co_return InvalidField("player_id", "or label is required");
+  CO_ASSIGN_OR_RETURN(const absl::Duration heartbeat,
+                      ParseHeartbeat(request.heartbeat()));
+  GamesWatch watch(live_.keeper, live_.waiters, live_.followed_games,
+                   live_.recent_states, {request.player_id(), request.label()},
+                   context.caller);
+  context.call.Accept();
+  while (true) {
+    CO_ASSIGN_OR_RETURN(GamesWatch::Update update,
+                        co_await watch.Next(heartbeat));
+    auto message = std::make_unique<v1::WatchGamesResponse>();
+    message->set_caught_up(update.caught_up);
+    message->set_heartbeat(!update.caught_up && update.state == nullptr);
+    if (update.state != nullptr)
+      Render(*update.state, *message->mutable_game());
+    update.state.reset();  // The reader may take its time.
     if (!co_await stream.Send(std::move(message))) co_return CallerGone();
   }
 }

@@ -24,6 +24,7 @@ LiveService::LiveService(Store& store, Uptime::Clock clock,
   store.notices().Listen([this](const Notice& notice) {
     subscriptions.Hear(notice);
     results.Hear(notice);
+    followed_games.Hear(notice);
   });
 }
 

@@ -7,6 +7,7 @@
 #include "service/live/analyses.h"
 #include "service/live/bot_turns.h"
 #include "service/live/deadlines.h"
+#include "service/live/followed_games.h"
 #include "service/live/keeper.h"
 #include "service/live/recent_states.h"
 #include "service/live/result_feed.h"
@@ -39,6 +40,7 @@ class LiveService {
   Subscriptions subscriptions;
   RecentStates recent_states;
   ResultFeed results;
+  FollowedGames followed_games;
 
  private:
   Store& store_;

@@ -92,6 +92,7 @@ class Gate {
   // Calls that wait have caps of their own, so that they crowd out no work.
   Cap& CapFor(const google::protobuf::Message& /*request*/) { return calls_; }
   Cap& CapFor(const v1::WatchGameRequest& /*request*/) { return watchers_; }
+  Cap& CapFor(const v1::WatchGamesRequest& /*request*/) { return watchers_; }
   Cap& CapFor(const v1::ListResultsRequest& request) {
     return request.has_wait() ? watchers_ : calls_;
   }

@@ -1,0 +1,49 @@
+// Private to the library.
+
+#ifndef CLIENT_KNOWN_GAMES_H_
+#define CLIENT_KNOWN_GAMES_H_
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "tictactoe/v1/game.pb.h"
+
+namespace tictactoe::client {
+
+// What the caller of WatchGames has been given, over all its streams.
+class KnownGames {
+ public:
+  // `player_id` is the stream's filter, or empty.
+  explicit KnownGames(std::string player_id)
+      : player_id_(std::move(player_id)) {}
+
+  void StartAStream() { ++stream_; }
+
+  // Notes the game. False if the caller has had this version, or a later one.
+  bool IsNews(const v1::Game& game);
+
+  // The ids and uids of the games that were open and that this stream has not
+  // shown: they have ended or gone meanwhile.
+  std::vector<std::pair<std::string, std::string>> Missing() const;
+  void Forget(const std::string& uid) { by_uid_.erase(uid); }
+
+ private:
+  struct Known {
+    std::string game_id;
+    int64_t version = 0;
+    int64_t stream = 0;
+    bool open = true;
+  };
+
+  const std::string player_id_;
+  int64_t stream_ = 0;
+  absl::flat_hash_map<std::string, Known> by_uid_;
+  std::deque<std::string> closed_;
+};
+
+}  // namespace tictactoe::client
+
+#endif  // CLIENT_KNOWN_GAMES_H_

@@ -1,0 +1,112 @@
+#ifndef SERVICE_LIVE_FOLLOWED_GAMES_H_
+#define SERVICE_LIVE_FOLLOWED_GAMES_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/container/btree_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
+#include "service/async/mutex.h"
+#include "service/live/caller.h"
+#include "service/store/store.h"
+
+namespace tictactoe {
+
+// For each filter that somebody follows: the latest version of each matching
+// game, in the order of those changes. A follower is only a place in that
+// order, so one who stops reading costs nothing more. Thread-safe.
+class FollowedGames {
+  struct Group;
+
+ public:
+  // Empty for any.
+  struct Filter {
+    std::string player_id;
+    std::string label;
+
+    friend auto operator<=>(const Filter&, const Filter&) = default;
+  };
+
+  struct Change {
+    std::string game_id;
+    LogEnd log_end;
+  };
+
+  // Follows the changes from its making on. The store must be telling of them.
+  class Follower {
+   public:
+    Follower(FollowedGames& games, Filter filter, Caller& caller);
+    Follower(const Follower&) = delete;
+    ~Follower();
+
+    // For a game that a list has shown: call Expect, read the game, and call
+    // Found under its lock. So no change falls in between. `version` is unset
+    // if it is final or no longer matches. Next will not repeat what Found
+    // gives.
+    void Expect(const std::string& game_id, Uid uid);
+    std::optional<Change> Found(Uid uid, std::optional<int64_t> version);
+
+    // If there is none, the caller is woken when there may be. Fails once
+    // changes have been missed.
+    absl::StatusOr<std::optional<Change>> Next();
+
+   private:
+    FollowedGames& games_;
+    const Filter filter_;
+    Caller& caller_;
+    Group* group_;
+    int64_t place_;
+    absl::flat_hash_set<int64_t> given_;  // By Found, ahead of place_.
+  };
+
+  // Of the games that have left their filters, so many are remembered.
+  explicit FollowedGames(size_t most_closed = 100'000)
+      : most_closed_(most_closed) {}
+
+  void Hear(const Notice& notice);
+
+ private:
+  struct Group {
+    const Filter* filter = nullptr;
+    int followers = 0;
+    absl::btree_map<int64_t, Uid> by_place;
+    absl::flat_hash_set<Caller*> waiting;
+    int64_t forgotten = 0;  // The last place of a closed game that has gone.
+  };
+
+  // Only a notice closes a game. A read can be ahead of the notices, and the
+  // ones still to come would open it again.
+  enum class Stage : uint8_t { kExpected, kOpen, kClosed };
+  struct Entry {
+    std::string game_id;
+    int64_t version = 0;
+    int64_t place = 0;
+    Stage stage = Stage::kExpected;
+  };
+  using Key = std::pair<Uid, Group*>;
+
+  void Enter(const Key& key, std::string_view game_id)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  void Advance(const Key& key, Entry& entry, Stage stage)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  void Update(const Key& key, Entry& entry, const Notice& notice)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  void Erase(Key key) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  void Empty(Group& group) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+
+  const size_t most_closed_;
+  Mutex mu_;
+  std::map<Filter, Group> groups_ ABSL_GUARDED_BY(mu_);
+  absl::btree_map<Key, Entry> entries_ ABSL_GUARDED_BY(mu_);
+  absl::btree_map<int64_t, Key> closed_ ABSL_GUARDED_BY(mu_);  // By place.
+  int64_t last_place_ ABSL_GUARDED_BY(mu_) = 0;
+  int64_t last_gap_ ABSL_GUARDED_BY(mu_) = 0;
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_FOLLOWED_GAMES_H_

@@ -1,0 +1,91 @@
+#include "service/live/games_watch.h"
+
+#include <ranges>
+#include <utility>
+
+#include "absl/time/clock.h"
+#include "base/status_macros.h"
+
+namespace tictactoe {
+
+GamesWatch::GamesWatch(GameKeeper& keeper, Waiters& waiters,
+                       FollowedGames& games, RecentStates& states,
+                       const FollowedGames::Filter& filter, Caller& caller)
+    : keeper_(keeper),
+      states_(states),
+      caller_(caller),
+      waiter_(waiters, caller),
+      follower_(games, filter, caller),
+      query_{
+          .player_id = filter.player_id, .label = filter.label, .limit = 50} {
+  std::erase_if(query_.phases, IsFinal);
+}
+
+Task<absl::StatusOr<GamesWatch::Update>> GamesWatch::Next(
+    absl::Duration heartbeat) {
+  const absl::Time beat = absl::Now() + heartbeat;
+  while (true) {
+    std::optional<Change> change;
+    if (!listed_.empty()) {
+      CO_ASSIGN_OR_RETURN(change, co_await Open(std::move(listed_.back())));
+      listed_.pop_back();
+    } else if (!all_listed_) {
+      CO_RETURN_IF_ERROR(co_await ListMore());
+    } else if (!std::exchange(caught_up_, true)) {
+      co_return Update{.caught_up = true};
+    } else {
+      CO_ASSIGN_OR_RETURN(change, follower_.Next());
+      if (!change && absl::Now() >= beat) co_return Update();
+      if (!change)
+        CO_RETURN_IF_ERROR(co_await waiter_.Woken(beat - absl::Now()));
+    }
+    if (!change) continue;
+    CO_ASSIGN_OR_RETURN(auto state, co_await StateAfter(*change));
+    CO_RETURN_IF_ERROR(co_await waiter_.StepAside());
+    if (state != nullptr) co_return Update{std::move(state)};
+  }
+}
+
+// Keeps only the ids, as the reader may stop at any of them.
+Task<absl::Status> GamesWatch::ListMore() {
+  CO_ASSIGN_OR_RETURN(const Page page, co_await keeper_.List(query_, caller_));
+  for (const GameState& game : std::views::reverse(page.games))
+    listed_.push_back({game.setup->game_id, {game.setup->uid}});
+  all_listed_ = !page.next;
+  if (page.next) query_.after = *page.next;
+  co_return absl::OkStatus();
+}
+
+Task<absl::StatusOr<std::optional<GamesWatch::Change>>> GamesWatch::Open(
+    Change listed) {
+  const Uid uid = listed.log_end.uid;
+  follower_.Expect(listed.game_id, uid);
+  const absl::StatusOr<LockedGame> game =
+      co_await keeper_.Read(listed.game_id, caller_);
+  if (!game.ok() && !absl::IsNotFound(game.status())) co_return game.status();
+  const bool open =
+      game.ok() && game->state().setup->uid == uid &&
+      !game->state().result_is_final &&
+      (query_.player_id.empty() || game->state().SeatOf(query_.player_id));
+  co_return follower_.Found(
+      uid, open ? std::optional(game->state().version) : std::nullopt);
+}
+
+// At that very version, since any later one is a change still to come.
+Task<absl::StatusOr<std::shared_ptr<const GameState>>> GamesWatch::StateAfter(
+    const Change& change) {
+  for (const auto freshness :
+       {GameKeeper::Freshness::kCached, GameKeeper::Freshness::kCurrent}) {
+    const absl::StatusOr<LockedGame> game =
+        co_await keeper_.Read(change.game_id, caller_, freshness);
+    if (absl::IsNotFound(game.status())) break;
+    if (!game.ok()) co_return game.status();
+    const LogEnd found = game->log().log_end();
+    if (found.uid == change.log_end.uid &&
+        found.version >= change.log_end.version)
+      co_return states_.At(game->log(), change.log_end.version);
+  }
+  co_return nullptr;
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,56 @@
+#ifndef SERVICE_LIVE_GAMES_WATCH_H_
+#define SERVICE_LIVE_GAMES_WATCH_H_
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "service/live/followed_games.h"
+#include "service/live/keeper.h"
+#include "service/live/recent_states.h"
+#include "service/live/waiters.h"
+
+namespace tictactoe {
+
+// One stream of the games of a player or a label: first those that are not
+// final, and then each as it changes.
+class GamesWatch {
+ public:
+  // With neither, a heartbeat.
+  struct Update {
+    std::shared_ptr<const GameState> state;
+    bool caught_up = false;
+  };
+
+  GamesWatch(GameKeeper& keeper, Waiters& waiters, FollowedGames& games,
+             RecentStates& states, const FollowedGames::Filter& filter,
+             Caller& caller);
+
+  // Waits for the next update, which is a heartbeat after so long.
+  Task<absl::StatusOr<Update>> Next(
+      absl::Duration heartbeat = absl::InfiniteDuration());
+
+ private:
+  using Change = FollowedGames::Change;
+
+  Task<absl::Status> ListMore();
+  Task<absl::StatusOr<std::optional<Change>>> Open(Change listed);
+  // Null if the game has been deleted.
+  Task<absl::StatusOr<std::shared_ptr<const GameState>>> StateAfter(
+      const Change& change);
+
+  GameKeeper& keeper_;
+  RecentStates& states_;
+  Caller& caller_;
+  Waiters::Waiter waiter_;
+  FollowedGames::Follower follower_;
+
+  ListQuery query_;
+  std::vector<Change> listed_;  // What is left of a page, from the back.
+  bool all_listed_ = false;
+  bool caught_up_ = false;
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_GAMES_WATCH_H_
