@@ -80,7 +80,12 @@ class MemoryStore final : public Store {
             ? write.version == 1
             : row->log_end == LogEnd{write.uid, write.version - 1} &&
                   std::ssize(row->revocations) == write.revocation_bytes;
-    if (!follows) co_return absl::AbortedError("the log has moved on");
+    const bool taken =
+        std::ranges::any_of(write.claims, [&](const std::string& claim)
+                                              ABSL_NO_THREAD_SAFETY_ANALYSIS {
+                                                return holders_.contains(claim);
+                                              });
+    if (!follows || taken) co_return absl::AbortedError("the log has moved on");
     if (row == nullptr && std::ssize(rows_) >= max_games_) {
       co_return absl::ResourceExhaustedError(absl::StrCat(
           "the server holds ", max_games_, " games (--max_games)"));
@@ -109,6 +114,18 @@ class MemoryStore final : public Store {
       log_ends.push_back(row == nullptr ? LogEnd() : row->log_end);
     }
     co_return log_ends;
+  }
+
+  Task<absl::StatusOr<std::vector<std::string>>> Holders(
+      std::span<const std::string> claims) override {
+    MutexLock lock(mu_);
+    std::vector<std::string> game_ids;
+    for (const std::string& claim : claims) {
+      const auto holder = holders_.find(claim);
+      game_ids.push_back(holder == holders_.end() ? ""
+                                                  : holder->second->game_id);
+    }
+    co_return game_ids;
   }
 
   Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
@@ -247,6 +264,9 @@ class MemoryStore final : public Store {
         game_ids.push_back(row->game_id);
         SetTimes(*row, kNever, kNever);
         SetBotHost(*row, std::nullopt);
+        if (const auto held = claims_.extract(row)) {
+          for (const std::string& claim : held.mapped()) holders_.erase(claim);
+        }
         results_.erase({"", row->result});
         results_.erase({row->listing.label, row->result});
         Unlist(*row);
@@ -313,6 +333,12 @@ class MemoryStore final : public Store {
                         write.record.end());
     SetTimes(*row, Key(write.touched), Key(write.due));
     SetBotHost(*row, write.bot_host);
+    for (const std::string& claim : write.claims) {
+      holders_[claim] = row;
+      claims_[row].push_back(claim);
+    }
+    if (!write.gives_up.empty() && std::erase(claims_[row], write.gives_up) > 0)
+      holders_.erase(write.gives_up);
     notices().Tell(write);
     if (write.listing) {
       row->listing = *write.listing;
@@ -379,6 +405,9 @@ class MemoryStore final : public Store {
   int64_t last_result_ ABSL_GUARDED_BY(mu_) = 0;
   absl::btree_set<std::pair<int64_t, Row*>> by_touched_ ABSL_GUARDED_BY(mu_);
   absl::btree_set<std::pair<ServerId, Row*>> by_bot_host_ ABSL_GUARDED_BY(mu_);
+  absl::flat_hash_map<std::string, const Row*> holders_ ABSL_GUARDED_BY(mu_);
+  absl::flat_hash_map<const Row*, std::vector<std::string>> claims_
+      ABSL_GUARDED_BY(mu_);
   absl::Time last_sign_ ABSL_GUARDED_BY(mu_);
   std::vector<Outage> outages_ ABSL_GUARDED_BY(mu_);
 };

@@ -80,12 +80,12 @@ class Store {
   virtual ~Store() = default;
 
   // OK once the write is durable. ABORTED, storing nothing, unless the log ends
-  // just before it under the same uid and the writer knows every revocation;
-  // RESOURCE_EXHAUSTED, storing nothing, at a cap on games;
-  // FAILED_PRECONDITION, storing nothing, while a stranger holds the game
-  // locked. After any other error it may or may not have been stored. `sequel`,
-  // if not null, creates another game in the same transaction, with this one's
-  // revocations.
+  // just before it under the same uid and the writer knows every revocation and
+  // its claims are free; RESOURCE_EXHAUSTED, storing nothing, at a cap on
+  // games; FAILED_PRECONDITION, storing nothing, while a stranger holds the
+  // game locked. After any other error it may or may not have been stored.
+  // `sequel`, if not null, creates another game in the same transaction, with
+  // this one's revocations.
   virtual Task<absl::Status> Append(const Write& write,
                                     const Write* sequel) = 0;
 
@@ -101,6 +101,10 @@ class Store {
   // One for each id.
   virtual Task<absl::StatusOr<std::vector<LogEnd>>> LogEnds(
       std::span<const std::string> game_ids) = 0;
+
+  // For each claim, the id of the game that holds it, or nothing.
+  virtual Task<absl::StatusOr<std::vector<std::string>>> Holders(
+      std::span<const std::string> claims) = 0;
 
   // Whole games, in order of key or its reverse.
   virtual Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) = 0;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "service/referee/listing.h"
@@ -26,6 +27,11 @@ struct Write {
   std::optional<ServerId>
       bot_host;                  // Who owes a bot's move, if one is to move.
   int64_t revocation_bytes = 0;  // That the writer knows of.
+
+  // Names, without line feeds, that one game at most may hold. It keeps them
+  // until it gives one up or is deleted.
+  std::vector<std::string> claims;
+  std::string gives_up;
 };
 
 // Where a game's log ends. Version 0 stands for no game.

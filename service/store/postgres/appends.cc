@@ -28,21 +28,23 @@ struct Appends {
     bot_hosts.Add(write.bot_host);
     revoked.Add(write.revocation_bytes);
     players.AddText(absl::StrJoin(listing.player_ids, "\n"));
+    claimed.AddText(absl::StrJoin(write.claims, "\n"));
+    given_up.AddText(write.gives_up);
   }
 
   absl::StatusOr<PostgresRows> Run(PostgresConnection& db,
                                    int64_t writer) const {
     return db.Run(
         "SELECT * FROM tictactoe.append($1, $2, $3, $4, $5, $6, $7, $8, $9, "
-        "$10, $11, $12, $13, $14)",
+        "$10, $11, $12, $13, $14, $15, $16)",
         {absl::StrCat(writer), ids.Text(), uids.Text(), versions.Text(),
          records.Text(), created.Text(), touches.Text(), dues.Text(),
          sequels.Text(), phases.Text(), labels.Text(), players.Text(),
-         bot_hosts.Text(), revoked.Text()});
+         bot_hosts.Text(), revoked.Text(), claimed.Text(), given_up.Text()});
   }
 
   PostgresArray ids, uids, versions, records, created, touches, dues, sequels,
-      phases, labels, players, bot_hosts, revoked;
+      phases, labels, players, bot_hosts, revoked, claimed, given_up;
 };
 
 }  // namespace

@@ -35,6 +35,10 @@ R"sql(
   CREATE TABLE tictactoe.epochs (
     id bigint PRIMARY KEY,
     last bigint NOT NULL UNIQUE);
+  CREATE TABLE tictactoe.claims (
+    name text COLLATE "C" PRIMARY KEY,
+    game_id text COLLATE "C" NOT NULL);
+  CREATE INDEX ON tictactoe.claims (game_id);
   -- The last write stands in for the first release's last sign of life.
   INSERT INTO tictactoe.servers SELECT 0, touched - 1000000, touched FROM tictactoe.games
     WHERE touched IS NOT NULL ORDER BY touched DESC LIMIT 1;
@@ -60,13 +64,13 @@ R"sql(
   END $forget$;
 
   -- Appends one record for each index of the arrays, in order. It returns the
-  -- indexes that were stored, and negated those whose row is locked, for which
-  -- it does not wait. A sequel counts only if the one before it did.
+  -- indexes that were stored, and negated those whose row or claim is locked,
+  -- for which it does not wait. A sequel counts only if the one before it did.
   CREATE FUNCTION tictactoe.append(
       writer bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
       created bigint[], touches bigint[], dues bigint[], sequels int[],
       phases bigint[], labels text[], players text[], bot_hosts bigint[],
-      revoked bigint[])
+      revoked bigint[], claimed text[], given_up text[])
     RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
   DECLARE
     w record;
@@ -76,10 +80,22 @@ R"sql(
   BEGIN
     PERFORM tictactoe.writing(writer);
     FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
-                                  dues, sequels, phases, labels, players, bot_hosts, revoked)
+                                  dues, sequels, phases, labels, players, bot_hosts, revoked,
+                                  claimed, given_up)
         WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
-                             sequel, phase, label, players, bot_host, revoked, n) LOOP
+                             sequel, phase, label, players, bot_host, revoked,
+                             claims, gives_up, n) LOOP
       CONTINUE WHEN w.sequel = 1 AND NOT stored;
+      IF w.claims <> '' THEN
+        -- The insert would wait for a rival, and could deadlock. Locks are few.
+        IF NOT (SELECT bool_and(pg_try_advisory_xact_lock(1416189025, hashtext(claim) & 1023))
+                FROM unnest(string_to_array(w.claims, E'\n')) AS claim) THEN
+          RETURN NEXT -w.n;
+          CONTINUE;
+        END IF;
+        CONTINUE WHEN EXISTS (SELECT FROM tictactoe.claims
+          WHERE name = ANY (string_to_array(w.claims, E'\n')));
+      END IF;
       IF w.version = 1 THEN
         -- ON CONFLICT alone would wait for whoever is updating that game.
         INSERT INTO tictactoe.games
@@ -118,6 +134,12 @@ R"sql(
                  unnest(array_remove(ARRAY[w.label], '') || ''::text) AS label
           ON CONFLICT (game_id, player_id, label) DO UPDATE SET phase = excluded.phase;
       END IF;
+      IF w.claims <> '' THEN
+        INSERT INTO tictactoe.claims SELECT unnest(string_to_array(w.claims, E'\n')), w.id;
+      END IF;
+      IF w.gives_up <> '' THEN
+        DELETE FROM tictactoe.claims WHERE name = w.gives_up AND game_id = w.id;
+      END IF;
       IF w.phase >= 4 THEN
         INSERT INTO tictactoe.results VALUES (w.uid, w.id, w.label) ON CONFLICT DO NOTHING;
       END IF;
@@ -140,7 +162,9 @@ R"sql(
     PERFORM tictactoe.writing(writer);
     BEGIN
       PERFORM tictactoe.append(writer, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
-                               '{}', '{}', '{0,0}', '{0,6}', '{"",""}', '{"",""}', '{}', '{}');
+                               '{}', '{}', '{0,0}', '{0,6}', '{"",""}', '{"",""}', '{}', '{}',
+                               '{}', ARRAY[id]);
+      INSERT INTO tictactoe.claims VALUES (id, id);
       INSERT INTO tictactoe.servers VALUES (writer, 0, 0);
       INSERT INTO tictactoe.outages VALUES (-pg_backend_pid(), 0);
       INSERT INTO tictactoe.locks VALUES ('', 0, 0);
@@ -180,6 +204,7 @@ R"sql(
         FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id);
       DELETE FROM tictactoe.events WHERE game_id BETWEEN r.first_id AND r.last_id;
       DELETE FROM tictactoe.listings WHERE game_id BETWEEN r.first_id AND r.last_id;
+      DELETE FROM tictactoe.claims WHERE game_id BETWEEN r.first_id AND r.last_id;
       DELETE FROM tictactoe.results WHERE uid = ANY (ARRAY(
         SELECT uid FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id));
       RETURN QUERY DELETE FROM tictactoe.games
@@ -269,7 +294,7 @@ R"sql(
     PERFORM FROM tictactoe.games WHERE game_id = ANY (ids) ORDER BY game_id FOR NO KEY UPDATE;
     RETURN QUERY SELECT n FROM tictactoe.append(0, ids, uids, versions, records, created, touches,
                                                 dues, sequels, phases, labels, players,
-                                                '{}', '{}') AS n
+                                                '{}', '{}', '{}', '{}') AS n
       WHERE n > 0;
     -- In case no later release is left to do it.
     IF random() < 1e-4 THEN

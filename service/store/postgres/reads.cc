@@ -117,6 +117,19 @@ absl::StatusOr<std::vector<LogEnd>> ReadLogEnds(
   });
 }
 
+absl::StatusOr<std::vector<std::string>> ReadHolders(
+    PostgresConnection& db, std::span<const std::string> claims) {
+  PostgresArray names;
+  for (const std::string& claim : claims) names.AddText(claim);
+  ASSIGN_OR_RETURN(
+      const PostgresRows rows,
+      db.Run(
+          "SELECT (SELECT game_id FROM tictactoe.claims WHERE name = claim)"
+          " FROM unnest($1::text[]) WITH ORDINALITY AS t(claim, n) ORDER BY n",
+          {names.Text()}));
+  return rows.Map([&](int row) { return std::string(rows.Bytes(row, 0)); });
+}
+
 absl::StatusOr<StoredPage> ReadPage(PostgresConnection& db,
                                     const ListQuery& query) {
   static const absl::NoDestructor<std::string> kOldestFirst(

@@ -23,6 +23,8 @@ absl::Status ReadGames(PostgresConnection& db,
 
 absl::StatusOr<std::vector<LogEnd>> ReadLogEnds(
     PostgresConnection& db, std::span<const std::string> game_ids);
+absl::StatusOr<std::vector<std::string>> ReadHolders(
+    PostgresConnection& db, std::span<const std::string> claims);
 absl::StatusOr<StoredPage> ReadPage(PostgresConnection& db,
                                     const ListQuery& query);
 // None with a number above `confirmed`.

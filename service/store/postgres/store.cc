@@ -134,6 +134,11 @@ class PostgresStore final : public Store {
     return Read([=](auto& db) { return ReadLogEnds(db, game_ids); });
   }
 
+  Task<absl::StatusOr<Ids>> Holders(
+      std::span<const std::string> claims) override {
+    return Read([=](auto& db) { return ReadHolders(db, claims); });
+  }
+
   Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
     return Read([&](auto& db) { return ReadPage(db, query); });
   }

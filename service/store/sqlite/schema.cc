@@ -57,6 +57,8 @@ constexpr char kFormat3[] = R"sql(
     label TEXT NOT NULL);
   CREATE INDEX results_by_label ON results (label) WHERE label <> '';
   CREATE TABLE epochs (id INTEGER PRIMARY KEY, last INTEGER NOT NULL UNIQUE);
+  CREATE TABLE claims (name TEXT PRIMARY KEY, game INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE INDEX claims_by_game ON claims (game);
   INSERT INTO results (game, label)
     SELECT id, (SELECT max(label) FROM listings WHERE game = id AND player_id = '')
     FROM games WHERE (SELECT phase FROM listings

@@ -43,9 +43,14 @@ absl::Status PutResult(SqliteConnection& db, int64_t epoch, int64_t id,
   return db.Run("REPLACE INTO epochs VALUES (?, ?)", {epoch, last + 1});
 }
 
-// False, having changed nothing, if the write does not follow the log's end.
+// False, having changed nothing, if the write is to be ABORTED.
 absl::StatusOr<bool> Put(SqliteConnection& db, int64_t epoch,
                          const Write& write) {
+  for (const std::string& claim : write.claims) {
+    ASSIGN_OR_RETURN(const int64_t holder,
+                     db.Int("SELECT game FROM claims WHERE name = ?", {claim}));
+    if (holder != 0) return false;
+  }
   RETURN_IF_ERROR(db.Run(
       write.version == 1
           ? "INSERT OR IGNORE INTO games VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6,"
@@ -77,6 +82,12 @@ absl::StatusOr<bool> Put(SqliteConnection& db, int64_t epoch,
     });
   }
   RETURN_IF_ERROR(status);
+  for (const std::string& claim : write.claims)
+    RETURN_IF_ERROR(db.Run("INSERT INTO claims VALUES (?, ?)", {claim, id}));
+  if (!write.gives_up.empty()) {
+    RETURN_IF_ERROR(db.Run("DELETE FROM claims WHERE name = ? AND game = ?",
+                           {write.gives_up, id}));
+  }
   if (write.listing && IsFinal(write.listing->phase))
     RETURN_IF_ERROR(PutResult(db, epoch, id, write.listing->label));
   return true;
@@ -103,6 +114,7 @@ absl::Status EraseRange(SqliteConnection& db, const IdRange& range,
     RETURN_IF_ERROR(db.Run("DELETE FROM events WHERE game = ?", {id}));
     RETURN_IF_ERROR(db.Run("DELETE FROM listings WHERE game = ?", {id}));
     RETURN_IF_ERROR(db.Run("DELETE FROM results WHERE game = ?", {id}));
+    RETURN_IF_ERROR(db.Run("DELETE FROM claims WHERE game = ?", {id}));
   }
   return absl::OkStatus();
 }

@@ -57,6 +57,20 @@ class SqliteStore final : public Store {
     });
   }
 
+  Task<absl::StatusOr<std::vector<std::string>>> Holders(
+      std::span<const std::string> claims) override {
+    return Read<std::vector<std::string>>([=](SqliteConnection& db,
+                                              auto& game_ids) {
+      for (const std::string& claim : claims) {
+        std::string& holder = game_ids.emplace_back();
+        RETURN_IF_ERROR(db.Run(
+            "SELECT game_id FROM claims JOIN games ON id = game WHERE name = ?",
+            {claim}, [&](const Row& row) { holder = row.Bytes(0); }));
+      }
+      return absl::OkStatus();
+    });
+  }
+
   Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
     return Read<StoredPage>(
         [&](auto& db, auto& page) { return GetPage(db, query, page); });

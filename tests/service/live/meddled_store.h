@@ -30,6 +30,10 @@ class MeddledStore final : public Store {
       std::span<const std::string> ids) override {
     return real_->LogEnds(ids);
   }
+  Task<absl::StatusOr<std::vector<std::string>>> Holders(
+      std::span<const std::string> claims) override {
+    return real_->Holders(claims);
+  }
   Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
     ++lists;
     if (hold_next_list.exchange(false)) co_await release;

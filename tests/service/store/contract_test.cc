@@ -384,6 +384,28 @@ TEST_P(StoreTest, ResultsComeAsTheyEndAndNoNumberIsGivenTwice) {
         Wait(store_->ListResults({"", unknown, 9})).value().has_value());
 }
 
+TEST_P(StoreTest, AClaimHasOneHolderUntilItIsGivenUpOrItsGameDeleted) {
+  const std::vector<std::string> claims = {"a \"pool\"", "ticket"};
+  const auto holders = [&] { return Wait(store_->Holders(claims)).value(); };
+  Write first = First("g");
+  first.claims = claims;
+  ASSERT_OK(Append(first));
+  Write rival = First("h");
+  rival.claims = {claims[0]};
+  EXPECT_TRUE(absl::IsAborted(Append(rival)));
+  EXPECT_TRUE(absl::IsNotFound(Load("h").status()));
+  EXPECT_THAT(holders(), ElementsAre("g", "g"));
+
+  Write next = Next(First("g"), "two");
+  next.gives_up = claims[0];
+  ASSERT_OK(Append(next));
+  ASSERT_OK(Append(rival));
+  ASSERT_OK(Append(Next(next, "three")));
+  EXPECT_THAT(holders(), ElementsAre("h", "g"));
+  Delete({"g", "g"});
+  EXPECT_THAT(holders(), ElementsAre("h", ""));
+}
+
 INSTANTIATE_TEST_SUITE_P(All, StoreTest,
                          testing::Values("memory", "sqlite", "postgres"),
                          [](const auto& test) { return test.param; });
