@@ -94,6 +94,11 @@ absl::StatusOr<v1::JoinGameResponse> Client::JoinGame(
   return connection_->Call(&Stub::JoinGame, WithId(request));
 }
 
+absl::StatusOr<v1::JoinOrCreateGameResponse> Client::JoinOrCreateGame(
+    v1::JoinOrCreateGameRequest request) const {
+  return connection_->Call(&Stub::JoinOrCreateGame, WithId(request));
+}
+
 absl::StatusOr<v1::LeaveGameResponse> Client::LeaveGame(
     v1::LeaveGameRequest request) const {
   return connection_->Call(&Stub::LeaveGame, WithId(request));

@@ -58,6 +58,8 @@ class Client {
   absl::StatusOr<v1::UndoResponse> Undo(v1::UndoRequest request) const;
   absl::StatusOr<v1::JoinGameResponse> JoinGame(
       v1::JoinGameRequest request) const;
+  absl::StatusOr<v1::JoinOrCreateGameResponse> JoinOrCreateGame(
+      v1::JoinOrCreateGameRequest request) const;
   absl::StatusOr<v1::LeaveGameResponse> LeaveGame(
       v1::LeaveGameRequest request) const;
   absl::StatusOr<v1::ResignResponse> Resign(v1::ResignRequest request) const;

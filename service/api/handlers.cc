@@ -13,6 +13,7 @@
 #include "service/api/render.h"
 #include "service/live/deletes.h"
 #include "service/live/games_watch.h"
+#include "service/live/quick_match.h"
 #include "service/live/revocations.h"
 #include "service/live/watch.h"
 #include "service/referee/match.h"
@@ -169,6 +170,19 @@ Answer Handlers::Handle(Context context, const v1::UndoRequest& request,
 Answer Handlers::Handle(Context context, const v1::JoinGameRequest& request,
                         v1::JoinGameResponse& response) {
   return HandleWrite(live_.keeper, context.caller, request, response);
+}
+
+Answer Handlers::Handle(Context context,
+                        const v1::JoinOrCreateGameRequest& request,
+                        v1::JoinOrCreateGameResponse& response) {
+  CO_ASSIGN_OR_RETURN(const Settings settings, ParseSettings(request));
+  CO_ASSIGN_OR_RETURN(
+      const Seated seated,
+      co_await JoinOrCreate(live_.keeper, settings, request.request_id(),
+                            context.caller));
+  Render(seated.game.state(), *response.mutable_game());
+  response.set_repeated(seated.repeated);
+  co_return absl::OkStatus();
 }
 
 Answer Handlers::Handle(Context context, const v1::LeaveGameRequest& request,

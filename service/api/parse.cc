@@ -81,7 +81,18 @@ absl::StatusOr<Player> ParsePlayer(const v1::Player& given, int seat,
 }
 
 absl::StatusOr<std::vector<Player>> ParsePlayers(
-    const google::protobuf::RepeatedPtrField<v1::Player>& given) {
+    const v1::JoinOrCreateGameRequest& request) {
+  RETURN_IF_ERROR(CheckPlayerId("player_id", request.player_id()));
+  const int seats = request.seats() == 0 ? 2 : request.seats();
+  RETURN_IF_ERROR(CheckRange("seats", seats, 2, engine::kMaxPlayers));
+  std::vector<Player> players(seats);
+  players[0].id = request.player_id();
+  return players;
+}
+
+template <typename Request>
+absl::StatusOr<std::vector<Player>> ParsePlayers(const Request& request) {
+  const auto& given = request.players();
   if (given.empty()) return std::vector<Player>{{"X"}, {"O"}};
   if (given.size() < 2 || given.size() > engine::kMaxPlayers) {
     return InvalidField(
@@ -156,7 +167,7 @@ absl::StatusOr<Settings> ParseAnySettings(const Request& request) {
                        .label = request.label()};
   ASSIGN_OR_RETURN(settings.rules, ParseRules(request.rules()));
   settings.preset = static_cast<Preset>(request.rules().preset());
-  ASSIGN_OR_RETURN(settings.players, ParsePlayers(request.players()));
+  ASSIGN_OR_RETURN(settings.players, ParsePlayers(request));
   settings.rules.players = static_cast<int>(settings.players.size());
   ASSIGN_OR_RETURN(settings.clock, ParseClock(request.clock()));
   ASSIGN_OR_RETURN(
@@ -301,6 +312,15 @@ absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request) {
     }
   }
   return ParseAnySettings(request);
+}
+
+absl::StatusOr<Settings> ParseSettings(
+    const v1::JoinOrCreateGameRequest& request) {
+  ASSIGN_OR_RETURN(Settings settings, ParseAnySettings(request));
+  if (request.request_id().empty())
+    return InvalidField("request_id", "is required");
+  if (request.label().empty()) return InvalidField("label", "is required");
+  return settings;
 }
 
 absl::StatusOr<std::vector<Cells>> ParseOpenings(

@@ -37,6 +37,8 @@ absl::StatusOr<absl::Duration> ParseHeartbeat(
 
 absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request);
 absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request);
+absl::StatusOr<Settings> ParseSettings(
+    const v1::JoinOrCreateGameRequest& request);
 absl::StatusOr<std::vector<Cells>> ParseOpenings(
     const v1::CreateMatchRequest& request, const engine::Rules& rules);
 

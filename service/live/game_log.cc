@@ -7,6 +7,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "service/live/claims.h"
 #include "service/live/record.h"
 #include "service/referee/match.h"
 
@@ -45,6 +46,20 @@ bool CreatesGame(const Event& event, const StoredGame& stored) {
           (std::ssize(setup.round->scores) == rules.players &&
            setup.round->number >= 1 && setup.round->number <= kMaxRounds &&
            std::ranges::all_of(setup.round->openings, opens)));
+}
+
+// For an event of a quick match's game that changes its listing.
+void AddClaims(const Event& event, const GameState& state, Write& write) {
+  const auto* joined = std::get_if<event::Joined>(&event.change);
+  if (joined != nullptr && joined->quick)
+    write.claims = {TicketOf(joined->player_id, event.request_id)};
+  if (write.version == 1)
+    write.claims = {TicketOf(state.settings().players[0].id, event.request_id)};
+  if (!state.waiting()) {
+    write.gives_up = PoolOf(state.settings());
+  } else if (write.version == 1) {
+    write.claims.push_back(PoolOf(state.settings()));
+  }
 }
 
 uint32_t HashOfRequest(std::string_view request_id) {
@@ -162,6 +177,8 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
                      state_.player_ids};
     std::erase(write.listing->player_ids, "");
   }
+  if (state_.setup->quick && write.listing)
+    AddClaims(EventAt(version), state_, write);
   return write;
 }
 

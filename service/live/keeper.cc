@@ -203,6 +203,13 @@ Task<absl::StatusOr<LockedGame>> GameKeeper::ReadMatch(
   }
 }
 
+Task<absl::StatusOr<std::vector<std::string>>> GameKeeper::Holders(
+    std::span<const std::string> claims) {
+  auto holders = co_await store_.Holders(claims);
+  if (!holders.ok()) co_return StoreFailure(holders.status());
+  co_return holders;
+}
+
 Task<absl::StatusOr<bool>> GameKeeper::Delete(Deletion deletion) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
@@ -298,6 +305,7 @@ Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game) {
   const absl::Status stored = co_await store_.Append(write, sequel.get());
   if (!stored.ok()) {
     game.loaded().reset();
+    if (absl::IsAborted(stored) && !write.claims.empty()) co_return stored;
     if (absl::IsAborted(stored)) co_return false;
     if (absl::IsFailedPrecondition(stored)) {
       uptime_.FoundLocked(write.uid);

@@ -35,7 +35,8 @@ class GameListener {
 
 // The way of every command and read: lock the game, load it, decide, store.
 // Since reads take the lock too, nobody sees a change before it is stored.
-// Thread-safe. Every error is a refusal, or CANCELLED if the caller has gone.
+// Thread-safe. Every error is a refusal, or CANCELLED if the caller has gone,
+// or ABORTED if a write of quick match has lost a race.
 class GameKeeper {
  public:
   struct Written {
@@ -74,6 +75,10 @@ class GameKeeper {
                                             const Caller& caller) {
     return pages_.Read(std::move(query), caller);
   }
+
+  // As Store::Holders.
+  Task<absl::StatusOr<std::vector<std::string>>> Holders(
+      std::span<const std::string> claims);
 
   // Records what the time has brought about, and tells the listeners that they
   // are on duty.

@@ -73,7 +73,10 @@ void AddedFields(Codec& codec, Value& event) {
     if (setup.round) codec.Added(setup.round->openings);
     codec.Added(setup.settings.clock.first_move);
     codec.Added(setup.settings.join_timeout);
+    codec.Added(setup.quick);
   }
+  if (auto* joined = std::get_if<event::Joined>(&event.change))
+    codec.Added(joined->quick);
 }
 
 // The last value of each stored enum.

@@ -11,7 +11,9 @@
 namespace tictactoe {
 namespace action {
 
-struct Join {};
+struct Join {
+  bool quick = false;
+};
 struct Move {
   std::optional<int> row;  // May be left out under gravity.
   int col = 0;

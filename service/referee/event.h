@@ -24,6 +24,7 @@ struct Created {
 };
 struct Joined {
   std::string player_id;
+  bool quick = false;  // By quick match.
 };
 struct Moved {
   engine::Cell cell;

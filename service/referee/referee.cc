@@ -63,10 +63,12 @@ absl::Status NotAPlayer(const GameState& state, std::string_view who) {
 absl::StatusOr<std::optional<Seat>> ActingSeat(const GameState& state,
                                                const Command& command) {
   if (IsOneOf<action::End>(command.action)) return std::nullopt;
-  if (!IsOneOf<action::Join>(command.action)) {
+  const auto* join = std::get_if<action::Join>(&command.action);
+  if (join == nullptr)
     return OwnSeat(state, command.player_id, command.from_bot);
-  }
-  if (!state.SeatOf(command.player_id)) return state.FirstOpenSeat();
+  // Quick match minds a seat only in a game that still waits.
+  if (!state.SeatOf(command.player_id) || (join->quick && !state.waiting()))
+    return state.FirstOpenSeat();
   return Refuse(reason::kAlreadySeated, command.player_id,
                 " has a seat in game ", state.setup->game_id, " already");
 }
@@ -102,8 +104,8 @@ absl::StatusOr<Change> DecideAction(const GameState& state,
   using Decision = absl::StatusOr<Change>;
   return std::visit(
       absl::Overload{
-          [&](action::Join) -> Decision {
-            return event::Joined{std::string(command.player_id)};
+          [&](action::Join join) -> Decision {
+            return event::Joined{std::string(command.player_id), join.quick};
           },
           [&](action::Leave) -> Decision {
             return event::Left{std::string(command.player_id)};
@@ -193,7 +195,9 @@ absl::Status CheckVersion(const GameState& state, int64_t expected) {
 bool Repeats(const Action& action, const Event& event) {
   return std::visit(
       absl::Overload{
-          [](action::Join, const event::Joined&) { return true; },
+          [](action::Join join, const event::Joined& joined) {
+            return join.quick == joined.quick;
+          },
           [](action::Move move, event::Moved moved) {
             return moved.cell ==
                    engine::Cell{move.row.value_or(moved.cell.row), move.col};

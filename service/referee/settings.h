@@ -90,6 +90,7 @@ struct GameSetup {
   Uid uid = {};
   Settings settings;
   std::optional<Round> round;
+  bool quick = false;  // Made by quick match, for its first player.
 
   friend bool operator==(const GameSetup&, const GameSetup&) = default;
 };

@@ -1,0 +1,24 @@
+#include "service/live/claims.h"
+
+#include <memory>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "service/live/record.h"
+
+namespace tictactoe {
+
+// A record spells the same settings alike in every release.
+std::string PoolOf(const Settings& settings) {
+  auto blank = std::make_shared<GameSetup>(GameSetup{.settings = settings});
+  blank->settings.preset = Preset::kNone;
+  blank->settings.players.clear();
+  return "pool " + absl::Base64Escape(
+                       EncodeRecord(Event{.change = event::Created{blank}}, 1));
+}
+
+std::string TicketOf(std::string_view player_id, std::string_view request_id) {
+  return absl::StrCat("ticket ", player_id, "\t", request_id);
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,81 @@
+#include "service/live/quick_match.h"
+
+#include <array>
+#include <string>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+#include "base/random.h"
+#include "base/status_macros.h"
+#include "service/live/claims.h"
+#include "service/referee/refusal.h"
+
+namespace tictactoe {
+namespace {
+
+Task<absl::StatusOr<Seated>> Repeat(GameKeeper& keeper,
+                                    std::string_view game_id,
+                                    std::string_view pool,
+                                    const Caller& caller) {
+  CO_ASSIGN_OR_RETURN(LockedGame game, co_await keeper.Read(game_id, caller));
+  if (PoolOf(game.state().settings()) != pool) {
+    co_return Refuse(reason::kRequestIdReused,
+                     "this request_id was used with other settings, in game ",
+                     game_id);
+  }
+  CO_RETURN_IF_ERROR(co_await keeper.Confirm());
+  co_return Seated{std::move(game), /*repeated=*/true};
+}
+
+Task<absl::StatusOr<Seated>> Try(GameKeeper& keeper, const std::string& pool,
+                                 const Settings& settings,
+                                 std::string_view request_id,
+                                 const Caller& caller) {
+  const std::string& player_id = settings.players[0].id;
+  const std::array claims = {TicketOf(player_id, request_id), pool};
+  CO_ASSIGN_OR_RETURN(const auto holders, co_await keeper.Holders(claims));
+  if (!holders[0].empty())
+    co_return co_await Repeat(keeper, holders[0], pool, caller);
+
+  const Command join = {player_id, action::Join{.quick = true}, request_id};
+  constexpr size_t kIdBytes = 12;
+  CO_ASSIGN_OR_RETURN(
+      GameKeeper::Written written,
+      co_await (holders[1].empty()
+                    ? keeper.Create({.game_id = absl::BytesToHexString(
+                                         RandomBytes(kIdBytes)),
+                                     .uid = NewUid(),
+                                     .settings = settings,
+                                     .quick = true},
+                                    request_id, caller)
+                    : keeper.Write(holders[1], join, caller)));
+  co_return Seated{std::move(written.game), written.repeated};
+}
+
+// The game that was found has filled, ended or gone since, or a claim was
+// taken.
+bool LostARace(const absl::Status& status) {
+  return absl::IsAborted(status) || absl::IsNotFound(status) ||
+         ReasonOf(status) == reason::kGameFull.name ||
+         ReasonOf(status) == reason::kGameOver.name;
+}
+
+}  // namespace
+
+Task<absl::StatusOr<Seated>> JoinOrCreate(GameKeeper& keeper,
+                                          const Settings& settings,
+                                          std::string_view request_id,
+                                          const Caller& caller) {
+  const std::string pool = PoolOf(settings);
+  // No game has such an id. This server's callers take turns, and race only the
+  // others'.
+  const LockedGame turn = co_await keeper.registry().Lock(pool);
+  while (!caller.gone) {
+    absl::StatusOr<Seated> result =
+        co_await Try(keeper, pool, settings, request_id, caller);
+    if (!LostARace(result.status())) co_return result;
+  }
+  co_return CallerGone();
+}
+
+}  // namespace tictactoe
