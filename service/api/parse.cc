@@ -348,7 +348,7 @@ absl::StatusOr<engine::Game> ParsePosition(const v1::AnalyzeRequest& request) {
   ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(rules));
   for (const v1::Cell& given : request.moves()) {
     const std::string field = absl::StrCat("moves[", game.move_count(), "]");
-    const absl::Status played = PlayListed(given, field, game);
+    absl::Status played = PlayListed(given, field, game);
     if (ReasonOf(played) == reason::kInvalidField.name) return played;
     if (!played.ok()) return At(played, field);
   }

@@ -214,7 +214,7 @@ std::optional<absl::Time> GameState::Deadline() const {
 }
 
 bool Apply(const Event& event, GameState& state) {
-  const auto is = [&]<typename Kind>(Kind /*kind*/) {
+  const auto is = [&]<typename Kind>(const Kind& /*kind*/) {
     return std::holds_alternative<Kind>(event.change);
   };
   const bool only_time = is(event::ClockRestarted());

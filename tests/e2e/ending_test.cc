@@ -14,7 +14,7 @@ class EndingTest : public testing::TestWithParam<std::string> {
   absl::StatusOr<v1::WatchGameResponse> EventAt(std::string_view game_id,
                                                 int version) {
     v1::WatchGameResponse first;
-    const absl::Status status = client_.WatchGame(
+    absl::Status status = client_.WatchGame(
         Text("game_id: '", game_id, "' after_version: ", version - 1),
         [&](const auto& message) {
           first = message;

@@ -19,7 +19,7 @@ namespace tictactoe::test {
 // follows and the backend may rule; and two bots play match after match.
 class Workload {
  public:
-  enum class Commands { kAll, kOfTheLastRelease };
+  enum class Commands : uint8_t { kAll, kOfTheLastRelease };
 
   // `servers` is a gRPC target.
   explicit Workload(const std::string& servers,
