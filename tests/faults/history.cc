@@ -76,4 +76,24 @@ std::string WatcherSeesEachVersionOnceInOrder(const History& history) {
                                                       : "the watch ended early";
 }
 
+std::string FeedHasEveryFinalGameOnceInOneOrder(const FeedHistory& history) {
+  std::map<std::string, int> surplus;
+  for (const std::string& id : history.feed) ++surplus[id];
+  for (const std::string& id : history.final_games) --surplus[id];
+  for (const auto& [id, count] : surplus) {
+    if (count != 0)
+      return absl::StrCat("the feed ",
+                          count < 0 ? "lacks " : "has one too many of ", id);
+  }
+  for (auto [place, page] : history.pages) {
+    for (const std::string& id : page) {
+      if (place >= history.feed.size() || history.feed[place++] != id)
+        return id + " has changed its place in the feed";
+    }
+  }
+  return history.handled == history.feed
+             ? ""
+             : "the reader has not handled the whole feed";
+}
+
 }  // namespace tictactoe::test

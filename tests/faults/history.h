@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 // What callers saw of one game while things went wrong, and a checker for each
@@ -44,6 +45,19 @@ std::string EachVersionNamesOneState(const History& history);
 std::string NoReadGoesBackInTime(const History& history);
 std::string AFinalResultNeverChanges(const History& history);
 std::string WatcherSeesEachVersionOnceInOrder(const History& history);
+
+// What a reader of the feed of results got. Games are named by their ids.
+struct FeedHistory {
+  // Each page, with how many results the reader had handled before it. It
+  // crashed before it handled some.
+  std::vector<std::pair<size_t, std::vector<std::string>>> pages;
+  std::vector<std::string> handled;
+  // At the end: the feed from its beginning, and the list of final games.
+  std::vector<std::string> feed;
+  std::vector<std::string> final_games;
+};
+
+std::string FeedHasEveryFinalGameOnceInOneOrder(const FeedHistory& history);
 
 }  // namespace tictactoe::test
 

@@ -68,6 +68,25 @@ TEST_F(CheckerTest, FindsAGapARepeatAndAnEarlyEnd) {
   }
 }
 
+TEST(FeedCheckerTest, FindsAGapARepeatAndAChangeOfOrder) {
+  const FeedHistory good = {
+      {{0, {"a"}}, {1, {"b"}}}, {"a", "b"}, {"a", "b"}, {"b", "a"}};
+  const auto with = [&](auto field, const auto& value) {
+    FeedHistory history = good;
+    history.*field = value;
+    return FeedHasEveryFinalGameOnceInOneOrder(history);
+  };
+  using Ids = std::vector<std::string>;
+  EXPECT_EQ(FeedHasEveryFinalGameOnceInOneOrder(good), "");
+  EXPECT_EQ(with(&FeedHistory::feed, Ids{"a"}), "the feed lacks b");
+  EXPECT_EQ(with(&FeedHistory::feed, Ids{"a", "b", "a"}),
+            "the feed has one too many of a");
+  EXPECT_EQ(with(&FeedHistory::feed, Ids{"b", "a"}),
+            "a has changed its place in the feed");
+  EXPECT_EQ(with(&FeedHistory::handled, Ids{"a"}),
+            "the reader has not handled the whole feed");
+}
+
 absl::Time At(int seconds) { return absl::FromUnixSeconds(seconds); }
 
 TEST(ClockCheckerTest, FindsAnOutageChargedAMoveOvertakenAndALateTimeout) {

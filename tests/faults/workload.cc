@@ -1,6 +1,7 @@
 #include "tests/faults/workload.h"
 
 #include <algorithm>
+#include <future>
 #include <iostream>
 
 #include "absl/log/check.h"
@@ -51,11 +52,13 @@ Workload::Workload(const std::string& servers, Commands commands)
     : all_commands_(commands == Commands::kAll),
       hasty_(Connect(servers,
                      {.deadline = absl::Milliseconds(500), .retry = false})),
-      patient_(Connect(servers, {.deadline = kPatience})) {
+      patient_(Connect(servers, {.deadline = kPatience})),
+      feed_(servers) {
   for (int number = 1; number <= kTables; ++number) {
     threads_.emplace_back([this, number] { PlayGames(number); });
   }
   threads_.emplace_back([this] { PlayMatches(); });
+  if (all_commands_) threads_.emplace_back([this] { AskForQuickMatches(); });
 }
 
 void Workload::AwaitWrites(int count) {
@@ -196,6 +199,36 @@ void Workload::PlayMatches() {
   }
 }
 
+// Each request is sent twice at once.
+void Workload::AskForQuickMatches() {
+  while (!stopping_) {
+    const v1::JoinOrCreateGameRequest request = Text(
+        "label: 'quick' request_id: 'r' player_id: 'p", quick_players_++, "'");
+    const auto ask = [&] {
+      return Insist([&] { return hasty_.JoinOrCreateGame(request); })
+          .value()
+          .game()
+          .uid();
+    };
+    auto twin = std::async(std::launch::async, ask);
+    CHECK_EQ(ask(), twin.get());
+    absl::SleepFor(absl::Milliseconds(20));
+  }
+}
+
+std::string Workload::JudgeQuickMatches() const {
+  int games = 0;
+  v1::ListGamesRequest request = Text("label: 'quick'");
+  do {
+    const v1::ListGamesResponse page = patient_.ListGames(request).value();
+    games += page.games_size();
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  if (games == (quick_players_ + 1) / 2) return "";
+  return absl::StrCat(quick_players_, " players of quick match are in ", games,
+                      " games");
+}
+
 std::string Workload::Judge(Table& table) const {
   History& history = table.history;
   CHECK_OK(patient_.WatchGame(
@@ -247,7 +280,7 @@ std::string Workload::Finish() {
     if (const std::string broken = JudgeMatch(id); !broken.empty())
       return absl::StrCat(id, ": ", broken);
   }
-  return "";
+  return JudgeQuickMatches() + feed_.Finish();
 }
 
 }  // namespace tictactoe::test

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "tests/faults/feed_reader.h"
 #include "tests/faults/history.h"
 #include "tests/support/api.h"
 #include "tests/support/seed.h"
@@ -16,7 +17,8 @@ namespace tictactoe::test {
 
 // Callers that play game after game, and record what they see. At each table
 // two players join, leave, move, undo, read and retry at once while a watcher
-// follows and the backend may rule; and two bots play match after match.
+// follows and the backend may rule; two bots play match after match; players
+// ask for quick matches; and a reader follows the results.
 class Workload {
  public:
   enum class Commands : uint8_t { kAll, kOfTheLastRelease };
@@ -47,12 +49,14 @@ class Workload {
   void WaitInLobby(Table& table, const v1::Game& game,
                    const std::string& player_id, Dice& dice);
   void PlayMatches();
+  void AskForQuickMatches();
   template <typename Call>
   absl::StatusOr<v1::Game> Write(Table& table, const std::string& action,
                                  Call call);
   void Saw(Table& table, const v1::Game& game, int64_t asked);
   std::string Judge(Table& table) const;
   std::string JudgeMatch(const std::string& match_id) const;
+  std::string JudgeQuickMatches() const;
 
   const bool all_commands_;
   const client::Client hasty_;    // Makes one attempt.
@@ -64,6 +68,8 @@ class Workload {
   std::mutex mu_;  // For the tables and their histories.
   std::list<Table> tables_;
   std::vector<std::string> match_ids_;
+  int quick_players_ = 0;
+  FeedReader feed_;
   std::vector<std::jthread> threads_;
 };
 
