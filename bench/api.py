@@ -34,7 +34,7 @@ class Api:
         request, response = (
             _messages()[f"tictactoe.v1.{method}{n}"] for n in ("Request", "Response")
         )
-        kind = self._channel.unary_stream if method == "WatchGame" else self._channel.unary_unary
+        kind = self._channel.unary_stream if "Watch" in method else self._channel.unary_unary
         stub = kind(
             f"/tictactoe.v1.GameService/{method}", request.SerializeToString, response.FromString
         )

@@ -14,11 +14,11 @@
 ABSL_FLAG(std::vector<std::string>, servers, {}, "HOST:PORT, ...");
 ABSL_FLAG(std::string, workload, "play",
           "create: the games. play: each lane plays game after game. batch: "
-          "the same, 100 games a "
-          "call. scatter: goes on from --moves, each call to a far game. "
-          "hammer: moves and undos "
-          "on the games. flood: costly reads of the first game, whatever "
-          "becomes of them. list: first pages");
+          "the same, 100 games a call. "
+          "scatter: goes on from --moves, each call to a far game. hammer: "
+          "moves and undos on the games. "
+          "end: rules every second game a draw. flood: costly reads of the "
+          "first game, whatever becomes of them. list: first pages");
 ABSL_FLAG(std::string, prefix, "g", "Of the games' ids");
 ABSL_FLAG(int, games, 6400, "A multiple of the lanes, times 100 for batch");
 ABSL_FLAG(int, moves, 9, "How much of the nine-move draw is played");
@@ -28,6 +28,9 @@ ABSL_FLAG(double, rate, 0, "Calls a second; 0 is as fast as replies come");
 ABSL_FLAG(bool, hop, false, "A lane changes server with every call");
 ABSL_FLAG(int64_t, deadline, 0,
           "The Unix time at which created games are lost on time");
+ABSL_FLAG(std::string, label, "", "Of created games");
+ABSL_FLAG(bool, undo, true,
+          "Without it, the result of a created game is final at once");
 ABSL_FLAG(bool, floor, false, "Expect the floor's constant replies");
 
 namespace tictactoe::bench {
@@ -43,6 +46,7 @@ class Load {
   int64_t Choose(const std::string& workload, Driver::Script& script) {
     const std::map<std::string, std::pair<void (Load::*)(int64_t), int64_t>>
         workloads = {{"create", {&Load::Create, games_}},
+                     {"end", {&Load::End, games_ / 2}},
                      {"play", {&Load::Play, games_ * moves_}},
                      {"batch", {&Load::Batch, games_ * moves_ / kBatch}},
                      {"scatter", {&Load::Scatter, absl::GetFlag(FLAGS_calls)}},
@@ -89,10 +93,21 @@ class Load {
             index / lanes_ % moves_};
   }
 
+  void Send(int64_t index, auto method, const auto& request) {
+    driver.Start(index, method, request,
+                 [this](const auto& status, const auto&) {
+                   CHECK(status.ok()) << status.error_message();
+                   ++accepted;
+                 });
+  }
+
   void Create(int64_t index) {
     v1::CreateGameRequest request;
     request.set_game_id(Id(index));
     request.set_request_id(RequestId(index, 99));
+    request.set_label(absl::GetFlag(FLAGS_label));
+    if (!absl::GetFlag(FLAGS_undo))
+      request.set_undo_policy(v1::UNDO_POLICY_DISABLED);
     if (deadline_ > 0) {
       const timespec left =
           absl::ToTimespec(absl::FromUnixSeconds(deadline_) - absl::Now());
@@ -100,11 +115,14 @@ class Load {
       request.mutable_clock()->mutable_per_move()->set_nanos(
           static_cast<int>(left.tv_nsec));
     }
-    driver.Start(index, &Stub::AsyncCreateGame, request,
-                 [this](const auto& status, const auto&) {
-                   CHECK(status.ok()) << status.error_message();
-                   ++accepted;
-                 });
+    Send(index, &Stub::AsyncCreateGame, request);
+  }
+
+  void End(int64_t index) {
+    v1::EndGameRequest request;
+    request.set_game_id(Id(2 * index));
+    request.set_draw(true);
+    Send(index, &Stub::AsyncEndGame, request);
   }
 
   void Play(int64_t index) {

@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import bots, engines, postgres, scale, service, strain
+from bench import bots, engines, many, postgres, scale, service, strain
 from bench.report import row
 
 PARTS = {
@@ -16,6 +16,11 @@ PARTS = {
         postgres.locked_row,
         postgres.retention,
         service.isolation,
+        many.result_delay,
+        many.pages,
+        many.feed_cost,
+        many.streams,
+        many.quick_match,
         scale.million,
         scale.lists,
         scale.limits,
@@ -39,6 +44,9 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help="by default, all: " + ", ".join(PARTS))
     parser.add_argument("--rounds", type=int, default=5, help="runs of each side")
     parser.add_argument("--plot", metavar="FILE", help="write the plot there, as SVG")
+    parser.add_argument(
+        "--before", metavar="PROGRAM", help="a server without the feed, for feed_cost"
+    )
     parser.add_argument("--pons-sets", metavar="FOLDER", help="holds Test_L3_R1 and the rest")
     for kind in ("engine", "solver"):
         parser.add_argument(

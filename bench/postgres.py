@@ -2,7 +2,6 @@
 
 import argparse
 import statistics
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -97,20 +96,10 @@ def locked_row(options: argparse.Namespace) -> None:
                     api.start("Move", game_id=stuck, player_id="X", row=0, col=0).exception()
                     time.sleep(0.05)
 
-            with subprocess.Popen(
-                ["psql", "-XAtq", database.address],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                text=True,
-            ) as psql:
-                assert psql.stdin and psql.stdout
-                lock = "FOR UPDATE" if locked else ""
-                print(
-                    f"BEGIN; SELECT 1 FROM tictactoe.games WHERE game_id = '{stuck}' {lock};",
-                    file=psql.stdin,
-                    flush=True,
-                )
-                psql.stdout.readline()
+            lock = "FOR UPDATE" if locked else ""
+            with programs.transaction(
+                database, f"SELECT 1 FROM tictactoe.games WHERE game_id = '{stuck}' {lock}"
+            ):
                 callers = [background.submit(insist, Api(one)) for one in (a, b)]
                 try:
                     return play(a, b, games=3072, prefix=prefix, lanes=256)

@@ -49,9 +49,17 @@ class Running:
         """Seconds, over all threads: the clock of clock_getcpuclockid(3)."""
         return time.clock_gettime(~self.pid << 3 | 2)
 
+    def status(self, field: str) -> int:
+        return int(Path(f"/proc/{self.pid}/status").read_text().split(f"{field}:")[1].split()[0])
+
     def memory(self, field: str = "VmRSS") -> int:
-        status = Path(f"/proc/{self.pid}/status").read_text()
-        return 1024 * int(status.split(f"{field}:")[1].split()[0])
+        return 1024 * self.status(field)
+
+    def await_rest(self) -> None:
+        spent = -1.0
+        while self.cpu() > spent + 0.05:
+            spent = self.cpu()
+            time.sleep(0.5)
 
     def ttt(self, *arguments: str, stdin: str = "") -> str:
         return output(TTT, "--server", self.address, *arguments, stdin=stdin)
@@ -75,9 +83,11 @@ def running(*command: str) -> Iterator[Running]:
             process.terminate()
 
 
-def server(store: str = "memory", *flags: str) -> contextlib.AbstractContextManager[Running]:
+def server(
+    store: str = "memory", *flags: str, program: str = SERVER
+) -> contextlib.AbstractContextManager[Running]:
     return running(
-        SERVER, "--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0", f"--store={store}", *flags
+        program, "--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0", f"--store={store}", *flags
     )
 
 
@@ -128,6 +138,21 @@ def cpu_of_children(parent: Running) -> float:
     # Those that have ended, such as autovacuum's workers, are on the parent's account.
     ticks = Path(f"/proc/{parent.pid}/stat").read_text().split()[15:17]
     return spent + sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+@contextlib.contextmanager
+def transaction(database: Running, query: str) -> Iterator[None]:
+    """Stays open after the query, which returns a row."""
+    with subprocess.Popen(
+        ["psql", "-XAtq", database.address],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as psql:
+        assert psql.stdin and psql.stdout
+        print(f"BEGIN; {query};", file=psql.stdin, flush=True)
+        psql.stdout.readline()
+        yield
 
 
 def sql(database: Running, query: str) -> str:

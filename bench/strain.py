@@ -85,10 +85,7 @@ def stalled_watchers(_options: argparse.Namespace) -> None:
         with running(
             "bazel-bin/bench/watchers", f"--port={ours.port}", "--watches=19000", "--versions=1900"
         ):
-            spent = 0.0
-            while ours.cpu() > spent + 0.05:
-                spent = ours.cpu()
-                time.sleep(0.5)
+            ours.await_rest()
             beside = statistics.median(read_it_all() for _ in range(3))
             grew = (ours.memory("VmHWM") - before) / 1e6
     row("19,000 watchers of a 100×100 game who stop reading: memory", f"{number(grew)} MB")

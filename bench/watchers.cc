@@ -16,7 +16,26 @@ ABSL_FLAG(int, port, 0, "On loopback");
 ABSL_FLAG(int, watches, 1, "How many");
 ABSL_FLAG(int, games, 1, "They are spread over g0, g1 and so on");
 ABSL_FLAG(int, versions, 1, "They start after version 0, 1 and so on");
+ABSL_FLAG(int, labels, 0,
+          "If set, they are WatchGames, spread over l0, l1 and so on");
 ABSL_FLAG(uint32_t, window, 65'535, "Of each stream");
+
+namespace {
+
+void Open(tictactoe::bench::RawConnection& connection, int number) {
+  if (const int labels = absl::GetFlag(FLAGS_labels); labels > 0) {
+    tictactoe::v1::WatchGamesRequest request;
+    request.set_label(absl::StrCat("l", number % labels));
+    connection.Start("WatchGames", request.SerializeAsString(), "");
+  } else {
+    tictactoe::v1::WatchGameRequest request;
+    request.set_game_id(absl::StrCat("g", number % absl::GetFlag(FLAGS_games)));
+    request.set_after_version(number % absl::GetFlag(FLAGS_versions));
+    connection.Start("WatchGame", request.SerializeAsString(), "");
+  }
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   using tictactoe::bench::RawConnection;
@@ -28,13 +47,8 @@ int main(int argc, char** argv) {
   const absl::Time end = absl::Now() + absl::Minutes(10);
   for (int started = 0; absl::Now() < end;
        absl::SleepFor(absl::Microseconds(500))) {
-    for (; started < watches && connection.has_room(); ++started) {
-      tictactoe::v1::WatchGameRequest request;
-      request.set_game_id(
-          absl::StrCat("g", started % absl::GetFlag(FLAGS_games)));
-      request.set_after_version(started % absl::GetFlag(FLAGS_versions));
-      connection.Start("WatchGame", request.SerializeAsString(), "");
-    }
+    for (; started < watches && connection.has_room(); ++started)
+      Open(connection, started);
     connection.Exchange([&](uint32_t stream, RawConnection::News news) {
       CHECK(news == RawConnection::News::kMessage) << "a watch ended";
       if (heard.insert(stream).second && std::ssize(heard) == watches) {

@@ -1,0 +1,203 @@
+"""Following many games: the feed of results, lists, WatchGames and quick match."""
+
+import argparse
+import contextlib
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from bench import programs
+from bench.api import Api
+from bench.programs import Figures, Running, load, running, server
+from bench.report import alternate, number, of, ratio, row, spread
+
+PAGES: dict[str, tuple[str, dict[str, object]]] = {
+    "results": ("ListResults", {}),
+    "results with a rare label": ("ListResults", {"label": "rare"}),
+    "newest games": ("ListGames", {"newest_first": True}),
+    "newest games with a rare label": ("ListGames", {"newest_first": True, "label": "rare"}),
+    "a player's turns": ("ListGames", {"next_player_id": "X"}),
+}
+
+
+@contextlib.contextmanager
+def served(kind: str, program: str = programs.SERVER) -> Iterator[tuple[Running, Running | None]]:
+    """A server on a new store, and its database if that is a process."""
+    with contextlib.ExitStack() as stack:
+        database = stack.enter_context(programs.postgres()) if kind == "PostgreSQL" else None
+        store = database.address if database else stack.enter_context(programs.sqlite())
+        yield stack.enter_context(server(store, program=program)), database
+
+
+def cpu_of(database: Running | None) -> float:
+    return programs.cpu_of_children(database) if database else 0
+
+
+def result_delay(_options: argparse.Namespace) -> None:
+    with (
+        programs.cluster() as (database, a, b),
+        programs.transaction(database, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT pg_current_xact_id()"),
+    ):
+        load(b, workload="create", games=200_000, lanes=256)
+        load(b, workload="end", games=200_000, lanes=16)
+        reader, player = Api(a), Api(b)
+        cursor = reader.call("ListResults", label="heard").next_cursor
+        delays = []
+        for game in range(80):
+            player.call("CreateGame", game_id=f"h{game}", label="heard")
+            page = reader.start("ListResults", label="heard", cursor=cursor, wait="10s")
+            time.sleep(0.01 + game / 2000)
+            player.call("EndGame", game_id=f"h{game}", draw=True)
+            (result,) = page.result().games
+            delays.append((time.time_ns() - result.update_time.ToNanoseconds()) / 1e6)
+            cursor = page.result().next_cursor
+    row(
+        "From a result to a reader on another server, beside a transaction that is 100,000 results old",
+        spread(delays, " ms"),
+    )
+
+
+def pages(options: argparse.Namespace) -> None:
+    def fill(ours: Running, games: int) -> None:
+        api = Api(ours)
+        for part in range(50):
+            for workload in ("create", "end"):
+                load(
+                    ours,
+                    workload=workload,
+                    games=games // 50,
+                    prefix=f"p{part}-",
+                    label="usual",
+                    lanes=1000,
+                )
+            api.call("CreateGame", game_id=f"rare{part}", label="rare")
+            api.call("EndGame", game_id=f"rare{part}", draw=True)
+
+    def cost(ours: Running, database: Running | None, _prefix: str) -> Figures:
+        api = Api(ours)
+        figures = {}
+        for name, (method, fields) in PAGES.items():
+            before = ours.cpu() + cpu_of(database)
+            for _ in range(200):
+                assert len(api.call(method, **fields).games) == 50
+            figures[name] = 1e6 * (ours.cpu() + cpu_of(database) - before) / 200
+        return figures
+
+    for kind in ("SQLite", "PostgreSQL"):
+        with served(kind) as many, served(kind) as few:
+            fill(many[0], 1_000_000)
+            fill(few[0], 1000)
+            if many[1]:  # Or the database's own chores would be counted.
+                programs.sql(many[1], "VACUUM ANALYZE")
+                programs.sql(many[1], "CHECKPOINT")
+            large, small = alternate(
+                options.rounds, {"many": partial(cost, *many), "few": partial(cost, *few)}
+            ).values()
+        for name in PAGES:
+            row(
+                f"{kind}, a page of {name}: CPU among a million games; ÷ among a thousand",
+                f"{of(large, name, ' µs')}; {ratio(large, small, name)}",
+            )
+
+
+def feed_cost(options: argparse.Namespace) -> None:
+    """Every game has a label, and is final with its ninth move."""
+
+    def play(
+        ours: Running, database: Running | None, prefix: str, *, read: bool = False
+    ) -> Figures:
+        load(
+            ours, workload="create", games=4096, prefix=prefix, label=prefix, undo=False, lanes=256
+        )
+
+        def follow() -> None:
+            api, cursor, seen = Api(ours), "", 0
+            while seen < 4096:
+                page = api.call(
+                    "ListResults", label=prefix, cursor=cursor, page_size=200, wait="10s"
+                )
+                cursor, seen = page.next_cursor, seen + len(page.games)
+
+        with ThreadPoolExecutor() as background:
+            before = cpu_of(database)
+            reader = background.submit(follow if read else int)
+            result = load(ours, games=4096, prefix=prefix, lanes=256)
+            reader.result()
+        if database and ours is now[0]:  # So that the numbering is counted.
+            Api(ours).call("ListResults", label="none")
+        return result | {"database": cpu_of(database) - before}
+
+    if not options.before:
+        return
+    for kind in ("SQLite", "PostgreSQL"):
+        with served(kind) as now, served(kind, options.before) as then:
+            without, unread, read = alternate(
+                options.rounds,
+                {
+                    "without": partial(play, *then),
+                    "unread": partial(play, *now),
+                    "read": partial(play, *now, read=True),
+                },
+            ).values()
+        for place, key in (("server", "us"), ("database", "database"))[: 2 if now[1] else 1]:
+            row(
+                f"{kind}, a move's CPU in the {place} ÷ without the feed: unread; with a reader",
+                f"{ratio(unread, without, key)}; {ratio(read, without, key)}",
+            )
+
+
+def streams(_options: argparse.Namespace) -> None:
+    def watchers(ours: Running, labels: int) -> contextlib.AbstractContextManager[Running]:
+        return running(
+            "bazel-bin/bench/watchers",
+            f"--port={ours.port}",
+            "--watches=10000",
+            f"--labels={labels}",
+            "--window=4096",
+        )
+
+    with served("PostgreSQL") as (ours, database):
+        Api(ours).call("ListGames")
+        threads, memory = ours.status("Threads"), ours.memory()
+        with watchers(ours, 10_000):
+            ours.await_rest()
+            cores = programs.cores_of(ours.cpu, partial(cpu_of, database))
+            row(
+                "10,000 quiet `WatchGames`: more threads; memory; cores of the server; of PostgreSQL",
+                f"{ours.status('Threads') - threads}; {number((ours.memory() - memory) / 1e6)} MB; "
+                + "; ".join(map(number, cores)),
+            )
+    with (
+        programs.sqlite() as store,
+        server(store, "--max_loaded_games=1000") as ours,
+        watchers(ours, 1),
+    ):
+        sizes = []
+        for part in range(3):
+            for workload in ("create", "end"):
+                load(
+                    ours, workload=workload, games=20_000, prefix=f"p{part}-", label="l0", lanes=256
+                )
+            ours.await_rest()
+            sizes.append(number(ours.memory() / 1e6) + " MB")
+        row(
+            "10,000 that stop reading one lobby: the server's memory after 20,000 games; 40,000; 60,000",
+            "; ".join(sizes),
+        )
+
+
+def quick_match(_options: argparse.Namespace) -> None:
+    with programs.cluster() as (database, a, b), server(database.address) as c:
+        apis = [Api(one) for one in (a, b, c)]
+        start = time.monotonic()
+        calls = [
+            apis[n % 3].start("JoinOrCreateGame", player_id=f"p{n}", request_id="r", label="quick")
+            for n in range(1000)
+        ]
+        games = {call.result().game.uid for call in calls}
+        took = time.monotonic() - start
+    row(
+        "1,000 players of quick match at once on three servers: games; time for all",
+        f"{len(games)}; {number(took)} s",
+    )
