@@ -187,7 +187,16 @@ Answer Handlers::Handle(Context context,
 
 Answer Handlers::Handle(Context context, const v1::LeaveGameRequest& request,
                         v1::LeaveGameResponse& response) {
-  return HandleWrite(live_.keeper, context.caller, request, response);
+  CO_ASSIGN_OR_RETURN(const Command command, ParseCommand(request));
+  CO_ASSIGN_OR_RETURN(
+      const GameKeeper::Written written,
+      co_await live_.keeper.Write(request.game_id(), command, context.caller));
+  // A token that has left sees nothing that came afterwards.
+  Render(context.caller.grant ? written.game.log().StateAt(written.version)
+                              : written.game.state(),
+         *response.mutable_game());
+  response.set_repeated(written.repeated);
+  co_return absl::OkStatus();
 }
 
 Answer Handlers::Handle(Context context, const v1::EndGameRequest& request,

@@ -119,6 +119,8 @@ TEST_P(TokensTest, LeavingEndsTheTokenButForItsOwnRetry) {
   ASSERT_OK(ann.LeaveGame(leave));
   EXPECT_HAS(ann.LeaveGame(leave), "repeated: true");
   ASSERT_OK(backend_.JoinGame(Text("game_id: 'lobby' player_id: 'ann'")));
+  EXPECT_HAS(ann.LeaveGame(leave), "repeated: true game { version: 2 }")
+      << "and nothing since";
   EXPECT_EQ(Look(ann, "lobby"), "BAD_CREDENTIALS");
   EXPECT_EQ(Verdict(ann.LeaveGame(Text("game_id: 'lobby' player_id: 'ann'"))),
             "BAD_CREDENTIALS");
