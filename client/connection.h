@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "absl/random/random.h"
@@ -42,6 +43,16 @@ inline bool Waits(const v1::ListResultsRequest& request) {
 }
 inline bool Waits(const v1::MoveRequest& request) {
   return request.wait_for_bots();
+}
+
+template <typename Request>
+const Request& ForARetry(const Request& request) {
+  return request;
+}
+// The deadline has no room for a second wait, and an empty page is an answer.
+inline v1::ListResultsRequest ForARetry(v1::ListResultsRequest request) {
+  request.clear_wait();
+  return request;
 }
 
 // For a call's deadline, so rounded up.
@@ -103,10 +114,11 @@ struct Client::Connection {
     Backoff backoff(options, extra_time);
     // Of the last attempt that may have had its effect.
     absl::Status doubt;
-    while (true) {
+    for (bool first = true;; first = false) {
       Response response;
       absl::Status status =
-          Attempt(method, request, response, backoff.deadline(), stop);
+          Attempt(method, first ? request : ForARetry(request), response,
+                  backoff.deadline(), stop);
       if (status.ok()) return response;
       if (stop.stop_requested()) return status;
       // These say that nothing was changed, which after a doubt may be untrue.
@@ -168,7 +180,9 @@ struct Client::Connection {
   template <typename Response, typename Open>
   absl::Status Stream(Open open, absl::FunctionRef<bool(const Response&)> read,
                       const std::stop_token& stop) const {
-    Backoff backoff(options);
+    // An opening comes again with each stream, and so is no progress.
+    constexpr bool kHasOpening = requires(Response one) { one.caught_up(); };
+    std::optional<Backoff> backoff;
     while (true) {
       grpc::ClientContext context;
       Authorize(context);
@@ -180,8 +194,10 @@ struct Client::Connection {
       Response message;
       bool heard = false;
       bool wanted = true;
+      bool worked = false;
       while (wanted && stream->Read(&message)) {
         heard = true;
+        if constexpr (kHasOpening) worked |= message.caught_up();
         wanted = read(message);
       }
       if (!wanted) context.TryCancel();
@@ -190,11 +206,12 @@ struct Client::Connection {
       if (stop.stop_requested())
         return absl::CancelledError("the watch was stopped");
       // A stream that worked for a while starts the deadline afresh.
-      if (heard || absl::Now() - opened > absl::Seconds(1))
-        backoff = Backoff(options);
+      if (!kHasOpening)
+        worked = heard || absl::Now() - opened > absl::Seconds(1);
+      if (worked || !backoff) backoff.emplace(options);
       // One that fell behind is at no limit that it would meet again.
       const bool behind = ReasonOf(status) == v1::REASON_LIMIT_REACHED && heard;
-      if (!backoff.Retries(behind ? absl::UnavailableError("") : status))
+      if (!backoff->Retries(behind ? absl::UnavailableError("") : status))
         return status;
     }
   }

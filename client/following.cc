@@ -39,6 +39,7 @@ absl::Status Client::WatchGames(
     const std::stop_token& stop) const {
   KnownGames known(request.player_id());
   absl::Status failure;
+  bool opening = true;
   const auto pass_on = [&](const v1::WatchGamesResponse& message) {
     return (message.has_game() && !known.IsNews(message.game())) ||
            on_message(message);
@@ -59,13 +60,17 @@ absl::Status Client::WatchGames(
   };
   const absl::Status status = connection_->Stream<v1::WatchGamesResponse>(
       [&](grpc::ClientContext& context) {
-        known.StartAStream();
+        known.StartOver();
+        opening = true;
         return connection_->stub->WatchGames(&context, request);
       },
       [&](const v1::WatchGamesResponse& message) {
-        if (!message.caught_up()) return pass_on(message);
-        for (const auto& [game_id, uid] : known.Missing()) {
-          if (!look_up(game_id, uid)) return false;
+        if (message.caught_up() || (!opening && known.HasDoubled())) {
+          for (const auto& [game_id, uid] : known.Missing()) {
+            if (!look_up(game_id, uid)) return false;
+          }
+          known.StartOver();
+          opening = false;
         }
         return pass_on(message);
       },

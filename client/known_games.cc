@@ -10,9 +10,14 @@ constexpr size_t kClosedKept = 10'000;
 
 }  // namespace
 
+void KnownGames::StartOver() {
+  ++round_;
+  size_at_start_ = by_uid_.size();
+}
+
 bool KnownGames::IsNews(const v1::Game& game) {
   Known& known = by_uid_[game.uid()];
-  known.stream = stream_;
+  known.round = round_;
   if (game.version() <= known.version) return false;
   known.game_id = game.game_id();
   known.version = game.version();
@@ -32,7 +37,7 @@ bool KnownGames::IsNews(const v1::Game& game) {
 std::vector<std::pair<std::string, std::string>> KnownGames::Missing() const {
   std::vector<std::pair<std::string, std::string>> missing;
   for (const auto& [uid, known] : by_uid_) {
-    if (known.open && known.stream != stream_)
+    if (known.open && known.round != round_)
       missing.emplace_back(known.game_id, uid);
   }
   return missing;

@@ -3,9 +3,11 @@
 #ifndef CLIENT_KNOWN_GAMES_H_
 #define CLIENT_KNOWN_GAMES_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -20,13 +22,19 @@ class KnownGames {
   explicit KnownGames(std::string player_id)
       : player_id_(std::move(player_id)) {}
 
-  void StartAStream() { ++stream_; }
+  // From now on a game is Missing until it is shown again.
+  void StartOver();
+
+  // Whether it is time to look for deleted games, of which no stream tells.
+  bool HasDoubled() const {
+    return by_uid_.size() > 2 * std::max<size_t>(size_at_start_, 20'000);
+  }
 
   // Notes the game. False if the caller has had this version, or a later one.
   bool IsNews(const v1::Game& game);
 
-  // The ids and uids of the games that were open and that this stream has not
-  // shown: they have ended or gone meanwhile.
+  // The ids and uids of the games that were open and that have not been shown
+  // since StartOver.
   std::vector<std::pair<std::string, std::string>> Missing() const;
   void Forget(const std::string& uid) { by_uid_.erase(uid); }
 
@@ -34,12 +42,13 @@ class KnownGames {
   struct Known {
     std::string game_id;
     int64_t version = 0;
-    int64_t stream = 0;
+    int64_t round = 0;
     bool open = true;
   };
 
   const std::string player_id_;
-  int64_t stream_ = 0;
+  int64_t round_ = 0;
+  size_t size_at_start_ = 0;
   absl::flat_hash_map<std::string, Known> by_uid_;
   std::deque<std::string> closed_;
 };

@@ -110,6 +110,18 @@ TEST(FollowResultsTest, GoesOnThroughAKillUntilItIsStopped) {
   EXPECT_THAT(seen, ElementsAre("g0", "g1", "g2"));
 }
 
+TEST(FollowResultsTest, AWaitThatIsBrokenLateStillEndsWithinItsDeadline) {
+  Server server({"--store=" + NewStore("sqlite")});
+  const client::Client client =
+      Connect(server.address(), {.deadline = absl::Seconds(2)});
+  auto page = std::async(
+      [&] { return client.ListResults(Text("wait { seconds: 5 }")); });
+  absl::SleepFor(absl::Seconds(3.2));
+  server.process().Stop();
+  server.Start();
+  EXPECT_OK(page.get());
+}
+
 class RestoreTest : public testing::TestWithParam<std::string> {
  protected:
   // A new store that holds what this one does now.
