@@ -45,7 +45,7 @@ bool CreatesGame(const Event& event, const StoredGame& stored) {
          (!setup.round ||
           (std::ssize(setup.round->scores) == rules.players &&
            setup.round->number >= 1 && setup.round->number <= kMaxRounds &&
-           std::ranges::all_of(setup.round->openings, opens)));
+           opens(OpeningOf(*setup.round, setup.round->number + 1))));
 }
 
 // For an event of a quick match's game that changes its listing.

@@ -12,6 +12,11 @@ namespace {
 // A few milliseconds of reading and replaying.
 constexpr int64_t kEventsAPage = 10'000;
 
+// The store counts only events, but a set position has to be played too.
+int64_t WorkOf(const GameState& state) {
+  return state.version + state.initial_move_count();
+}
+
 }  // namespace
 
 Task<absl::StatusOr<Page>> PageReader::Read(ListQuery query,
@@ -25,10 +30,15 @@ Task<absl::StatusOr<Page>> PageReader::Read(ListQuery query,
   if (!listed.ok()) co_return StoreFailure(listed.status());
   Page page;
   if (listed->more) page.next = listed->games.back().key;
+  int64_t work = 0;
   for (const StoredGame& stored : listed->games) {
     const absl::StatusOr<GameLog> log = GameLog::Replay(stored);
     if (log.ok()) {
       page.games.push_back(log->state());
+      work += WorkOf(log->state());
+      if (work < kEventsAPage || &stored == &listed->games.back()) continue;
+      page.next = stored.key;
+      break;
     } else if (absl::IsUnimplemented(log.status())) {
       // Another server can show the whole page.
       co_return StoreFailure(log.status());
@@ -56,7 +66,7 @@ Task<absl::StatusOr<Results>> PageReader::Read(FeedQuery query,
   }
 
   Results results = {.end = query.after};
-  int64_t events = 0;
+  int64_t work = 0;
   for (const StoredResult& stored : **listed) {
     const absl::StatusOr<GameLog> log = GameLog::Replay(stored.game);
     if (!log.ok() && results.games.empty())
@@ -64,10 +74,11 @@ Task<absl::StatusOr<Results>> PageReader::Read(FeedQuery query,
     if (!log.ok()) break;
     results.games.push_back(log->state());
     results.end = stored.place;
-    events += log->state().version;
+    work += WorkOf(log->state());
+    if (work >= kEventsAPage) break;
   }
   results.full =
-      std::ssize(results.games) == query.limit || events >= kEventsAPage;
+      std::ssize(results.games) == query.limit || work >= kEventsAPage;
   co_return results;
 }
 

@@ -37,6 +37,11 @@ GameSetup FirstRound(std::string_view match_id, int rounds, Settings settings,
                 std::move(openings)}};
 }
 
+Cells OpeningOf(const Round& any, int number) {
+  if (any.openings.empty()) return {};
+  return any.openings[(number - 1) / any.scores.size() % any.openings.size()];
+}
+
 Standings StandingsAfter(const GameState& round) {
   const Round& place = *round.setup->round;
   const int players = round.settings().rules.players;
@@ -78,10 +83,7 @@ GameSetup NextRound(const GameState& finished, Uid uid) {
   next.game_id = RoundId(round.match_id, ++round.number);
   next.uid = uid;
   std::ranges::rotate(next.settings.players, next.settings.players.begin() + 1);
-  if (!round.openings.empty()) {
-    const size_t cycle = (round.number - 1) / next.settings.rules.players;
-    next.settings.initial_moves = round.openings[cycle % round.openings.size()];
-  }
+  next.settings.initial_moves = OpeningOf(round, round.number);
   return next;
 }
 

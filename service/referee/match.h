@@ -27,6 +27,9 @@ IdRange FamilyOf(std::string_view game_id);
 GameSetup FirstRound(std::string_view match_id, int rounds, Settings settings,
                      Uid match_uid, Uid uid, std::vector<Cells> openings = {});
 
+// The initial moves of that round of the same match.
+Cells OpeningOf(const Round& any, int number);
+
 // How a match stands once `round` is counted, if it is over.
 struct Standings {
   std::vector<std::string> player_ids;  // In the first round's order.

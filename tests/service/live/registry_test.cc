@@ -179,6 +179,21 @@ TEST_F(RegistryTest, WatchersSeeEachVersionOnceWhileTheGameRacesAhead) {
               ElementsAre(Pair("402", 8), Pair("OK", 1)));
 }
 
+TEST_F(RegistryTest, SetPositionsCountTowardsTheWorkOfAPage) {
+  Settings settings = Between({"X", "O"});
+  settings.rules = {.rows = 100, .cols = 100, .win_length = 100};
+  for (int cell = 0; cell < 6000; ++cell)
+    settings.initial_moves.push_back({cell / 100, cell % 100});
+  for (const char* game_id : {"a", "b", "c"}) {
+    id_ = game_id;
+    ASSERT_EQ(Create(settings), "OK");
+    ASSERT_EQ(Do({"X", action::Resign{}}), "OK");
+  }
+  EXPECT_EQ(Wait(keeper().List({.limit = 9}, caller_))->next.value().game_id,
+            "b");
+  EXPECT_EQ(Wait(keeper().ListResults({.limit = 9}, caller_))->end.number, 2);
+}
+
 TEST_F(RegistryTest, ListsGoOneAtATimeAndAbandonedOnesNeverReachTheStore) {
   MeddledStore& store = Meddle();
   Create();
