@@ -70,12 +70,15 @@ Task<absl::StatusOr<Seated>> JoinOrCreate(GameKeeper& keeper,
   // No game has such an id. This server's callers take turns, and race only the
   // others'.
   const LockedGame turn = co_await keeper.registry().Lock(pool);
-  while (!caller.gone) {
+  // Only a claim that has lost its game could use these up.
+  for (int tries = 1000; tries > 0; --tries) {
+    if (caller.gone) co_return CallerGone();
     absl::StatusOr<Seated> result =
         co_await Try(keeper, pool, settings, request_id, caller);
     if (!LostARace(result.status())) co_return result;
   }
-  co_return CallerGone();
+  co_return StoreFailure(absl::UnavailableError(
+      "the waiting game can neither be joined nor replaced"));
 }
 
 }  // namespace tictactoe

@@ -103,6 +103,15 @@ TEST_P(QuickMatchTest, BadInputNamesItsField) {
   EXPECT_EQ(here_.ListGames({})->games_size(), 0);
 }
 
+TEST(DamagedQuickMatchTest, AClaimWithoutItsGameIsAnErrorAndNoEndlessLoop) {
+  Postgres postgres;
+  const Server server({"--store=" + postgres.Url(), "--max_loaded_games=0"});
+  const client::Client client = Connect(server.address(), {.retry = false});
+  ASSERT_OK(Ask(client, "ann"));
+  postgres.Query("DELETE FROM tictactoe.games");
+  EXPECT_EQ(Verdict(Ask(client, "bob")), "STORE_UNAVAILABLE");
+}
+
 TEST(CopiedQuickMatchTest, KeepsItsRetriesAndItsWaitingGame) {
   const std::string from = "--store=" + NewStore("sqlite");
   const std::string to = NewStore("postgres");
