@@ -1,5 +1,8 @@
 #include "service/live/result_feed.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "absl/cleanup/cleanup.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
@@ -34,8 +37,16 @@ Task<absl::StatusOr<Results>> ResultFeed::ReadNow(const FeedQuery& query,
                       co_await keeper_.ListResults(query, caller));
   if (results.full || !store_.shared()) co_return results;
   const absl::Status numbered = co_await store_.NumberResults();
-  if (numbered.ok()) co_return co_await keeper_.ListResults(query, caller);
-  if (results.games.empty()) co_return StoreFailure(numbered);
+  const int room = query.limit - static_cast<int>(results.games.size());
+  absl::StatusOr<Results> rest =
+      numbered.ok() ? co_await keeper_.ListResults(
+                          {query.label, results.end, room}, caller)
+                    : StoreFailure(numbered);
+  if (results.games.empty()) co_return rest;
+  // A short page will do, and the next call meets the error.
+  if (!rest.ok()) co_return results;
+  std::ranges::move(rest->games, std::back_inserter(results.games));
+  results.end = rest->end;
   co_return results;
 }
 

@@ -9,6 +9,25 @@ namespace {
 
 using Row = SqliteConnection::Row;
 
+// A database that was emptied has kept a feed of its own.
+constexpr char kClear[] = R"sql(
+  DELETE FROM tictactoe.endings WHERE NOT EXISTS (SELECT FROM tictactoe.games);
+  DELETE FROM tictactoe.results WHERE NOT EXISTS (SELECT FROM tictactoe.games);
+  DELETE FROM tictactoe.epochs WHERE NOT EXISTS (SELECT FROM tictactoe.games);
+)sql";
+constexpr char kPutEpochs[] = R"sql(
+  INSERT INTO tictactoe.epochs SELECT * FROM unnest($1::bigint[], $2::bigint[]) ON CONFLICT DO NOTHING
+)sql";
+constexpr char kGetResults[] = R"sql(
+  SELECT uid, game_id, label, (SELECT id FROM epochs WHERE last >= number ORDER BY last LIMIT 1), number
+  FROM results CROSS JOIN games ON games.id = game WHERE number > ? ORDER BY number LIMIT 5000
+)sql";
+constexpr char kPutResults[] = R"sql(
+  INSERT INTO tictactoe.results
+    SELECT * FROM unnest($1::bytea[], $2::text[], $3::text[], $4::bigint[], $5::bigint[])
+    ON CONFLICT DO NOTHING
+)sql";
+
 absl::Status CopyEpochs(SqliteConnection& from, PostgresConnection& to) {
   PostgresArray ids;
   PostgresArray lasts;
@@ -17,14 +36,7 @@ absl::Status CopyEpochs(SqliteConnection& from, PostgresConnection& to) {
         ids.Add(row.Int(0));
         lasts.Add(row.Int(1));
       }));
-  return to
-      .Run(
-          "INSERT INTO tictactoe.epochs SELECT * FROM unnest($1::bigint[], "
-          "$2::bigint[])"
-          " ON CONFLICT (id) DO UPDATE SET last = greatest(epochs.last, "
-          "excluded.last)",
-          {ids.Text(), lasts.Text()})
-      .status();
+  return to.Run(kPutEpochs, {ids.Text(), lasts.Text()}).status();
 }
 
 // Some of those after `number`, which it moves on.
@@ -33,24 +45,19 @@ absl::Status CopyResults(SqliteConnection& from, PostgresConnection& to,
   PostgresArray uids;
   PostgresArray game_ids;
   PostgresArray labels;
+  PostgresArray epochs;
   PostgresArray numbers;
-  RETURN_IF_ERROR(
-      from.Run("SELECT uid, game_id, label, number FROM results CROSS JOIN "
-               "games ON id = game"
-               " WHERE number > ? ORDER BY number LIMIT 5000",
-               {number}, [&](const Row& row) {
-                 uids.AddBytes(row.Bytes(0));
-                 game_ids.AddText(row.Bytes(1));
-                 labels.AddText(row.Bytes(2));
-                 number = row.Int(3);
-                 numbers.Add(number);
-               }));
+  RETURN_IF_ERROR(from.Run(kGetResults, {number}, [&](const Row& row) {
+    uids.AddBytes(row.Bytes(0));
+    game_ids.AddText(row.Bytes(1));
+    labels.AddText(row.Bytes(2));
+    epochs.Add(row.Int(3));
+    number = row.Int(4);
+    numbers.Add(number);
+  }));
   return to
-      .Run(
-          "INSERT INTO tictactoe.results SELECT * FROM"
-          " unnest($1::bytea[], $2::text[], $3::text[], $4::bigint[]) ON "
-          "CONFLICT DO NOTHING",
-          {uids.Text(), game_ids.Text(), labels.Text(), numbers.Text()})
+      .Run(kPutResults, {uids.Text(), game_ids.Text(), labels.Text(),
+                         epochs.Text(), numbers.Text()})
       .status();
 }
 
@@ -62,10 +69,7 @@ absl::Status CopyFeed(const std::string& sqlite_path,
       SqliteConnection from,
       SqliteConnection::Open(sqlite_path, SqliteConnection::Mode::kRead));
   PostgresConnection to(postgres_url);
-  // A database that was emptied has kept its own.
-  RETURN_IF_ERROR(to.Run("DELETE FROM tictactoe.epochs WHERE NOT EXISTS "
-                         "(SELECT FROM tictactoe.games)")
-                      .status());
+  RETURN_IF_ERROR(to.RunScript(kClear));
   RETURN_IF_ERROR(CopyEpochs(from, to));
   for (int64_t number = 0, before = -1; number != before;) {
     before = number;

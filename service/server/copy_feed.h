@@ -8,8 +8,8 @@
 namespace tictactoe {
 
 // Gives a PostgreSQL store the numbers and epochs of a SQLite store's results,
-// so that cursors stay good. It runs before the games are copied, whose appends
-// then find their places taken. It can be run again.
+// so that cursors stay good. It runs before the games are copied, whose results
+// then have their places already. It can be run again.
 absl::Status CopyFeed(const std::string& sqlite_path,
                       const std::string& postgres_url);
 

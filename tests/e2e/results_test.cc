@@ -192,6 +192,38 @@ TEST(CopiedResultsTest, KeepTheirOrderAndTheirCursors) {
               ElementsAre("first", "late"));
 }
 
+TEST(SlowResultTest, IsNotPassedByWhenItCommitsAfterALaterOne) {
+  Postgres postgres;
+  const Server server({"--store=" + postgres.Url()});
+  const client::Client client = Connect(server.address());
+  Finish(client, "slow");
+  ASSERT_THAT(IdsOf(client.ListResults({}).value()), ElementsAre("slow"));
+  // Its ending goes back into a transaction that stays open for a while.
+  postgres.Query(
+      "CREATE TABLE held AS SELECT * FROM tictactoe.results; DELETE FROM "
+      "tictactoe.results; CREATE TABLE go ()");
+  Process slow({"psql", "-Xq", postgres.Url(), "-c", R"(
+      INSERT INTO tictactoe.endings (uids, game_ids, labels) SELECT ARRAY[uid], ARRAY[game_id], ARRAY[label] FROM held;
+      DO 'BEGIN WHILE NOT EXISTS (SELECT FROM go) LOOP PERFORM pg_sleep(0.01); END LOOP; END')"});
+  ASSERT_TRUE(Eventually([&] {
+    return postgres.Query(
+               "SELECT count(*) FROM pg_stat_activity WHERE wait_event = "
+               "'PgSleep'") == "1";
+  }));
+
+  Finish(client, "quick");
+  v1::ListResultsRequest request;
+  EXPECT_THAT(Next(client, request), ElementsAre("quick"));
+  postgres.Query("INSERT INTO go DEFAULT VALUES");
+  ASSERT_EQ(slow.Wait(), 0) << slow.err();
+  EXPECT_THAT(Next(client, request), ElementsAre("slow"));
+
+  ASSERT_OK(client.DeleteGame(Text("game_id: 'slow'")));
+  EXPECT_TRUE(Eventually([&] {
+    return postgres.Query("SELECT game_id FROM tictactoe.results") == "quick";
+  }));
+}
+
 TEST(DamagedResultTest, HoldsTheFeedUpUntilItIsDeleted) {
   Postgres postgres;
   const Server server({"--store=" + postgres.Url()});

@@ -23,18 +23,24 @@ R"sql(
     lines text NOT NULL);
   ALTER TABLE tictactoe.news ALTER lines SET STORAGE EXTERNAL;
   CREATE INDEX ON tictactoe.news (xid);
+  CREATE TABLE tictactoe.endings (
+    xid xid8 NOT NULL DEFAULT pg_current_xact_id(),
+    uids bytea[],
+    game_ids text[],
+    labels text[],
+    deleted bytea[]) WITH (toast_tuple_target = 8160);
+  CREATE INDEX ON tictactoe.endings (xid);
   CREATE TABLE tictactoe.results (
     uid bytea PRIMARY KEY,
     game_id text COLLATE "C" NOT NULL,
     label text COLLATE "C" NOT NULL,
-    number bigint,
-    at timestamptz NOT NULL DEFAULT clock_timestamp());
-  CREATE INDEX ON tictactoe.results (at) WHERE number IS NULL;
-  CREATE INDEX ON tictactoe.results (number) WHERE number IS NOT NULL;
-  CREATE INDEX ON tictactoe.results (label, number) WHERE number IS NOT NULL AND label <> '';
+    epoch bigint NOT NULL,
+    number bigint NOT NULL);
+  CREATE INDEX ON tictactoe.results (number);
+  CREATE INDEX ON tictactoe.results (label, number) WHERE label <> '';
   CREATE TABLE tictactoe.epochs (
-    id bigint PRIMARY KEY,
-    last bigint NOT NULL UNIQUE);
+    id bigint NOT NULL,
+    last bigint PRIMARY KEY);
   CREATE TABLE tictactoe.claims (
     name text COLLATE "C" PRIMARY KEY,
     game_id text COLLATE "C" NOT NULL);
@@ -76,6 +82,9 @@ R"sql(
     w record;
     stored boolean := false;
     inherited bytea;
+    ended_uids bytea[];
+    ended_ids text[];
+    ended_labels text[];
     told text[] := '{}';
   BEGIN
     PERFORM tictactoe.writing(writer);
@@ -141,12 +150,17 @@ R"sql(
         DELETE FROM tictactoe.claims WHERE name = w.gives_up AND game_id = w.id;
       END IF;
       IF w.phase >= 4 THEN
-        INSERT INTO tictactoe.results VALUES (w.uid, w.id, w.label) ON CONFLICT DO NOTHING;
+        ended_uids := ended_uids || w.uid;
+        ended_ids := ended_ids || w.id;
+        ended_labels := ended_labels || w.label;
       END IF;
       RETURN NEXT w.n;
     END LOOP;
     IF told <> '{}' THEN
       INSERT INTO tictactoe.news (lines) VALUES (array_to_string(told, E'\n'));
+    END IF;
+    IF ended_uids IS NOT NULL THEN
+      INSERT INTO tictactoe.endings (uids, game_ids, labels) VALUES (ended_uids, ended_ids, ended_labels);
     END IF;
   END $append$;
 
@@ -183,6 +197,7 @@ R"sql(
     locked bigint;
     present bigint;
     told text[] := '{}';
+    gone bytea[] := '{}';
     latest bigint;
   BEGIN
     PERFORM tictactoe.writing(writer);
@@ -200,18 +215,17 @@ R"sql(
         RETURN NEXT NULL;
         CONTINUE;
       END IF;
-      told := told || ARRAY(SELECT tictactoe.line('d', game_id, uid, version)
-        FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id);
+      SELECT told || array_agg(tictactoe.line('d', game_id, uid, version)), gone || array_agg(uid)
+        INTO told, gone FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id;
       DELETE FROM tictactoe.events WHERE game_id BETWEEN r.first_id AND r.last_id;
       DELETE FROM tictactoe.listings WHERE game_id BETWEEN r.first_id AND r.last_id;
       DELETE FROM tictactoe.claims WHERE game_id BETWEEN r.first_id AND r.last_id;
-      DELETE FROM tictactoe.results WHERE uid = ANY (ARRAY(
-        SELECT uid FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id));
       RETURN QUERY DELETE FROM tictactoe.games
         WHERE game_id BETWEEN r.first_id AND r.last_id RETURNING game_id;
     END LOOP;
     IF told <> '{}' THEN
       INSERT INTO tictactoe.news (lines) VALUES (array_to_string(told, E'\n'));
+      INSERT INTO tictactoe.endings (deleted) VALUES (gone);
     END IF;
   END $erase$;
 
@@ -237,35 +251,56 @@ R"sql(
     END IF;
   END $revoke$;
 
-  -- Numbers up to `most` results. Taken in the appends, numbers would commit out
-  -- of order, and a reader would pass one by. Unless the newest is `confirmed`
-  -- it writes, so that all up to the newest are on the standby when it returns.
+  -- Moves up to `most` rows of `endings` into `results`. Taken in the appends,
+  -- numbers would commit out of order, and a reader would pass one by. Unless the
+  -- newest is `confirmed` it writes, so that the standby has it on its return.
+  --
+  -- A session remembers the last snapshot that it cleared, and looks only at what
+  -- that did not show: beside a long transaction the dead rows pile up.
   CREATE FUNCTION tictactoe.number(writer bigint, confirmed bigint, most int,
-                                   OUT newest bigint, OUT added bigint)
+                                   OUT newest bigint, OUT taken bigint)
     LANGUAGE plpgsql AS $number$
   DECLARE
-    own bigint := writer # pg_backend_pid();
-    waiting boolean;
-    place tid;
+    cleared pg_snapshot := coalesce(nullif(current_setting('tictactoe.cleared', true), ''), '1:1:');
+    present pg_snapshot;
+    fresh boolean := current_setting('tictactoe.numbered', true) IS DISTINCT FROM 'yes';
+    places tid[];
+    run bigint;
+    added bigint;
   BEGIN
     PERFORM tictactoe.writing(writer);
-    added := 0;
-    SELECT coalesce(max(last), 0), (SELECT min(at) FROM tictactoe.results WHERE number IS NULL) IS NOT NULL
-      INTO newest, waiting FROM tictactoe.epochs;
-    IF newest = confirmed AND NOT waiting THEN RETURN; END IF;
     PERFORM pg_advisory_xact_lock(1416189025, -1);
-    SELECT coalesce(max(last), 0) INTO newest FROM tictactoe.epochs;
-    FOR place IN SELECT ctid FROM tictactoe.results WHERE number IS NULL
-        ORDER BY at LIMIT most FOR UPDATE SKIP LOCKED LOOP
-      added := added + 1;
-      UPDATE tictactoe.results SET number = newest + added WHERE ctid = place;
-    END LOOP;
-    IF added > 0 AND NOT EXISTS (SELECT FROM tictactoe.epochs WHERE id = own) THEN
-      INSERT INTO tictactoe.epochs VALUES (own, newest + added);
+    present := pg_current_snapshot();
+    places := ARRAY(SELECT ctid FROM tictactoe.endings
+                    WHERE xid = ANY (ARRAY(SELECT pg_snapshot_xip(cleared))))
+           || ARRAY(SELECT ctid FROM tictactoe.endings
+                    WHERE xid >= pg_snapshot_xmax(cleared) ORDER BY xid LIMIT most);
+    taken := cardinality(places);
+    IF taken < most THEN PERFORM set_config('tictactoe.cleared', present::text, false); END IF;
+    SELECT id, last INTO run, newest FROM tictactoe.epochs ORDER BY last DESC LIMIT 1;
+    newest := coalesce(newest, 0);
+    IF taken = 0 AND newest = confirmed THEN RETURN; END IF;
+
+    -- Each session that gives numbers starts an epoch.
+    fresh := fresh OR run IS NULL;
+    IF fresh THEN run := hashtextextended(gen_random_uuid()::text, 0); END IF;
+    WITH numbered AS (
+      INSERT INTO tictactoe.results
+        SELECT uid, game_id, label, run, newest + row_number() OVER (ORDER BY xid, n)
+        FROM tictactoe.endings, unnest(uids, game_ids, labels) WITH ORDINALITY AS t(uid, game_id, label, n)
+        WHERE ctid = ANY (places) ON CONFLICT DO NOTHING RETURNING number)
+    SELECT coalesce(max(number) - newest, 0) INTO added FROM numbered;
+    IF added > 0 AND fresh THEN
+      INSERT INTO tictactoe.epochs VALUES (run, newest + added);
+      PERFORM set_config('tictactoe.numbered', 'yes', false);
     ELSE
       UPDATE tictactoe.epochs SET last = newest + added WHERE last = newest;
     END IF;
     newest := newest + added;
+    DELETE FROM tictactoe.results r
+      WHERE uid = ANY (ARRAY(SELECT unnest(deleted) FROM tictactoe.endings WHERE ctid = ANY (places)))
+        AND uid IS DISTINCT FROM (SELECT uid FROM tictactoe.games WHERE game_id = r.game_id);
+    DELETE FROM tictactoe.endings WHERE ctid = ANY (places);
   END $number$;
 
   -- Store::Untouched.

@@ -8,9 +8,9 @@
 namespace tictactoe {
 namespace {
 
-constexpr int kMostAStep = 2000;
+constexpr int kMostAStep = 200;  // Transactions.
 // So that a reader who keeps up costs a commit for many results, not for each.
-constexpr absl::Duration kPause = absl::Milliseconds(20);
+constexpr absl::Duration kPause = absl::Milliseconds(40);
 
 }  // namespace
 

@@ -55,12 +55,12 @@ constexpr char kResults[] = R"sql(
   SELECT create_time, game_id, uid, version,
     (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
      WHERE e.game_id = page.game_id),
-    revocations,
-    (SELECT id FROM tictactoe.epochs WHERE last >= number ORDER BY last LIMIT 1), number
-  FROM (SELECT WHERE $2::bigint <= coalesce((SELECT last FROM tictactoe.epochs WHERE id = $6), 0)) AS known
+    revocations, epoch, number
+  FROM (SELECT WHERE $2::bigint = 0 OR
+          $6 = (SELECT id FROM tictactoe.epochs WHERE last >= $2 ORDER BY last LIMIT 1)) AS known
   LEFT JOIN (
     SELECT *, sum(version) OVER (ORDER BY number) - version AS before FROM (
-      SELECT number, g.* FROM tictactoe.results r, LATERAL (
+      SELECT epoch, number, g.* FROM tictactoe.results r, LATERAL (
         SELECT create_time, game_id, uid, version, revocations FROM tictactoe.games
         WHERE game_id = r.game_id AND uid = r.uid LIMIT 1) AS g
       WHERE %s LIMIT $4::int) AS next) AS page ON before < $5::bigint
@@ -160,7 +160,7 @@ absl::StatusOr<StoredResults> ReadResults(PostgresConnection& db,
   static const absl::NoDestructor<std::string> kLabelled(absl::StrFormat(
       kResults,
       "(label, number) > ($1, $2) AND (label, number) <= ($1, $3)"
-      " AND number IS NOT NULL AND label <> '' ORDER BY label, number"));
+      " AND label <> '' ORDER BY label, number"));
   ASSIGN_OR_RETURN(const PostgresRows rows,
                    db.Run((query.label.empty() ? kAll : kLabelled)->c_str(),
                           {query.label, absl::StrCat(query.after.number),
