@@ -10,6 +10,7 @@
 #include "service/api/list_games.h"
 #include "service/api/list_results.h"
 #include "service/api/parse.h"
+#include "service/api/parse_settings.h"
 #include "service/api/render.h"
 #include "service/live/deletes.h"
 #include "service/live/games_watch.h"

@@ -5,9 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/status_macros.h"
-#include "engine/game.h"
 #include "service/referee/command.h"
-#include "service/referee/settings.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 // From requests to the domain. This is the door: what passes is valid, and what
@@ -35,16 +33,12 @@ absl::StatusOr<int> ParsePageSize(int given);
 absl::StatusOr<absl::Duration> ParseHeartbeat(
     const google::protobuf::Duration& given);
 
-absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request);
-absl::StatusOr<Settings> ParseSettings(const v1::CreateMatchRequest& request);
-absl::StatusOr<Settings> ParseSettings(
-    const v1::JoinOrCreateGameRequest& request);
-absl::StatusOr<std::vector<Cells>> ParseOpenings(
-    const v1::CreateMatchRequest& request, const engine::Rules& rules);
-
-// The position that `rules` and `moves` describe. An illegal move has the
-// reason that Move would give.
-absl::StatusOr<engine::Game> ParsePosition(const v1::AnalyzeRequest& request);
+// For a MoveRequest or a Cell that has a column.
+template <typename Coordinates>
+action::Move MoveAt(const Coordinates& given) {
+  return {given.has_row() ? std::optional(given.row()) : std::nullopt,
+          given.col()};
+}
 
 absl::StatusOr<Action> ParseAction(const v1::MoveRequest& request);
 absl::StatusOr<Action> ParseAction(const v1::UndoRequest& request);
