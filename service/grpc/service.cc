@@ -127,13 +127,15 @@ class ArenaAllocator final : public grpc::MessageAllocator<Request, Response> {
   };
 };
 
-// The callback service, inside a WithRawCallbackMethod for each stream.
-#define UNARY(Name)
+// The generated service, inside a wrapper for each RPC. Streams get raw bytes.
+#define UNARY(Name) v1::GameService::WithCallbackMethod_##Name <
 #define STREAM(Name) v1::GameService::WithRawCallbackMethod_##Name <
 using ServiceBase =
 #include "tictactoe/v1/rpcs.inc"
-    v1::GameService::CallbackService
+    v1::GameService::Service
+#undef UNARY
 #undef STREAM
+#define UNARY(Name) >
 #define STREAM(Name) >
 #include "tictactoe/v1/rpcs.inc"
     ;
@@ -157,7 +159,6 @@ class GrpcService final : public ServiceBase {
     return reactor;                                                       \
   }
 #define STREAM(Name)                                                         \
-  using v1::GameService::CallbackService::Name;                              \
   grpc::ServerWriteReactor<grpc::ByteBuffer>* Name(                          \
       grpc::CallbackServerContext* context, const grpc::ByteBuffer* request) \
       override {                                                             \

@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <thread>
 
@@ -67,6 +68,7 @@ TEST(FlagsTest, ComeFromTheEnvironmentAndAFileAndTheStoreIsInTheStateFolder) {
   })) << server.err();
   EXPECT_THAT(server.err(), HasSubstr(R"("message":"games are kept in )" +
                                       state + "/tictactoe/games.db\""));
+  EXPECT_EQ(std::ranges::count(server.err(), '\n'), 1) << server.err();
   EXPECT_EQ(server.Stop(SIGINT), 0);
 }
 
