@@ -21,14 +21,19 @@ bool IsOpenEnded(const absl::Status& status) {
          absl::IsCancelled(status);
 }
 
-// Calls until there is an answer.
+// Calls until there is an answer. Beside a frozen server the library holds some
+// calls back.
 template <typename Call>
 auto Insist(Call call) {
   auto answer = call();
+  const auto answered = [&] {
+    return !IsOpenEnded(answer.status()) &&
+           !absl::IsResourceExhausted(answer.status());
+  };
   CHECK(Eventually(
       [&] {
-        return !IsOpenEnded(answer.status()) ||
-               !IsOpenEnded((answer = call()).status());
+        if (!answered()) answer = call();
+        return answered();
       },
       kPatience))
       << answer.status();
@@ -80,12 +85,13 @@ absl::StatusOr<v1::Game> Workload::Write(Table& table,
   const std::string request =
       absl::StrCat("game_id: '", table.game_id, "' request_id: '",
                    client::NewRequestId(), "' ");
-  int attempts = 0;
+  bool in_doubt = false;
   int64_t asked = 0;
   const auto reply = Insist([&] {
-    ++attempts;
     asked = ++clock_;
-    return call(request);
+    auto answer = call(request);
+    in_doubt |= IsOpenEnded(answer.status());
+    return answer;
   });
   if (reply.ok()) {
     Saw(table, reply->game(), asked);
@@ -94,7 +100,7 @@ absl::StatusOr<v1::Game> Workload::Write(Table& table,
   }
   const std::scoped_lock lock(mu_);
   table.history.writes.push_back(
-      {action, reply.ok(), attempts > 1,
+      {action, reply.ok(), in_doubt,
        reply.ok() && !reply->repeated() ? reply->game().version() : 0});
   if (!reply.ok()) return reply.status();
   return reply->game();
