@@ -37,7 +37,9 @@ def cpu_of(database: Running | None) -> float:
 def result_delay(_options: argparse.Namespace) -> None:
     with (
         programs.cluster() as (database, a, b),
-        programs.transaction(database, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT pg_current_xact_id()"),
+        programs.transaction(
+            database, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT pg_current_xact_id()"
+        ),
     ):
         load(b, workload="create", games=200_000, lanes=256)
         load(b, workload="end", games=200_000, lanes=16)

@@ -40,7 +40,8 @@ TEST(DocsTest, TheRecipesDoWhatTheySay) {
   const std::string out = RunExamples("docs/recipes.md");
   EXPECT_THAT(out, HasSubstr("bob resigned\n"));
   EXPECT_THAT(out, HasSubstr("\npaid: ann\nrematches: 1\n"));
-  EXPECT_THAT(out, testing::ContainsRegex("rematches: 1\n( +[1-6] (BEST|EASY|RANDOM)\n){2,3}$"));
+  EXPECT_THAT(out, testing::ContainsRegex(
+                       "rematches: 1\n( +[1-6] (BEST|EASY|RANDOM)\n){2,3}$"));
 }
 
 }  // namespace
