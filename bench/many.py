@@ -55,7 +55,7 @@ def result_delay(_options: argparse.Namespace) -> None:
             delays.append((time.time_ns() - result.update_time.ToNanoseconds()) / 1e6)
             cursor = page.result().next_cursor
     row(
-        "From a result to a reader on another server, beside a transaction that is 100,000 results old",
+        "From a result to a reader on another server, beside a snapshot 100,000 results old",
         spread(delays, " ms"),
     )
 
@@ -166,7 +166,7 @@ def streams(_options: argparse.Namespace) -> None:
             ours.await_rest()
             cores = programs.cores_of(ours.cpu, partial(cpu_of, database))
             row(
-                "10,000 quiet `WatchGames`: more threads; memory; cores of the server; of PostgreSQL",
+                "10,000 quiet `WatchGames`: more threads; memory; cores of server; of PostgreSQL",
                 f"{ours.status('Threads') - threads}; {number((ours.memory() - memory) / 1e6)} MB; "
                 + "; ".join(map(number, cores)),
             )
@@ -184,7 +184,7 @@ def streams(_options: argparse.Namespace) -> None:
             ours.await_rest()
             sizes.append(number(ours.memory() / 1e6) + " MB")
         row(
-            "10,000 that stop reading one lobby: the server's memory after 20,000 games; 40,000; 60,000",
+            "10,000 that stop reading one lobby: memory after 20,000 games; 40,000; 60,000",
             "; ".join(sizes),
         )
 

@@ -46,7 +46,7 @@ inline bool Waits(const v1::MoveRequest& request) {
 }
 
 template <typename Request>
-const Request& ForARetry(const Request& request) {
+Request ForARetry(const Request& request) {
   return request;
 }
 // The deadline has no room for a second wait, and an empty page is an answer.
@@ -117,8 +117,9 @@ struct Client::Connection {
     for (bool first = true;; first = false) {
       Response response;
       absl::Status status =
-          Attempt(method, first ? request : ForARetry(request), response,
-                  backoff.deadline(), stop);
+          first ? Attempt(method, request, response, backoff.deadline(), stop)
+                : Attempt(method, ForARetry(request), response,
+                          backoff.deadline(), stop);
       if (status.ok()) return response;
       if (stop.stop_requested()) return status;
       // These say that nothing was changed, which after a doubt may be untrue.

@@ -14,7 +14,7 @@ absl::Status Client::WatchGame(
     const std::stop_token& stop) const {
   std::string uid;
   bool replaced = false;
-  const absl::Status status = connection_->Stream<v1::WatchGameResponse>(
+  absl::Status status = connection_->Stream<v1::WatchGameResponse>(
       [&](grpc::ClientContext& context) {
         return connection_->stub->WatchGame(&context, request);
       },

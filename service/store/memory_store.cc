@@ -135,7 +135,7 @@ class MemoryStore final : public Store {
     for (const Phase phase : query.phases) {
       const Entry start = {Scope(query.player_id, query.label, phase),
                            Key(query.after.time), &probe};
-      const auto take = [&](auto entry, auto end) {
+      const auto take = [&](auto entry, const auto& end) {
         for (int room = query.limit + 1;
              room > 0 && entry != end && entry->scope == start.scope; ++entry) {
           if (!Matches(entry->row->listing, query, phase)) continue;

@@ -26,6 +26,7 @@ INSTANTIATE_ON_EACH_STORE(QuickMatchTest);
 TEST_P(QuickMatchTest, ACrowdIsPairedOffThoughEveryRequestComesTwice) {
   constexpr int kPlayers = 61;
   std::vector<std::future<std::string>> games;
+  games.reserve(size_t{2} * kPlayers);
   for (int call = 0; call < 2 * kPlayers; ++call) {
     games.push_back(std::async(std::launch::async, [&, call] {
       return GameOf(call % 2 == 0 ? here_ : there_, absl::StrCat("p", call / 2),
