@@ -28,6 +28,12 @@ using Answer = Task<absl::Status>;
 
 constexpr absl::Duration kDefaultAnalysisTime = absl::Seconds(1);
 
+constexpr size_t kIdBytes = 12;
+
+std::string RandomGameId() {
+  return absl::BytesToHexString(RandomBytes(kIdBytes));
+}
+
 // An id that was left out derives from the request, so that a retry finds the
 // same game on any server and in any release.
 absl::StatusOr<std::string> NewId(std::string_view field,
@@ -38,11 +44,9 @@ absl::StatusOr<std::string> NewId(std::string_view field,
     RETURN_IF_ERROR(CheckNewId(field, given));
     return given;
   }
-  constexpr size_t kBytes = 12;
+  if (request_id.empty()) return RandomGameId();
   return absl::BytesToHexString(
-      request_id.empty()
-          ? RandomBytes(kBytes)
-          : Sha256(absl::StrCat(backend, "\n", request_id)).substr(0, kBytes));
+      Sha256(absl::StrCat(backend, "\n", request_id)).substr(0, kIdBytes));
 }
 
 template <typename Request, typename Response>
@@ -176,11 +180,12 @@ Answer Handlers::Handle(Context context, const v1::JoinGameRequest& request,
 Answer Handlers::Handle(Context context,
                         const v1::JoinOrCreateGameRequest& request,
                         v1::JoinOrCreateGameResponse& response) {
-  CO_ASSIGN_OR_RETURN(const Settings settings, ParseSettings(request));
+  GameSetup setup = {.game_id = RandomGameId(), .uid = NewUid()};
+  CO_ASSIGN_OR_RETURN(setup.settings, ParseSettings(request));
   CO_ASSIGN_OR_RETURN(
       const Seated seated,
-      co_await JoinOrCreate(live_.keeper, settings, request.request_id(),
-                            context.caller));
+      co_await JoinOrCreate(live_.keeper, std::move(setup),
+                            request.request_id(), context.caller));
   Render(seated.game.state(), *response.mutable_game());
   response.set_repeated(seated.repeated);
   co_return absl::OkStatus();

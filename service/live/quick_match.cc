@@ -4,8 +4,6 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/escaping.h"
-#include "base/random.h"
 #include "base/status_macros.h"
 #include "service/live/claims.h"
 #include "service/referee/refusal.h"
@@ -28,27 +26,20 @@ Task<absl::StatusOr<Seated>> Repeat(GameKeeper& keeper,
 }
 
 Task<absl::StatusOr<Seated>> Try(GameKeeper& keeper, const std::string& pool,
-                                 const Settings& settings,
+                                 const GameSetup& setup,
                                  std::string_view request_id,
                                  const Caller& caller) {
-  const std::string& player_id = settings.players[0].id;
+  const std::string& player_id = setup.settings.players[0].id;
   const std::array claims = {TicketOf(player_id, request_id), pool};
   CO_ASSIGN_OR_RETURN(const auto holders, co_await keeper.Holders(claims));
   if (!holders[0].empty())
     co_return co_await Repeat(keeper, holders[0], pool, caller);
 
   const Command join = {player_id, action::Join{.quick = true}, request_id};
-  constexpr size_t kIdBytes = 12;
   CO_ASSIGN_OR_RETURN(
       GameKeeper::Written written,
-      co_await (holders[1].empty()
-                    ? keeper.Create({.game_id = absl::BytesToHexString(
-                                         RandomBytes(kIdBytes)),
-                                     .uid = NewUid(),
-                                     .settings = settings,
-                                     .quick = true},
-                                    request_id, caller)
-                    : keeper.Write(holders[1], join, caller)));
+      co_await (holders[1].empty() ? keeper.Create(setup, request_id, caller)
+                                   : keeper.Write(holders[1], join, caller)));
   co_return Seated{std::move(written.game), written.repeated};
 }
 
@@ -62,11 +53,11 @@ bool LostARace(const absl::Status& status) {
 
 }  // namespace
 
-Task<absl::StatusOr<Seated>> JoinOrCreate(GameKeeper& keeper,
-                                          const Settings& settings,
+Task<absl::StatusOr<Seated>> JoinOrCreate(GameKeeper& keeper, GameSetup setup,
                                           std::string_view request_id,
                                           const Caller& caller) {
-  const std::string pool = PoolOf(settings);
+  setup.quick = true;
+  const std::string pool = PoolOf(setup.settings);
   // No game has such an id. This server's callers take turns, and race only the
   // others'.
   const LockedGame turn = co_await keeper.registry().Lock(pool);
@@ -74,7 +65,7 @@ Task<absl::StatusOr<Seated>> JoinOrCreate(GameKeeper& keeper,
   for (int tries = 1000; tries > 0; --tries) {
     if (caller.gone) co_return CallerGone();
     absl::StatusOr<Seated> result =
-        co_await Try(keeper, pool, settings, request_id, caller);
+        co_await Try(keeper, pool, setup, request_id, caller);
     if (!LostARace(result.status())) co_return result;
   }
   co_return StoreFailure(absl::UnavailableError(

@@ -12,11 +12,11 @@ struct Seated {
   bool repeated;
 };
 
-// Seats the first player of `settings`, whose other seats are open, in the game
-// that waits with such settings, or else creates it. The store lets one game
-// wait for each, and one have each request; whoever loses a race looks again.
-Task<absl::StatusOr<Seated>> JoinOrCreate(GameKeeper& keeper,
-                                          const Settings& settings,
+// Seats the first player of `setup`, whose other seats are open, in the game
+// that waits with such settings, or else creates that one. The store lets one
+// game wait for each, and one have each request; whoever loses a race looks
+// again.
+Task<absl::StatusOr<Seated>> JoinOrCreate(GameKeeper& keeper, GameSetup setup,
                                           std::string_view request_id,
                                           const Caller& caller);
 
