@@ -15,9 +15,9 @@ void WakeAll(absl::flat_hash_set<Caller*>& waiting) {
 
 FollowedGames::Follower::Follower(FollowedGames& games, Filter filter,
                                   Caller& caller)
-    : games_(games), filter_(std::move(filter)), caller_(caller) {
+    : games_(games), caller_(caller) {
   MutexLock lock(games_.mu_);
-  auto& [key, group] = *games_.groups_.try_emplace(filter_).first;
+  auto& [key, group] = *games_.groups_.try_emplace(std::move(filter)).first;
   group.filter = &key;
   ++group.followers;
   group_ = &group;
@@ -29,7 +29,7 @@ FollowedGames::Follower::~Follower() {
   group_->waiting.erase(&caller_);
   if (--group_->followers > 0) return;
   games_.Empty(*group_);
-  games_.groups_.erase(filter_);
+  games_.groups_.erase(games_.groups_.find(*group_->filter));
 }
 
 void FollowedGames::Follower::Expect(const std::string& game_id, Uid uid) {

@@ -56,7 +56,6 @@ class FollowedGames {
 
    private:
     FollowedGames& games_;
-    const Filter filter_;
     Caller& caller_;
     Group* group_;
     int64_t place_;
