@@ -2,7 +2,6 @@
 // new format adds its own.
 
 #include "absl/strings/ascii.h"
-#include "tests/e2e/on_each_store.h"
 #include "tests/support/api.h"
 #include "tests/support/expect.h"
 #include "tests/support/programs.h"

@@ -10,14 +10,7 @@ class ListsTest : public OnEachStore {
  protected:
   // Two at a time.
   std::vector<std::string> All(std::string_view filters) {
-    v1::ListGamesRequest request = Text(filters, " page_size: 2");
-    v1::ListGamesResponse all;
-    do {
-      const v1::ListGamesResponse page = there_.ListGames(request).value();
-      all.MergeFrom(page);
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
-    return IdsOf(all);
+    return ListedIds(there_, Text(filters, " page_size: 2"));
   }
 };
 INSTANTIATE_ON_EACH_STORE(ListsTest);

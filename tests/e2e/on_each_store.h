@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "tests/support/api.h"
 #include "tests/support/expect.h"
@@ -32,14 +31,6 @@ class OnEachStore : public testing::TestWithParam<std::string> {
   INSTANTIATE_TEST_SUITE_P(All, Suite,                                      \
                            testing::Values("memory", "sqlite", "postgres"), \
                            [](const auto& test) { return test.param; })
-
-// Of a page.
-template <typename Response>
-std::vector<std::string> IdsOf(const Response& page) {
-  std::vector<std::string> game_ids;
-  for (const v1::Game& game : page.games()) game_ids.push_back(game.game_id());
-  return game_ids;
-}
 
 }  // namespace tictactoe::test
 

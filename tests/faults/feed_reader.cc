@@ -1,20 +1,14 @@
 #include "tests/faults/feed_reader.h"
 
+#include <algorithm>
 #include <iostream>
+#include <iterator>
 
 #include "absl/log/check.h"
 #include "tests/support/api.h"
 #include "tests/support/seed.h"
 
 namespace tictactoe::test {
-namespace {
-
-template <typename Response>
-void AddIds(const Response& page, std::vector<std::string>& ids) {
-  for (const v1::Game& game : page.games()) ids.push_back(game.game_id());
-}
-
-}  // namespace
 
 FeedReader::FeedReader(const std::string& servers)
     : hasty_(Connect(servers, {.deadline = absl::Seconds(1), .retry = false})),
@@ -35,12 +29,10 @@ void FeedReader::Read(const std::stop_token& stop) {
       continue;
     }
     if (last && page->games().empty()) return;
-    AddIds(*page, history_.pages
-                      .emplace_back(history_.handled.size(),
-                                    std::vector<std::string>())
-                      .second);
+    const std::vector<std::string> ids = IdsOf(*page);
+    history_.pages.emplace_back(history_.handled.size(), ids);
     if (dice.OneIn(4)) continue;
-    AddIds(*page, history_.handled);
+    std::ranges::copy(ids, std::back_inserter(history_.handled));
     request.set_cursor(page->next_cursor());
   }
 }
@@ -51,15 +43,10 @@ std::string FeedReader::Finish() {
   for (v1::ListResultsRequest request;;) {
     const v1::ListResultsResponse page = patient_.ListResults(request).value();
     if (page.games().empty()) break;
-    AddIds(page, history_.feed);
+    std::ranges::copy(IdsOf(page), std::back_inserter(history_.feed));
     request.set_cursor(page.next_cursor());
   }
-  v1::ListGamesRequest request = Text("result_is_final: true");
-  do {
-    const v1::ListGamesResponse page = patient_.ListGames(request).value();
-    AddIds(page, history_.final_games);
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
+  history_.final_games = ListedIds(patient_, Text("result_is_final: true"));
   std::cout << history_.feed.size() << " results, in " << history_.pages.size()
             << " pages\n";
   return FeedHasEveryFinalGameOnceInOneOrder(history_);

@@ -223,13 +223,7 @@ void Workload::AskForQuickMatches() {
 }
 
 std::string Workload::JudgeQuickMatches() const {
-  int games = 0;
-  v1::ListGamesRequest request = Text("label: 'quick'");
-  do {
-    const v1::ListGamesResponse page = patient_.ListGames(request).value();
-    games += page.games_size();
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
+  const auto games = std::ssize(ListedIds(patient_, Text("label: 'quick'")));
   if (games == (quick_players_ + 1) / 2) return "";
   return absl::StrCat(quick_players_, " players of quick match are in ", games,
                       " games");

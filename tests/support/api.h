@@ -55,6 +55,18 @@ absl::StatusOr<v1::MoveResponse> PlayAll(const client::Client& client,
                                          std::string_view game_id,
                                          std::string_view cells);
 
+// Of a page.
+template <typename Response>
+std::vector<std::string> IdsOf(const Response& page) {
+  std::vector<std::string> game_ids;
+  for (const v1::Game& game : page.games()) game_ids.push_back(game.game_id());
+  return game_ids;
+}
+
+// Of all the pages.
+std::vector<std::string> ListedIds(const client::Client& client,
+                                   v1::ListGamesRequest request);
+
 // The game once it is over and its result is final.
 absl::StatusOr<v1::Game> FinalGame(const client::Client& client,
                                    std::string_view game_id);
