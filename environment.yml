@@ -21,6 +21,7 @@ dependencies:
   - prometheus-cpp=1.3
   - jemalloc=5.3
   - cli11=2.7
+  - libedit=3.1
   # Tests
   - gtest=1.17
   - gmock=1.17
