@@ -23,25 +23,36 @@ std::string_view Describe(Legality legality) {
       return "the cell is taken";
     case Legality::kUnsupported:
       return "a mark in that column lands in another row";
+    case Legality::kForbidden:
+      return "the rules forbid that move";
+    case Legality::kWrongBoard:
+      return "the move belongs in another small board";
   }
   return "";
 }
 
-Game::Game(const Rules& rules, std::unique_ptr<WinningStrategy> strategy)
+Game::Game(const Rules& rules, std::unique_ptr<RuleSet> custom)
     : rules_(rules),
       board_(rules.rows, rules.cols),
-      strategy_(std::move(strategy)),
-      slots_(rules.gravity ? rules.cols : board_.size()) {
+      rule_set_(std::move(custom)),
+      slots_(rules.gravity ? rules.cols : board_.size()),
+      custom_(rule_set_ != nullptr) {
+  if (!custom_) rule_set_ = OwnedRuleSet(DefaultStrategy(rules));
+  may_object_ = !rule_set_->promises().never_objects;
   open_.reserve(slots_.size());
   for (int row = rules.gravity ? rules.rows - 1 : 0; row < rules.rows; ++row) {
-    for (int col = 0; col < rules.cols; ++col) Open({row, col});
+    for (int col = 0; col < rules.cols; ++col) {
+      Slot({row, col}) = static_cast<int>(open_.size());
+      open_.push_back({row, col});
+    }
   }
+  GiveTurn(Mark::kX);
 }
 
 absl::StatusOr<Game> Game::Create(const Rules& rules,
-                                  std::unique_ptr<WinningStrategy> strategy) {
+                                  std::unique_ptr<RuleSet> custom) {
   if (absl::Status valid = rules.Validate(); !valid.ok()) return valid;
-  return Game(rules, strategy ? std::move(strategy) : DefaultStrategy(rules));
+  return Game(rules, std::move(custom));
 }
 
 absl::StatusOr<Game> Game::Replay(const Rules& rules,
@@ -49,11 +60,10 @@ absl::StatusOr<Game> Game::Replay(const Rules& rules,
   absl::StatusOr<Game> game = Create(rules);
   if (!game.ok()) return game;
   for (const Cell cell : cells) {
-    const Legality legality = game->Play(cell);
-    if (legality != Legality::kLegal) {
+    if (game->Play(cell) != Legality::kLegal) {
       return absl::InvalidArgumentError(
           absl::StrCat("move ", game->move_count() + 1, " (", cell,
-                       "): ", Describe(legality)));
+                       "): ", game->Explain({cell, game->turn()})));
     }
   }
   return game;
@@ -64,13 +74,23 @@ Legality Game::Check(Move move) const {
   if (over()) return Legality::kGameOver;
   if (move.mark() != turn_) return Legality::kWrongTurn;
   if (!board_.Contains(cell)) return Legality::kOutOfBounds;
-  if (!rules_.gravity) {
-    return board_.At(cell) == Mark::kNone ? Legality::kLegal
-                                          : Legality::kOccupied;
+  if (rules_.gravity) {
+    if (board_.At({0, cell.col}) != Mark::kNone) return Legality::kColumnFull;
+    if (open_[slots_[cell.col]] != cell) return Legality::kUnsupported;
+  } else if (board_.At(cell) != Mark::kNone) {
+    return Legality::kOccupied;
   }
-  if (board_.At({0, cell.col}) != Mark::kNone) return Legality::kColumnFull;
-  return open_[slots_[cell.col]] == cell ? Legality::kLegal
-                                         : Legality::kUnsupported;
+  return may_object_ ? rule_set_->ObjectTo(board_, move).legality
+                     : Legality::kLegal;
+}
+
+std::string_view Game::Explain(Move move) const {
+  const Legality legality = Check(move);
+  const bool objected =
+      legality == Legality::kForbidden || legality == Legality::kWrongBoard;
+  const std::string_view why =
+      objected ? rule_set_->ObjectTo(board_, move).why : "";
+  return why.empty() ? Describe(legality) : why;
 }
 
 Cell Game::Landing(int col) const {
@@ -96,14 +116,13 @@ Legality Game::Play(Cell cell, Mark mark) {
     open_.pop_back();
   }
 
-  // The win comes first: a move can both fill the board and make a line.
-  if (strategy_->OnMove(board_, move)) {
+  // The verdict comes first: a move can both fill the board and make a line.
+  if (const Verdict verdict = rule_set_->Judge(board_, move);
+      verdict != Verdict::kGoesOn) {
     status_ = GameStatus::kWin;
-    winner_ = mark;
-  } else if (open_.empty()) {
-    status_ = GameStatus::kDraw;
+    winner_ = verdict == Verdict::kWin ? mark : NextInTurn();
   } else {
-    PassTurn();
+    GiveTurn(NextInTurn());
   }
   return Legality::kLegal;
 }
@@ -113,15 +132,19 @@ bool Game::Undo() {
   const Move move = moves_.back();
   moves_.pop_back();
   board_.Set(move.cell(), Mark::kNone);
-  strategy_->OnUndo(move);
-  if (rules_.gravity && move.cell().row > 0) {
-    open_[Slot(move.cell())] = move.cell();
-  } else {
-    Open(move.cell());
+  rule_set_->OnUndo(move);
+  // Play in reverse, so that open_ is in the order it had.
+  const int slot = Slot(move.cell());
+  if (!rules_.gravity || move.cell().row == 0) {
+    open_.push_back(move.cell());
+    open_.back() = open_[slot];
+    Slot(open_.back()) = static_cast<int>(open_.size()) - 1;
+    Slot(move.cell()) = slot;
   }
-  turn_ = move.mark();
+  open_[slot] = move.cell();
   winner_ = Mark::kNone;
   status_ = GameStatus::kInProgress;
+  GiveTurn(move.mark());
   return true;
 }
 
@@ -136,26 +159,41 @@ bool Game::Retire(Mark mark) {
     status_ = GameStatus::kWin;
     winner_ = MarkOfSeat(std::countr_one(retired_));
   } else if (turn_ == mark) {
-    PassTurn();
+    GiveTurn(NextInTurn());
   }
   return true;
 }
 
 std::vector<Cell> Game::WinningLine() const {
   if (status_ != GameStatus::kWin || move_count() == undo_floor_) return {};
-  return strategy_->WinningLine(board_, moves_.back());
+  return rule_set_->WinningLine(board_, moves_.back());
 }
 
-void Game::PassTurn() {
+Mark Game::NextInTurn() const {
+  Mark mark = turn_;
   do {
-    const int next = SeatOf(turn_) + 1;
-    turn_ = MarkOfSeat(next == rules_.players ? 0 : next);
-  } while (retired(turn_));
+    const int next = SeatOf(mark) + 1;
+    mark = MarkOfSeat(next == rules_.players ? 0 : next);
+  } while (retired(mark));
+  return mark;
 }
 
-void Game::Open(Cell cell) {
-  Slot(cell) = static_cast<int>(open_.size());
-  open_.push_back(cell);
+// Or draws the game, if that player has no legal move.
+void Game::GiveTurn(Mark mark) {
+  if (may_object_) FindAllowed(mark);
+  if (may_object_ ? allowed_.empty() : open_.empty()) {
+    status_ = GameStatus::kDraw;
+  } else {
+    turn_ = mark;
+  }
+}
+
+void Game::FindAllowed(Mark mark) {
+  allowed_.clear();
+  for (const Cell cell : open_) {
+    if (rule_set_->ObjectTo(board_, {cell, mark}).legality == Legality::kLegal)
+      allowed_.push_back(cell);
+  }
 }
 
 }  // namespace tictactoe::engine

@@ -13,23 +13,13 @@
 #include "engine/board.h"
 #include "engine/mark.h"
 #include "engine/move.h"
+#include "engine/rule_set.h"
 #include "engine/rules.h"
 #include "engine/winning_strategy.h"
 
 namespace tictactoe::engine {
 
 enum class GameStatus : uint8_t { kInProgress, kWin, kDraw };
-
-// Whether a move is legal, or else the first reason why not.
-enum class Legality : uint8_t {
-  kLegal,
-  kGameOver,
-  kWrongTurn,
-  kOutOfBounds,
-  kColumnFull,  // Only under gravity, like kUnsupported.
-  kOccupied,
-  kUnsupported,
-};
 
 // A phrase for people, such as "the cell is taken".
 std::string_view Describe(Legality legality);
@@ -42,17 +32,22 @@ std::string_view Describe(Legality legality);
 class Game {
  public:
   // Tic-tac-toe.
-  Game() : Game(Rules(), DefaultStrategy(Rules())) {}
+  Game() : Game(Rules(), nullptr) {}
 
-  // Fails as Rules::Validate does. `strategy` replaces the rule of winning.
-  static absl::StatusOr<Game> Create(
-      const Rules& rules, std::unique_ptr<WinningStrategy> strategy = nullptr);
+  // Fails as Rules::Validate does. `custom` replaces the rule set that `rules`
+  // name.
+  static absl::StatusOr<Game> Create(const Rules& rules,
+                                     std::unique_ptr<RuleSet> custom = nullptr);
 
   // Plays `cells` in turn. The error names the first illegal move and why.
   static absl::StatusOr<Game> Replay(const Rules& rules,
                                      std::span<const Cell> cells);
 
   Legality Check(Move move) const;
+
+  // Check's answer as a phrase for people, in the rule set's words if it
+  // objects.
+  std::string_view Explain(Move move) const;
 
   // Makes the move if it is legal; otherwise changes nothing.
   [[nodiscard]] Legality Play(Move move) {
@@ -69,6 +64,9 @@ class Game {
   bool Retire(Mark mark);
 
   const Rules& rules() const { return rules_; }
+  const RuleSet& rule_set() const { return *rule_set_; }
+  // The rule set is the caller's own, so rules() does not tell the game.
+  bool custom() const { return custom_; }
   const Board& board() const { return board_; }
   GameStatus status() const { return status_; }
   bool over() const { return status_ != GameStatus::kInProgress; }
@@ -77,7 +75,7 @@ class Game {
   Mark turn() const { return turn_; }
   // kNone unless the status is kWin.
   Mark winner() const { return winner_; }
-  // Empty unless a move won the game.
+  // Empty unless a move won or lost the game.
   std::vector<Cell> WinningLine() const;
   bool retired(Mark mark) const { return (retired_ >> SeatOf(mark) & 1) != 0; }
 
@@ -86,9 +84,10 @@ class Game {
   // The move count below which Undo cannot go.
   int undo_floor() const { return undo_floor_; }
 
-  // In no particular order, and valid until the next change. O(1).
+  // In an order that moves() decides, and valid until the next change. O(1).
   std::span<const Cell> legal_moves() const {
-    return {open_.data(), over() ? 0 : open_.size()};
+    if (over()) return {};
+    return may_object_ ? std::span<const Cell>(allowed_) : open_;
   }
 
   // Under gravity, where a mark dropped into `col` lands. For a full column or
@@ -96,40 +95,46 @@ class Game {
   Cell Landing(int col) const;
 
  private:
-  // Copies the strategy with the game.
-  struct Strategy : std::unique_ptr<WinningStrategy> {
-    explicit Strategy(unique_ptr strategy) : unique_ptr(std::move(strategy)) {}
-    Strategy(const Strategy& other) : unique_ptr(other->Clone()) {}
-    Strategy(Strategy&&) = default;
-    Strategy& operator=(Strategy other) {
+  // Copies the rule set with the game.
+  struct OwnedRuleSet : std::unique_ptr<RuleSet> {
+    explicit OwnedRuleSet(unique_ptr rule_set)
+        : unique_ptr(std::move(rule_set)) {}
+    OwnedRuleSet(const OwnedRuleSet& other) : unique_ptr(other->Copy()) {}
+    OwnedRuleSet(OwnedRuleSet&&) = default;
+    OwnedRuleSet& operator=(OwnedRuleSet other) {
       swap(other);
       return *this;
     }
   };
 
-  Game(const Rules& rules, std::unique_ptr<WinningStrategy> strategy);
+  Game(const Rules& rules, std::unique_ptr<RuleSet> custom);
 
   Legality Play(Cell cell, Mark mark);
-  void PassTurn();
+  Mark NextInTurn() const;
+  void GiveTurn(Mark mark);
+  void FindAllowed(Mark mark);
 
   // Where `cell`, or under gravity its column, stands in open_.
   int& Slot(Cell cell) {
     return slots_[rules_.gravity ? cell.col : board_.IndexOf(cell)];
   }
-  void Open(Cell cell);
 
   Rules rules_;
   Board board_;
-  Strategy strategy_;
+  OwnedRuleSet rule_set_;
   // Tic-tac-toe fits without an allocation.
   absl::InlinedVector<Move, 9> moves_;
-  absl::InlinedVector<Cell, 9> open_;  // The cells that can be played.
+  absl::InlinedVector<Cell, 9>
+      open_;  // The free cells that a mark can land on.
   absl::InlinedVector<int, 9> slots_;
+  std::vector<Cell> allowed_;  // If may_object_, the legal ones of open_.
   int undo_floor_ = 0;
   Mark turn_ = Mark::kX;
   Mark winner_ = Mark::kNone;
   GameStatus status_ = GameStatus::kInProgress;
   uint8_t retired_ = 0;  // A bit for each seat.
+  bool custom_ = false;
+  bool may_object_ = false;
 };
 
 }  // namespace tictactoe::engine

@@ -6,28 +6,28 @@
 
 #include "engine/board.h"
 #include "engine/move.h"
+#include "engine/rule_set.h"
 #include "engine/rules.h"
 
 namespace tictactoe::engine {
 
-// The rule of winning. An instance serves one Game, which tells it of every
-// move and take-back, so it may keep running totals.
-class WinningStrategy {
+// A rule set that only says which moves win.
+class WinningStrategy : public RuleSet {
  public:
-  virtual ~WinningStrategy() = default;
-
   // `move` has just been put on `board`. Returns whether it wins.
   virtual bool OnMove(const Board& board, Move move) = 0;
 
-  // `move`, the last one, has just been taken off the board.
-  virtual void OnUndo(Move /*move*/) {}
-
-  // The cells with which `move` won. Asked only while OnMove's true stands.
-  virtual std::vector<Cell> WinningLine(const Board& board,
-                                        Move move) const = 0;
-
-  // A copy with the same totals, for a copy of the Game.
+  // As Copy.
   virtual std::unique_ptr<WinningStrategy> Clone() const = 0;
+
+  Verdict Judge(const Board& board, Move move) override {
+    return OnMove(board, move) ? Verdict::kWin : Verdict::kGoesOn;
+  }
+  Objection ObjectTo(const Board& /*board*/, Move /*move*/) const final {
+    return {};
+  }
+  std::unique_ptr<RuleSet> Copy() const final { return Clone(); }
+  Promises promises() const override { return {.never_objects = true}; }
 };
 
 // A whole row, column or diagonal of a square board, by counters: O(1) a move.

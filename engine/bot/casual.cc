@@ -9,7 +9,7 @@
 namespace tictactoe::bot {
 
 engine::Cell RandomMove(const engine::Game& game, uint64_t dice) {
-  // The order of legal_moves() depends on what was undone; sorted, it does not.
+  // By rank, so that a seed keeps its move whatever order the engine has.
   std::vector<engine::Cell> cells(game.legal_moves().begin(),
                                   game.legal_moves().end());
   const auto chosen = cells.begin() + static_cast<int>(dice % cells.size());

@@ -253,6 +253,10 @@ absl::StatusOr<engine::Cell> LegalCell(const engine::Game& game,
     case engine::Legality::kUnsupported:
       return Refuse(reason::kCellUnsupported, "a mark in column ", cell.col,
                     " lands in row ", game.Landing(cell.col).row);
+    case engine::Legality::kForbidden:
+      return Refuse(reason::kForbiddenMove, game.Explain({cell, game.turn()}));
+    case engine::Legality::kWrongBoard:
+      return Refuse(reason::kWrongBoard, game.Explain({cell, game.turn()}));
     case engine::Legality::kGameOver:
     case engine::Legality::kWrongTurn:
       break;

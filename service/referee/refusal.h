@@ -44,6 +44,9 @@ inline constexpr Reason kCellOccupied = {"CELL_OCCUPIED", kFailedPrecondition};
 inline constexpr Reason kColumnFull = {"COLUMN_FULL", kFailedPrecondition};
 inline constexpr Reason kCellUnsupported = {"CELL_UNSUPPORTED",
                                             kFailedPrecondition};
+inline constexpr Reason kForbiddenMove = {"FORBIDDEN_MOVE",
+                                          kFailedPrecondition};
+inline constexpr Reason kWrongBoard = {"WRONG_BOARD", kFailedPrecondition};
 inline constexpr Reason kNothingToUndo = {"NOTHING_TO_UNDO",
                                           kFailedPrecondition};
 inline constexpr Reason kNotYourMove = {"NOT_YOUR_MOVE", kFailedPrecondition};

@@ -187,7 +187,8 @@ TEST(RandomGamesTest, AgreeWithAFullScanAndUndoRestoresEveryState) {
           ASSERT_TRUE(game.Undo());
           ASSERT_EQ(game.board(), past.back().board());
           ASSERT_EQ(game.turn(), past.back().turn());
-          ASSERT_EQ(test::LegalMoves(game), test::LegalMoves(past.back()));
+          ASSERT_TRUE(std::ranges::equal(game.legal_moves(),
+                                         past.back().legal_moves()));
           past.pop_back();
         }
       }
