@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "engine/variants/variants.h"
 
 namespace tictactoe::engine {
 
@@ -37,7 +38,8 @@ Game::Game(const Rules& rules, std::unique_ptr<RuleSet> custom)
       rule_set_(std::move(custom)),
       slots_(rules.gravity ? rules.cols : board_.size()),
       custom_(rule_set_ != nullptr) {
-  if (!custom_) rule_set_ = OwnedRuleSet(DefaultStrategy(rules));
+  if (!custom_)
+    rule_set_ = OwnedRuleSet(DefinitionOf(rules.variant).make(rules));
   may_object_ = !rule_set_->promises().never_objects;
   open_.reserve(slots_.size());
   for (int row = rules.gravity ? rules.rows - 1 : 0; row < rules.rows; ++row) {

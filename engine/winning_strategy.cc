@@ -5,16 +5,10 @@
 #include <cstdint>
 
 #include "absl/container/inlined_vector.h"
+#include "engine/steps.h"
 
 namespace tictactoe::engine {
 namespace {
-
-// One step along a row, a column and each diagonal.
-constexpr std::array<Cell, 4> kSteps = {{{0, 1}, {1, 0}, {1, 1}, {1, -1}}};
-
-Cell Walk(Cell from, Cell step, int times) {
-  return {from.row + step.row * times, from.col + step.col * times};
-}
 
 class InARow final : public WinningStrategy {
  public:
@@ -30,6 +24,11 @@ class InARow final : public WinningStrategy {
            WinsAlong(board, move, kSteps[1]) ||
            WinsAlong(board, move, kSteps[2]) ||
            WinsAlong(board, move, kSteps[3]);
+  }
+
+  // The same as the base's, but without a second virtual call.
+  Verdict Judge(const Board& board, Move move) override {
+    return OnMove(board, move) ? Verdict::kWin : Verdict::kGoesOn;
   }
 
   void OnUndo(Move move) override {

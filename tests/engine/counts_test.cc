@@ -50,6 +50,32 @@ TEST(CountsTest, TicTacToe) {
   EXPECT_EQ(final_positions.size(), 958);
 }
 
+// As OpenSpiel counts them.
+TEST(CountsTest, Misere) {
+  std::map<Mark, int> games;
+  auto visit = [&](const Game& game) {
+    if (game.over()) ++games[game.winner()];
+    return true;
+  };
+  Game game = *Game::Create({.variant = Variant::kMisere});
+  Enumerate(game, visit);
+  EXPECT_THAT(games,
+              ElementsAre(Pair(Mark::kNone, 46'080), Pair(Mark::kX, 77'904),
+                          Pair(Mark::kO, 131'184)));
+}
+
+// As OpenSpiel counts them.
+TEST(CountsTest, UltimateSequencesUpToSixMoves) {
+  std::vector<size_t> counts(6);
+  auto visit = [&](const Game& game) {
+    counts[game.move_count()] += game.legal_moves().size();
+    return game.move_count() < 5;
+  };
+  Game game = *Game::Create(Rules::Ultimate());
+  Enumerate(game, visit);
+  EXPECT_THAT(counts, ElementsAre(81, 720, 6'336, 55'080, 473'256, 4'020'960));
+}
+
 // OEIS A212693.
 TEST(CountsTest, ConnectFourPositionsUpToTenMoves) {
   std::vector<int> counts(11);

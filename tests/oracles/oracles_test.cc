@@ -46,6 +46,56 @@ TEST(OraclesTest, RecordedGamesEndAsTheirRefereesSaid) {
   }
 }
 
+std::vector<Cell> CellsIn(const std::string& text) {
+  std::istringstream fields(text);
+  std::vector<Cell> cells;
+  char comma = 0;
+  for (Cell cell; fields >> cell.row >> comma >> cell.col;)
+    cells.push_back(cell);
+  return cells;
+}
+
+TEST(OraclesTest, RenjuForbidsWhatRapfiForbids) {
+  for (const std::string& line : Lines("variants/renju_forbidden.txt")) {
+    const absl::StatusOr<Game> game =
+        Game::Replay(Rules::Renju(), CellsIn(line));
+    ASSERT_OK(game) << line;
+    std::vector<Cell> forbidden;
+    for (int index = 0; index < game->board().size(); ++index) {
+      const Cell cell = {index / 15, index % 15};
+      if (game->Check({cell, Mark::kX}) == Legality::kForbidden)
+        forbidden.push_back(cell);
+    }
+    EXPECT_THAT(forbidden, testing::UnorderedElementsAreArray(
+                               CellsIn(line.substr(line.find('|') + 1))))
+        << line;
+    EXPECT_EQ(
+        game->legal_moves().size() + forbidden.size() + game->move_count(), 225)
+        << line;
+  }
+}
+
+TEST(OraclesTest, UltimateAllowsAndEndsAsOpenSpielDoes) {
+  for (const std::string& line : Lines("variants/ultimate.txt")) {
+    std::istringstream fields(line);
+    std::string result;
+    fields >> result;
+    Game game = *Game::Create(Rules::Ultimate());
+    char separator = 0;
+    size_t legal = 0;
+    for (Cell cell;
+         fields >> cell.row >> separator >> cell.col >> separator >> legal;) {
+      ASSERT_EQ(game.legal_moves().size(), legal) << line;
+      test::MustPlay(game, cell);
+    }
+    EXPECT_EQ(game.status() == GameStatus::kDraw
+                  ? "draw"
+                  : std::string(1, Symbol(game.winner())),
+              result)
+        << line;
+  }
+}
+
 void CollectFinalBoards(Game& game, std::set<std::string>& boards) {
   if (game.over()) {
     std::string line;
