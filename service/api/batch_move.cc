@@ -57,7 +57,7 @@ Task<> PlayOneGame(const Batch& batch, int first) {
     RenderBrief(written->game.state(), *response.mutable_game());
     response.set_repeated(written->repeated);
     response.set_result(
-        ResultOf(written->game.log().StatusAt(written->version)));
+        ToProto(written->game.log().ResultAt(written->version)));
   }
 }
 

@@ -133,7 +133,7 @@ Answer Handlers::Handle(Context context, const v1::MoveRequest& request,
                                                     context.caller));
     const GameState& state = written.game.state();
     response.set_repeated(written.repeated);
-    response.set_result(ResultOf(written.game.log().StatusAt(written.version)));
+    response.set_result(ToProto(written.game.log().ResultAt(written.version)));
     if (!request.wait_for_bots() || !state.BotToMove()) {
       Render(state, *response.mutable_game());
       co_return absl::OkStatus();

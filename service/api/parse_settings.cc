@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 
+#include "absl/strings/str_split.h"
 #include "service/api/parse.h"
 #include "service/referee/referee.h"
 #include "service/referee/refusal.h"
@@ -22,22 +23,36 @@ absl::Status CheckRange(std::string_view field, int value, int low, int high) {
       field, absl::StrCat("must be ", low, " to ", high, ", not ", value));
 }
 
+// The engine's complaint, about a field of the request that is under `parent`.
+absl::Status CheckPlayable(const engine::Rules& rules,
+                           std::string_view parent) {
+  const absl::Status valid = rules.Validate();
+  if (valid.ok()) return valid;
+  const std::pair<std::string_view, std::string_view> words =
+      absl::StrSplit(valid.message(), absl::MaxSplits(' ', 1));
+  return InvalidField(absl::StrCat(parent, words.first), words.second);
+}
+
 absl::StatusOr<engine::Rules> ParseRules(const v1::Rules& given) {
   if (!v1::Preset_IsValid(given.preset())) {
     return InvalidField("rules.preset", "must be a known preset");
+  }
+  if (!v1::Variant_IsValid(given.variant())) {
+    return InvalidField("rules.variant", "must be a known variant");
   }
   constexpr std::array<std::optional<engine::Rules>, v1::Preset_ARRAYSIZE>
       kPresets = {std::nullopt, engine::Rules::TicTacToe(),
                   engine::Rules::ConnectFour(), engine::Rules::Gomoku()};
   engine::Rules rules = engine::Rules::Resolve(
-      kPresets[given.preset()], given.rows(), given.cols(), given.win_length());
+      kPresets[given.preset()], given.rows(), given.cols(), given.win_length(),
+      static_cast<engine::Variant>(given.variant()));
   if (given.rows() != 0)
     RETURN_IF_ERROR(CheckRange("rules.rows", rules.rows, 1, kMaxBoardSide));
   RETURN_IF_ERROR(CheckRange("rules.cols", rules.cols, 1, kMaxBoardSide));
-  RETURN_IF_ERROR(CheckRange("rules.win_length", rules.win_length, 1,
-                             std::max(rules.rows, rules.cols)));
+
   if (given.has_gravity()) rules.gravity = given.gravity();
   rules.exact_length = given.exact_length();
+  RETURN_IF_ERROR(CheckPlayable(rules, "rules."));
   return rules;
 }
 
@@ -157,6 +172,7 @@ absl::StatusOr<Settings> ParseAnySettings(const Request& request) {
   settings.preset = static_cast<Preset>(request.rules().preset());
   ASSIGN_OR_RETURN(settings.players, ParsePlayers(request));
   settings.rules.players = static_cast<int>(settings.players.size());
+  RETURN_IF_ERROR(CheckPlayable(settings.rules, ""));
   ASSIGN_OR_RETURN(settings.clock, ParseClock(request.clock()));
   ASSIGN_OR_RETURN(
       settings.undo_policy,

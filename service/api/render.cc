@@ -20,8 +20,8 @@ static_assert(static_cast<int>(UndoPolicy::kDisabled) + 1 ==
 static_assert(static_cast<int>(OfferKind::kDraw) + 1 == v1::OFFER_KIND_DRAW);
 static_assert(static_cast<int>(bot::Level::kBest) + 1 == v1::BOT_LEVEL_BEST);
 static_assert(static_cast<int>(bot::Outcome::kLoss) == v1::OUTCOME_LOSS);
-static_assert(static_cast<int>(engine::GameStatus::kDraw) + 1 ==
-              v1::MOVE_RESULT_DRAW);
+static_assert(static_cast<int>(MoveResult::kLoss) + 1 == v1::MOVE_RESULT_LOSS);
+static_assert(static_cast<int>(engine::kLastVariant) == v1::Variant_MAX);
 
 // For the protos' enums that begin with an UNSPECIFIED of their own.
 template <typename Proto, typename Domain>
@@ -92,6 +92,7 @@ void SetRules(const Settings& settings, v1::Rules* out) {
   out->set_win_length(settings.rules.win_length);
   out->set_gravity(settings.rules.gravity);
   out->set_exact_length(settings.rules.exact_length);
+  out->set_variant(static_cast<v1::Variant>(settings.rules.variant));
 }
 
 void SetPlayer(const GameState& state, Seat seat, v1::Player* out) {
@@ -167,6 +168,8 @@ void Render(const GameState& state, v1::Game& game) {
   game.mutable_board()->Reserve(board.rows());
   for (int row = 0; row < board.rows(); ++row)
     game.add_board(board.RowText(row));
+  for (const std::string& row : state.game.rule_set().SmallBoards())
+    game.add_small_boards(row);
 }
 
 void RenderMoves(const GameState& state, v1::GetStateResponse& response) {
@@ -275,8 +278,8 @@ v1::GameStatus StatusOf(Phase phase) {
   return v1::GAME_STATUS_DRAW;
 }
 
-v1::MoveResult ResultOf(engine::GameStatus after_the_move) {
-  return AfterUnspecified<v1::MoveResult>(after_the_move);
+v1::MoveResult ToProto(MoveResult result) {
+  return AfterUnspecified<v1::MoveResult>(result);
 }
 
 }  // namespace tictactoe

@@ -24,7 +24,7 @@ void RenderMatch(const GameState& last_round, v1::Match& match);
 void Render(const bot::Analysis& analysis, v1::AnalyzeResponse& response);
 
 v1::GameStatus StatusOf(Phase phase);
-v1::MoveResult ResultOf(engine::GameStatus after_the_move);
+v1::MoveResult ToProto(MoveResult result);
 
 }  // namespace tictactoe
 

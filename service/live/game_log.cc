@@ -121,7 +121,8 @@ bool GameLog::Append(Event event) {
 
 void GameLog::Remember(Event event, bool changes_listing) {
   request_hashes_.push_back(HashOfRequest(event.request_id));
-  entries_.push_back({std::move(event), state_.game.status(), changes_listing});
+  entries_.push_back(
+      {std::move(event), ResultOfLastMove(state_.game), changes_listing});
 }
 
 GameState GameLog::StateAt(int64_t version) const {

@@ -42,8 +42,9 @@ class GameLog {
   const Event& EventAt(int64_t version) const {
     return entries_[version - 1].event;
   }
-  engine::GameStatus StatusAt(int64_t version) const {
-    return entries_[version - 1].status;
+  // What the move of that version brought its maker.
+  MoveResult ResultAt(int64_t version) const {
+    return entries_[version - 1].result;
   }
   GameState StateAt(int64_t version) const;
 
@@ -59,7 +60,7 @@ class GameLog {
  private:
   struct Entry {
     Event event;
-    engine::GameStatus status;  // Of the board, afterwards.
+    MoveResult result;  // If the event is a move.
     bool changes_listing;
   };
 

@@ -74,6 +74,7 @@ void AddedFields(Codec& codec, Value& event) {
     codec.Added(setup.settings.clock.first_move);
     codec.Added(setup.settings.join_timeout);
     codec.Added(setup.quick);
+    codec.Added(setup.settings.rules.variant);
   }
   if (auto* joined = std::get_if<event::Joined>(&event.change))
     codec.Added(joined->quick);
@@ -83,6 +84,9 @@ void AddedFields(Codec& codec, Value& event) {
 constexpr auto LastOf(OfferKind /*unused*/) { return OfferKind::kDraw; }
 constexpr auto LastOf(Ruling /*unused*/) { return Ruling::kAbort; }
 constexpr auto LastOf(Preset /*unused*/) { return Preset::kGomoku; }
+constexpr auto LastOf(engine::Variant /*unused*/) {
+  return engine::kLastVariant;
+}
 constexpr auto LastOf(UndoPolicy /*unused*/) { return UndoPolicy::kDisabled; }
 constexpr auto LastOf(bot::Level /*unused*/) { return bot::Level::kBest; }
 

@@ -235,4 +235,11 @@ bool Apply(const Event& event, GameState& state) {
                     event.change);
 }
 
+MoveResult ResultOfLastMove(const engine::Game& game) {
+  if (!game.over()) return MoveResult::kSuccess;
+  if (game.status() == engine::GameStatus::kDraw) return MoveResult::kDraw;
+  // The turn does not pass at the end.
+  return game.winner() == game.turn() ? MoveResult::kWin : MoveResult::kLoss;
+}
+
 }  // namespace tictactoe

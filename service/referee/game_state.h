@@ -97,6 +97,11 @@ struct GameState {
 // the state is then of no further use.
 [[nodiscard]] bool Apply(const Event& event, GameState& state);
 
+enum class MoveResult : uint8_t { kSuccess, kWin, kDraw, kLoss };
+
+// What the move that has just been made brought its maker.
+MoveResult ResultOfLastMove(const engine::Game& game);
+
 }  // namespace tictactoe
 
 #endif  // SERVICE_REFEREE_GAME_STATE_H_
