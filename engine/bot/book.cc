@@ -35,7 +35,8 @@ std::map<DropBoard::Bits, int> ReadBook(const DropBoard& board) {
 }  // namespace
 
 std::optional<engine::Cell> BookMove(const engine::Game& game) {
-  if (game.rules() != engine::Rules::ConnectFour()) return std::nullopt;
+  if (game.custom() || game.rules() != engine::Rules::ConnectFour())
+    return std::nullopt;
   const DropBoard board(game.rules());
   static const absl::NoDestructor book(ReadBook(board));
   const DropPosition position = DropPosition::Of(board, game);

@@ -4,11 +4,9 @@
 #include <utility>
 
 #include "engine/bot/book.h"
-#include "engine/bot/casual.h"
-#include "engine/bot/drop_prover.h"
-#include "engine/bot/guesser.h"
-#include "engine/bot/line_board.h"
-#include "engine/bot/line_prover.h"
+#include "engine/bot/drop_board.h"
+#include "engine/bot/mix.h"
+#include "engine/bot/searcher.h"
 
 namespace tictactoe::bot {
 namespace {
@@ -16,40 +14,32 @@ namespace {
 using engine::Cell;
 using engine::Game;
 
-// The longest run of threats that is looked for, in the attacker's moves.
-constexpr int kMaxForcedMoves = 20;
-
-int EmptyCells(const Game& game) {
-  return game.board().size() - game.move_count();
+// The tuned searchers have rules of their own built in, so each gets only the
+// games that those are the rules of.
+const Searcher& SearcherFor(const Game& game) {
+  const bool ordinary =
+      !game.custom() && game.rules().variant == engine::Variant::kNone;
+  return ordinary ? LineSearcher() : GeneralSearcher();
 }
 
-// `proof` is about the player who plays `cell`, with `empty` cells before it.
-Evaluation Judge(Cell cell, const Proof& proof, int empty) {
+// By rank, so that a seed keeps its move whatever order the engine has.
+Cell RandomMove(const Game& game, uint64_t dice) {
+  std::vector<Cell> cells(game.legal_moves().begin(), game.legal_moves().end());
+  const auto chosen = cells.begin() + static_cast<int>(dice % cells.size());
+  std::ranges::nth_element(cells, chosen);
+  return *chosen;
+}
+
+// `proof` is about the player who plays `cell` in `game`.
+Evaluation Judge(const Game& game, Cell cell, const Proof& proof) {
   Evaluation evaluation = {cell};
   if (proof.low > 0) evaluation.outcome = Outcome::kWin;
   if (proof.high < 0) evaluation.outcome = Outcome::kLoss;
   if (proof.exact()) {
     if (proof.low == 0) evaluation.outcome = Outcome::kDraw;
-    evaluation.plies = PliesToEnd(proof.low, empty);
+    evaluation.plies = SearcherFor(game).Plies(game, proof.low);
   }
   return evaluation;
-}
-
-// Those of `moves` after which the opponent has no forced win, or all of them.
-std::vector<int> WithoutBlunders(const std::vector<int>& moves,
-                                 LineBoard& board, LineProver& prover) {
-  std::vector<int> safe;
-  for (const int cell : moves) {
-    board.Play(cell);
-    // A threat of our own only puts the question off until it is blocked.
-    const LineBoard::Wins threat = board.WinsOf(1 - board.side());
-    Proof proof = Proof::Nothing(board.empty());
-    if (threat.count > 0 || !prover.FindForcedWin(kMaxForcedMoves, proof)) {
-      safe.push_back(cell);
-    }
-    board.Undo(cell);
-  }
-  return safe.empty() ? moves : safe;
 }
 
 }  // namespace
@@ -57,22 +47,20 @@ std::vector<int> WithoutBlunders(const std::vector<int>& moves,
 Cell Bot::ChooseMove(const Game& game, Level level, uint64_t seed,
                      Progress progress) {
   const uint64_t dice = Mix(Mix(seed) + game.move_count());
-  switch (level) {
-    case Level::kRandom:
-      return RandomMove(game, dice);
-    case Level::kEasy:
-      return EasyMove(game, dice);
-    case Level::kMedium:
-      return MediumMove(game, dice);
-    case Level::kBest:
-      break;
+  if (level == Level::kRandom) return RandomMove(game, dice);
+  if (level != Level::kBest) {
+    const bool easy = level == Level::kEasy || Mix(dice) % 8 == 0;
+    return easy ? SearcherFor(game).EasyMove(game, dice)
+                : SearcherFor(game).MediumMove(game, dice);
   }
   if (const std::optional<Cell> cell = BookMove(game)) return *cell;
+  UseTableFor(game);
   Budget budget(std::move(progress));
   return Think(game, dice, budget, 1).cell;
 }
 
 Analysis Bot::Analyze(const Game& game, bool each_move, Progress progress) {
+  UseTableFor(game);
   Budget budget(std::move(progress));
   const double share = each_move ? 0.4 : 1;
   Analysis analysis = {Think(game, /*seed=*/0, budget, share)};
@@ -93,77 +81,59 @@ Analysis Bot::Analyze(const Game& game, bool each_move, Progress progress) {
 }
 
 Proof Bot::Solve(const Game& game, Progress progress) {
+  UseTableFor(game);
   Budget budget(std::move(progress));
-  Proof proof = Proof::Nothing(EmptyCells(game));
-  Prove(game, budget, proof);
+  Proof proof = SearcherFor(game).Unproven(game);
+  SearcherFor(game).Prove(game, table_, budget, proof);
   return proof;
 }
 
 void Bot::Forget() {
   table_.Reset();
   table_rules_.reset();
+  table_is_empty_ = true;
 }
 
-void Bot::UseTableFor(const engine::Rules& rules) {
-  if (table_rules_.has_value() && table_rules_ != rules) Forget();
-  if (!table_rules_.has_value() && !DropBoard::Fits(rules)) {
+void Bot::UseTableFor(const Game& game) {
+  // Nothing tells one caller's rule set from another's.
+  const auto rules = game.custom() ? std::nullopt : std::optional(game.rules());
+  if (rules && rules == table_rules_) return;
+  if (&SearcherFor(game) != &LineSearcher() || !DropBoard::Fits(game.rules())) {
     // A board has fewer than 4^cells positions.
-    table_.Reset(2 * rules.rows * rules.cols);
+    table_.Reset(2 * game.board().size());
+  } else if (!table_is_empty_) {
+    table_.Reset();
   }
   table_rules_ = rules;
-}
-
-void Bot::Prove(const Game& game, Budget& budget, Proof& proof) {
-  UseTableFor(game.rules());
-  if (DropBoard::Fits(game.rules())) {
-    DropProver prover(game, table_, budget);
-    Narrow(prover, DropProver::kStride, proof);
-  } else {
-    LineBoard board(game);
-    LineProver prover(board, table_, budget);
-    prover.FindForcedWin(kMaxForcedMoves, proof);
-    Narrow(prover, /*stride=*/1, proof);
-  }
+  table_is_empty_ = false;
 }
 
 Evaluation Bot::Think(const Game& game, uint64_t seed, Budget& budget,
                       double share) {
-  const int empty = EmptyCells(game);
-  // With many cells open, proofs are short or out of reach.
-  const bool solvable = DropBoard::Fits(game.rules()) || empty <= 30;
-  budget.AllowUpTo(share * (solvable ? 0.85 : 0.35));
-  Proof proof = Proof::Nothing(empty);
+  const Searcher& searcher = SearcherFor(game);
+  budget.AllowUpTo(share * searcher.ProofShare(game));
+  Proof proof = searcher.Unproven(game);
   // So little is solved at once, and must be, however busy the machine is.
   Budget whatever_it_takes(Unlimited());
-  Prove(game, empty <= 9 ? whatever_it_takes : budget, proof);
-
+  searcher.Prove(game, table_,
+                 EmptyCells(game) <= 9 ? whatever_it_takes : budget, proof);
   std::optional<Cell> cell = proof.move;
   if (proof.low < 0 && proof.high >= 0) cell = BookMove(game);
   // A cell is only missing from an exact proof when every move loses at once.
-  if (!cell) cell = Guess(game, seed, budget, proof.exact() ? 0 : share);
-  return Judge(*cell, proof, empty);
-}
-
-Cell Bot::Guess(const Game& game, uint64_t seed, Budget& budget, double share) {
-  LineBoard board(game);
-  Guesser guesser(board, budget, seed);
-  std::vector<int> moves = guesser.Promising(24);
-  if (moves.size() > 1 && !DropBoard::Fits(game.rules())) {
-    budget.AllowUpTo(share * 0.92);
-    LineProver prover(board, table_, budget);
-    moves = WithoutBlunders(moves, board, prover);
-  }
-  moves.resize(std::min<size_t>(moves.size(), 12));
-  budget.AllowUpTo(share);
-  return board.CellAt(guesser.Best(moves, board.empty()));
+  if (!cell)
+    cell =
+        searcher.Guess(game, table_, budget, proof.exact() ? 0 : share, seed);
+  return Judge(game, *cell, proof);
 }
 
 std::vector<Evaluation> Bot::JudgeEachMove(Game game, Budget& budget,
                                            double from_share) {
   std::vector<Cell> cells(game.legal_moves().begin(), game.legal_moves().end());
   std::ranges::sort(cells);
-  const int empty = EmptyCells(game);
-  std::vector<Proof> replies(cells.size(), Proof::Nothing(empty - 1));
+  const Searcher& searcher = SearcherFor(game);
+  // No score is higher than that of a win with this move.
+  const int at_once = searcher.Unproven(game).high;
+  std::vector<std::optional<Proof>> replies(cells.size());
   // First a slice of half the time for each move, so that a hard one cannot
   // starve the easy ones; then all that is left for those still open.
   for (const bool sliced : {true, false}) {
@@ -172,12 +142,17 @@ std::vector<Evaluation> Bot::JudgeEachMove(Game game, Budget& budget,
           static_cast<double>(i + 1) / static_cast<double>(cells.size());
       budget.AllowUpTo(sliced ? from_share + (1 - from_share) / 2 * slices : 1);
       if (game.Play(cells[i]) != engine::Legality::kLegal) continue;
-      if (game.over()) {
-        const bool won = game.status() == engine::GameStatus::kWin;
-        replies[i].low = replies[i].high = won ? -WinNow(empty) : 0;
-      } else if (!replies[i].exact() && !budget.spent()) {
-        Prove(game, budget, replies[i]);
+      std::optional<Proof>& reply = replies[i];
+      if (game.status() == engine::GameStatus::kDraw) {
+        reply = {0, 0};
+      } else if (game.over()) {
+        const int score = game.winner() == game.turn() ? -at_once : at_once;
+        reply = {score, score};
+      } else if (!reply) {
+        reply = searcher.Unproven(game);
       }
+      if (!reply->exact() && !budget.spent())
+        searcher.Prove(game, table_, budget, *reply);
       game.Undo();
     }
   }
@@ -185,7 +160,7 @@ std::vector<Evaluation> Bot::JudgeEachMove(Game game, Budget& budget,
   moves.reserve(cells.size());
   for (size_t i = 0; i < cells.size(); ++i) {
     moves.push_back(
-        Judge(cells[i], {-replies[i].high, -replies[i].low}, empty));
+        Judge(game, cells[i], {-replies[i]->high, -replies[i]->low}));
   }
   return moves;
 }

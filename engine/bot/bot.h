@@ -29,9 +29,9 @@ struct Analysis {
   std::vector<Evaluation> moves;  // Row by row, if asked for.
 };
 
-// Chooses and judges moves, under the built-in rule of winning. It holds one
-// transposition table, so keep one Bot for each thread. Every `game` must be in
-// progress, and for two players unless the level is kRandom.
+// Chooses and judges moves, under any rule set. It holds one transposition
+// table, so keep one Bot for each thread. Every `game` must be in progress, and
+// for two players unless the level is kRandom.
 class Bot {
  public:
   explicit Bot(int table_bits = Table::kMinBits) : table_(table_bits) {}
@@ -44,23 +44,24 @@ class Bot {
   Analysis Analyze(const engine::Game& game, bool each_move, Progress progress);
 
   // The exact score, unless `progress` runs out first. Uses no opening book.
+  // prover.h has the scale; under a variant or a custom rule set,
+  // general/game_prover.h.
   Proof Solve(const engine::Game& game, Progress progress);
 
   // Empties the table. Never needed for a right answer.
   void Forget();
 
  private:
-  void UseTableFor(const engine::Rules& rules);
-  void Prove(const engine::Game& game, Budget& budget, Proof& proof);
+  void UseTableFor(const engine::Game& game);
   Evaluation Think(const engine::Game& game, uint64_t seed, Budget& budget,
                    double share);
-  engine::Cell Guess(const engine::Game& game, uint64_t seed, Budget& budget,
-                     double share);
+
   std::vector<Evaluation> JudgeEachMove(engine::Game game, Budget& budget,
                                         double from_share);
 
   Table table_;
   std::optional<engine::Rules> table_rules_;
+  bool table_is_empty_ = true;
 };
 
 }  // namespace tictactoe::bot

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/bot/mix.h"
 #include "engine/game.h"
 
 namespace tictactoe::bot {
@@ -122,14 +123,6 @@ class LineBoard {
   std::array<int64_t, 2> strength_ = {};
   std::array<uint64_t, 2> hashes_ = {};
 };
-
-// Scatters the bits of `value`: the output step of SplitMix64.
-constexpr uint64_t Mix(uint64_t value) {
-  value += 0x9e3779b97f4a7c15;
-  value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
-  value = (value ^ value >> 27) * 0x94d049bb133111eb;
-  return value ^ value >> 31;
-}
 
 }  // namespace tictactoe::bot
 

@@ -97,5 +97,22 @@ TEST(VariantRequestsTest, QuickMatchKeepsVariantsApart) {
       "game { status: GAME_STATUS_WAITING }");
 }
 
+TEST(VariantRequestsTest, BotsPlayAMatchOfEachAndAnalyzeKnowsMisere) {
+  const Server server;
+  const client::Client client = Connect(server.address());
+  for (const char* variant : {"MISERE", "RENJU", "ULTIMATE"}) {
+    ASSERT_OK(client.CreateMatch(
+        Text("match_id: '", variant, "' rounds: 3 rules { variant: VARIANT_",
+             variant,
+             "} players: [{ bot { level: BOT_LEVEL_EASY } }, { bot { level: "
+             "BOT_LEVEL_RANDOM } }]")));
+    EXPECT_HAS(FinalGame(client, absl::StrCat(variant, ":1")),
+               absl::StrCat("rules { variant: VARIANT_", variant, "}"));
+  }
+  EXPECT_HAS(
+      client.Analyze(Text("rules { variant: VARIANT_MISERE }")),
+      "evaluation { cell { row: 1 col: 1 } outcome: OUTCOME_DRAW plies: 9 }");
+}
+
 }  // namespace
 }  // namespace tictactoe::test

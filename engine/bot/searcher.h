@@ -1,0 +1,60 @@
+#ifndef ENGINE_BOT_SEARCHER_H_
+#define ENGINE_BOT_SEARCHER_H_
+
+#include <cstdint>
+
+#include "engine/bot/budget.h"
+#include "engine/bot/prover.h"
+#include "engine/bot/table.h"
+#include "engine/game.h"
+
+namespace tictactoe::bot {
+
+// One way of searching, for the games that it is right for. It keeps nothing
+// between calls. Every `game` is in progress and for two players, and `table`
+// holds only what the same searcher wrote about the same rules.
+class Searcher {
+ public:
+  // The levels that are meant to be beaten. Each is a function of the game's
+  // moves and `dice`, a random number, alone.
+  virtual engine::Cell EasyMove(const engine::Game& game,
+                                uint64_t dice) const = 0;
+  virtual engine::Cell MediumMove(const engine::Game& game,
+                                  uint64_t dice) const = 0;
+
+  // The bounds on the score before any search.
+  virtual Proof Unproven(const engine::Game& game) const = 0;
+
+  // How many moves the game still takes at that exact score; 0 if unknown.
+  virtual int Plies(const engine::Game& game, int score) const = 0;
+
+  // The part of the time to think that is worth spending on a proof.
+  virtual double ProofShare(const engine::Game& game) const = 0;
+
+  // Narrows `proof` until it is exact or the budget is spent.
+  virtual void Prove(const engine::Game& game, Table& table, Budget& budget,
+                     Proof& proof) const = 0;
+
+  // A good move, found by the time that `share` of the budget is spent. Even
+  // with none, it takes a win and blocks a threat.
+  virtual engine::Cell Guess(const engine::Game& game, Table& table,
+                             Budget& budget, double share,
+                             uint64_t seed) const = 0;
+
+ protected:
+  ~Searcher() = default;
+};
+
+// For the ordinary rule of winning, on any board.
+const Searcher& LineSearcher();
+
+// For any rule set. It knows only what Game tells it.
+const Searcher& GeneralSearcher();
+
+inline int EmptyCells(const engine::Game& game) {
+  return game.board().size() - game.move_count();
+}
+
+}  // namespace tictactoe::bot
+
+#endif  // ENGINE_BOT_SEARCHER_H_
