@@ -7,11 +7,11 @@
 #include <optional>
 
 #include "absl/log/log.h"
+#include "base/logging.h"
 #include "base/text_file.h"
 #include "service/api/handlers.h"
 #include "service/grpc/server.h"
 #include "service/server/flags.h"
-#include "service/server/logging.h"
 #include "service/server/metrics.h"
 #include "service/server/stores.h"
 

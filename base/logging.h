@@ -1,5 +1,5 @@
-#ifndef SERVICE_SERVER_LOGGING_H_
-#define SERVICE_SERVER_LOGGING_H_
+#ifndef BASE_LOGGING_H_
+#define BASE_LOGGING_H_
 
 namespace tictactoe {
 
@@ -9,4 +9,4 @@ void StartLogging(bool as_json);
 
 }  // namespace tictactoe
 
-#endif  // SERVICE_SERVER_LOGGING_H_
+#endif  // BASE_LOGGING_H_

@@ -1,4 +1,4 @@
-#include "service/server/logging.h"
+#include "base/logging.h"
 
 #include <cstdio>
 #include <string>
