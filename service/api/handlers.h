@@ -22,6 +22,7 @@ struct Call {
 
   std::optional<std::string_view> authorization;
   Caller caller;
+  std::string key_name;  // Set once an API key has been admitted.
 };
 
 // Where a streaming call's responses go.
@@ -47,6 +48,7 @@ class Handlers {
     CO_ASSIGN_OR_RETURN(const Gate::Pass pass,
                         gate_.Admit(call.authorization, request));
     call.caller.grant = pass.seat;
+    call.key_name = pass.backend;
     co_return co_await Handle({pass, call, call.caller}, request, response);
   }
 

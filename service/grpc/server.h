@@ -9,6 +9,7 @@
 #include "absl/time/time.h"
 #include "google/protobuf/descriptor.h"
 #include "service/grpc/address.h"
+#include "service/grpc/ended_call.h"
 #include "service/grpc/tls.h"
 #include "service/live/limits.h"
 
@@ -20,11 +21,6 @@ class Service;
 namespace tictactoe {
 
 class Handlers;
-
-// Told of each call as it ends.
-using CallObserver =
-    std::function<void(const google::protobuf::MethodDescriptor& method,
-                       const absl::Status& status, absl::Duration took)>;
 
 // The listening server: GameService, health and reflection. One a process, as
 // it replaces gRPC's default EventEngine.

@@ -38,14 +38,34 @@ const google::protobuf::MethodDescriptor& MethodOf() {
   return *kMethod;
 }
 
+template <typename Request, typename Response>
+void AddIds(const Request& request, const Response& response, EndedCall& call) {
+  if constexpr (requires { request.game_id(); })
+    call.game_id = request.game_id();
+  if constexpr (requires { request.match_id(); })
+    call.match_id = request.match_id();
+  if constexpr (requires { request.player_id(); })
+    call.player_id = request.player_id();
+  if constexpr (requires { request.request_id(); })
+    call.request_id = request.request_id();
+  // The server may have chosen these.
+  if constexpr (requires { response.game(); }) {
+    if (call.game_id.empty()) call.game_id = response.game().game_id();
+  }
+  if constexpr (requires { response.match(); }) {
+    if (call.match_id.empty()) call.match_id = response.match().match_id();
+  }
+}
+
 // What both kinds of reactor share. It frees itself when gRPC is done with it.
 template <typename Base>
 class Reactor : public Base, private Call {
  public:
   explicit Reactor(const grpc::CallbackServerContext& context) {
-    const auto header = context.client_metadata().find("authorization");
-    if (header != context.client_metadata().end()) {
-      authorization = {header->second.data(), header->second.size()};
+    for (const auto& [name, value] : context.client_metadata()) {
+      if (name == "authorization" && !authorization)
+        authorization = {value.data(), value.size()};
+      if (name == "traceparent") traceparent_ = {value.data(), value.size()};
     }
     if (context.IsCancelled()) caller.gone = true;
   }
@@ -56,13 +76,19 @@ class Reactor : public Base, private Call {
     const absl::Time start = absl::Now();
     const absl::Status status =
         co_await handlers.Serve(static_cast<Call&>(*this), request, response);
-    observer(MethodOf<Request>(), status, absl::Now() - start);
+    EndedCall call = {MethodOf<Request>(), status, absl::Now() - start,
+                      key_name, traceparent_};
+    AddIds(request, response, call);
+    observer(call);
     this->Finish(ToGrpc(status));
   }
 
   void Accept() override { this->StartSendInitialMetadata(); }
   void OnCancel() override { caller.Leave(); }
   void OnDone() override { delete this; }
+
+ private:
+  std::string_view traceparent_;
 };
 
 // On raw bytes, so that a reader who stops holds a response once and not twice.

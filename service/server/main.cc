@@ -11,6 +11,7 @@
 #include "base/text_file.h"
 #include "service/api/handlers.h"
 #include "service/grpc/server.h"
+#include "service/server/call_log.h"
 #include "service/server/flags.h"
 #include "service/server/metrics.h"
 #include "service/server/stores.h"
@@ -55,13 +56,10 @@ std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate,
 }
 
 CallObserver ObserverOfCalls(const Options& options, Metrics& metrics) {
-  return [&](const google::protobuf::MethodDescriptor& method,
-             const absl::Status& status, absl::Duration took) {
-    if (!options.metrics_listen.empty()) {
-      metrics.CountCall(method.index(), status, took);
-    }
-    LOG_IF(INFO, options.log_calls) << method.name() << " took " << took << ": "
-                                    << (status.ok() ? "OK" : status.message());
+  return [&](const EndedCall& call) {
+    if (!options.metrics_listen.empty())
+      metrics.CountCall(call.method.index(), call.status, call.took);
+    if (options.log_calls) LogCall(call);
   };
 }
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "absl/strings/str_replace.h"
-#include "service/referee/refusal.h"
+#include "service/server/call_log.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe {
@@ -98,9 +98,9 @@ void Metrics::CountCall(int method, const absl::Status& status,
     counted.successes.Increment();
     return;
   }
-  const std::string reason(absl::IsCancelled(status) ? "CANCELLED"
-                                                     : ReasonOf(status));
-  families_->calls.Add({{"method", counted.name}, {"reason", reason}})
+
+  families_->calls
+      .Add({{"method", counted.name}, {"reason", OutcomeOf(status)}})
       .Increment();
 }
 

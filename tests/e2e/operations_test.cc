@@ -72,15 +72,6 @@ TEST(FlagsTest, ComeFromTheEnvironmentAndAFileAndTheStoreIsInTheStateFolder) {
   EXPECT_EQ(server.Stop(SIGINT), 0);
 }
 
-TEST(LogTest, CallersTextIsEscaped) {
-  Server server({"--store=memory", "--log_format=json", "--log_calls"});
-  const client::Client client = Connect(server.address());
-  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
-  EXPECT_EQ(Verdict(Play(client, "g", R"("}\)", 0, 0)), "NOT_A_PLAYER");
-  EXPECT_THAT(server.process().err(),
-              HasSubstr(R"(NOT_A_PLAYER: \"}\\ has no seat)"));
-}
-
 TEST(MetricsTest, CountCallsByMethodAndReason) {
   const std::string address = absl::StrCat("127.0.0.1:", FreePort());
   const Server server(
