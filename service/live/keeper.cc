@@ -6,6 +6,7 @@
 #include "absl/log/check.h"
 #include "absl/log/log.h"
 #include "base/status_macros.h"
+#include "service/live/notable.h"
 #include "service/referee/match.h"
 #include "service/referee/referee.h"
 #include "service/referee/refusal.h"
@@ -128,7 +129,7 @@ Task<absl::Status> GameKeeper::Attend(std::string game_id) {
                         co_await Settle(game, arrival, server));
     if (std::optional<Event> later = Postponement(game.state(), moment)) {
       CHECK(game.loaded()->Append(*std::move(later)));
-      CO_RETURN_IF_ERROR((co_await Commit(game)).status());
+      CO_RETURN_IF_ERROR((co_await Commit(game, moment.given_back)).status());
     } else if (IsCurrent(game)) {
       break;
     } else {
@@ -153,7 +154,7 @@ Task<absl::StatusOr<Moment>> GameKeeper::Settle(LockedGame& game,
     std::optional<Event> overdue = Overdue(state, moment);
     if (!overdue) co_return moment;
     CHECK(game.loaded()->Append(*std::move(overdue)));
-    CO_RETURN_IF_ERROR((co_await Commit(game)).status());
+    CO_RETURN_IF_ERROR((co_await Commit(game, moment.given_back)).status());
   }
 }
 
@@ -166,7 +167,8 @@ Task<absl::StatusOr<std::optional<GameKeeper::Done>>> GameKeeper::Execute(
       Judge(game.log(), command, caller, moment, max_events_);
   if (verdict.ok() && std::holds_alternative<Event>(*verdict)) {
     CHECK(game.loaded()->Append(std::get<Event>(*std::move(verdict))));
-    CO_ASSIGN_OR_RETURN(const bool stored, co_await Commit(game));
+    CO_ASSIGN_OR_RETURN(const bool stored,
+                        co_await Commit(game, moment.given_back));
     if (!stored) co_return std::nullopt;
     co_return Done{version + 1, /*repeated=*/false};
   }
@@ -217,6 +219,7 @@ Task<absl::StatusOr<bool>> GameKeeper::Delete(Deletion deletion) {
   if (!deleted.ok()) co_return StoreFailure(deleted.status());
   if (deleted->empty()) CO_RETURN_IF_ERROR(co_await Confirm());
   for (const std::string& game_id : *deleted) {
+    LogDeletion(game_id, /*expired=*/deletion.cutoff != absl::InfiniteFuture());
     LockedGame game = co_await registry_.Lock(game_id);
     game.loaded().reset();
     for (GameListener* listener : listeners_) listener->OnDeleted(game_id);
@@ -288,7 +291,8 @@ Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
 
 // Stores the log's last event. Unless that succeeds the copy in memory is
 // dropped, before anyone has seen it. False means that another write won.
-Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game) {
+Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game,
+                                              absl::Duration given_back) {
   const GameState& state = game.state();
   const int64_t arrivals = game.arrivals();
   const tictactoe::Write write =
@@ -316,6 +320,7 @@ Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game) {
     co_return StoreFailure(stored);
   }
   game.MarkCurrentFor(arrivals);
+  LogIfNotable(game.log().EventAt(state.version), state, given_back);
   Announce(state, /*on_duty=*/true);
   if (next != nullptr) Announce(next->state(), /*on_duty=*/true);
   co_return true;

@@ -114,7 +114,8 @@ class GameKeeper {
   Task<absl::Status> Open(LockedGame& game, const Caller& caller,
                           Freshness freshness);
   Task<absl::Status> Load(LockedGame& game, const Caller& caller);
-  Task<absl::StatusOr<bool>> Commit(LockedGame& game);
+  Task<absl::StatusOr<bool>> Commit(LockedGame& game,
+                                    absl::Duration given_back = {});
   absl::Status QueueFull() const;
   void Announce(const GameState& state, bool on_duty);
 

@@ -93,5 +93,31 @@ TEST(LogTest, CallersTextForgesNoField) {
           HasSubstr(R"(player_id="x\" key=y")")));
 }
 
+TEST(LogTest, TimeoutsOutagesRulingsAndDeletesNameTheirGame) {
+  Server server({"--store=" + NewStore("sqlite")});
+  const client::Client client = Connect(server.address());
+  ASSERT_OK(client.CreateGame(
+      Text("game_id: 'late' clock { per_move { nanos: 1000000 } }")));
+  EXPECT_THAT(LineWith(server, "event=timeout"),
+              HasSubstr("game_id=late version=2 player_id=X"));
+
+  ASSERT_OK(client.CreateGame(
+      Text("game_id: 'g' clock { per_move { seconds: 600 } }")));
+  server.process().Stop();
+  const absl::Time stopped = absl::Now();
+  ASSERT_TRUE(
+      Eventually([&] { return absl::Now() - stopped > absl::Seconds(2); }));
+  server.Start();
+  ASSERT_OK(Play(client, "g", "X", 0, 0));
+  EXPECT_THAT(LineWith(server, "event=outage"),
+              AllOf(HasSubstr("game_id=g "), HasSubstr(" seconds=")));
+
+  ASSERT_OK(client.EndGame(Text("game_id: 'g' winner_id: 'O'")));
+  EXPECT_THAT(LineWith(server, "event=ruling"),
+              AllOf(HasSubstr("game_id=g "), HasSubstr("winner_id=O")));
+  ASSERT_OK(client.DeleteGame(Text("game_id: 'g'")));
+  EXPECT_THAT(LineWith(server, "event=delete"), testing::EndsWith("game_id=g"));
+}
+
 }  // namespace
 }  // namespace tictactoe::test

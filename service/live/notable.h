@@ -1,0 +1,23 @@
+#ifndef SERVICE_LIVE_NOTABLE_H_
+#define SERVICE_LIVE_NOTABLE_H_
+
+#include <string_view>
+
+#include "absl/time/time.h"
+#include "service/referee/event.h"
+#include "service/referee/game_state.h"
+
+namespace tictactoe {
+
+// What an operator may be asked about afterwards goes to the server's log, with
+// its game: results that no player chose, time given back, and deletes.
+
+// `event` has been stored, and was judged with `given_back` for an outage.
+void LogIfNotable(const Event& event, const GameState& after,
+                  absl::Duration given_back);
+
+void LogDeletion(std::string_view game_id, bool expired);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_NOTABLE_H_
