@@ -75,7 +75,7 @@ GrpcServer::~GrpcServer() {
 }
 
 void GrpcServer::SetServing(bool serving) {
-  if (std::exchange(serving_, serving) == serving) return;
+  if (serving_.exchange(serving) == serving) return;
   server_->GetHealthCheckService()->SetServingStatus(serving);
 }
 

@@ -1,6 +1,7 @@
 #ifndef SERVICE_GRPC_SERVER_H_
 #define SERVICE_GRPC_SERVER_H_
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
@@ -34,13 +35,15 @@ class GrpcServer {
   ~GrpcServer();
 
   int port() const { return port_; }
+  // What the health service says.
   void SetServing(bool serving);
+  bool serving() const { return serving_; }
 
  private:
   GrpcServer();
 
   int port_ = 0;
-  bool serving_ = true;
+  std::atomic<bool> serving_ = true;
   std::unique_ptr<grpc::Service> service_;
   std::unique_ptr<grpc::Server> server_;
 };

@@ -42,7 +42,7 @@ ABSL_FLAG(bool, allow_unauthenticated, false,
           "Listen beyond loopback without API keys or client certificates");
 
 ABSL_FLAG(std::string, metrics_listen, "",
-          "HOST:PORT to serve Prometheus' /metrics on");
+          "HOST:PORT to serve Prometheus' /metrics on, and /health");
 ABSL_FLAG(std::string, log_format, "text", "text or json");
 ABSL_FLAG(bool, log_calls, false, "Log a line for every call");
 

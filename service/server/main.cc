@@ -13,6 +13,7 @@
 #include "service/grpc/server.h"
 #include "service/server/call_log.h"
 #include "service/server/flags.h"
+#include "service/server/http_server.h"
 #include "service/server/metrics.h"
 #include "service/server/stores.h"
 
@@ -53,6 +54,19 @@ std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate,
            [&] { return live.bot_turns.size(); }},
           {"store_healthy", "1 while the store works.",
            [&] { return store.healthy() ? 1 : 0; }}};
+}
+
+HttpServer::Pages PagesOf(const Metrics& metrics,
+                          std::vector<Metrics::Gauge> gauges,
+                          const GrpcServer& server) {
+  return [&, gauges =
+                 std::move(gauges)](std::string_view path) -> HttpServer::Page {
+    if (path == "/metrics") return {"200 OK", metrics.Text(gauges)};
+    if (path != "/health")
+      return {"404 Not Found", "try /metrics or /health\n"};
+    if (server.serving()) return {"200 OK", "SERVING\n"};
+    return {"503 Service Unavailable", "NOT_SERVING\n"};
+  };
 }
 
 CallObserver ObserverOfCalls(const Options& options, Metrics& metrics) {
@@ -115,24 +129,27 @@ absl::Status Serve(const Options& options) {
   if (keys) gate.SetKeys(*std::move(keys));
   Handlers handlers(live, gate);
 
-  std::optional<Metrics::Endpoint> endpoint;
-  std::string metrics_host;
+  std::optional<ListenAddress> http_address;
   if (!options.metrics_listen.empty()) {
-    ASSIGN_OR_RETURN(const ListenAddress checked,
+    ASSIGN_OR_RETURN(http_address,
                      ListenAddress::Check(options.metrics_listen));
-    metrics_host = checked.host;
-    ASSIGN_OR_RETURN(endpoint, metrics.Serve(options.metrics_listen,
-                                             GaugesOf(live, gate, *store)));
   }
   ASSIGN_OR_RETURN(
       const std::unique_ptr<GrpcServer> server,
       GrpcServer::Start(address, options.tls, options.limits, handlers,
                         ObserverOfCalls(options, metrics)));
   server->SetServing(store->healthy());
+  std::unique_ptr<HttpServer> http;
+  if (http_address) {
+    ASSIGN_OR_RETURN(
+        http, HttpServer::Start(
+                  *http_address,
+                  PagesOf(metrics, GaugesOf(live, gate, *store), *server)));
+  }
   live.Start();
   LOG(INFO) << "games are kept in " << where;
-  LOG_IF(INFO, endpoint) << "metrics on http://" << metrics_host << ":"
-                         << endpoint->port << "/metrics";
+  LOG_IF(INFO, http) << "metrics on http://" << http_address->host << ":"
+                     << http->port() << "/metrics";
   std::cout << "listening on " << address.host << ":" << server->port() << '\n'
             << std::flush;
 

@@ -1,14 +1,12 @@
 #include "service/server/metrics.h"
 
 #include <prometheus/counter.h>
-#include <prometheus/exposer.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 
-#include <exception>
 #include <utility>
 
-#include "absl/strings/str_replace.h"
+#include "prometheus/text_serializer.h"
 #include "service/server/call_log.h"
 #include "tictactoe/v1/game_service.pb.h"
 
@@ -19,28 +17,6 @@ prometheus::Histogram::BucketBoundaries Seconds() {
   return {1e-4,  2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01,
           0.025, 0.05,   0.1,  0.25, 1,      2.5,  10};
 }
-
-class Gauges final : public prometheus::Collectable {
- public:
-  explicit Gauges(std::vector<Metrics::Gauge> gauges)
-      : gauges_(std::move(gauges)) {}
-
-  std::vector<prometheus::MetricFamily> Collect() const override {
-    std::vector<prometheus::MetricFamily> families;
-    for (const Metrics::Gauge& gauge : gauges_) {
-      prometheus::ClientMetric metric;
-      metric.gauge.value = gauge.read();
-      families.push_back({"tictactoe_" + gauge.name,
-                          gauge.help,
-                          prometheus::MetricType::Gauge,
-                          {metric}});
-    }
-    return families;
-  }
-
- private:
-  std::vector<Metrics::Gauge> gauges_;
-};
 
 }  // namespace
 
@@ -109,26 +85,18 @@ void Metrics::CountCommit(int writes, absl::Duration took) {
   families_->commit_seconds.Observe(absl::ToDoubleSeconds(took));
 }
 
-absl::StatusOr<Metrics::Endpoint> Metrics::Serve(const std::string& address,
-                                                 std::vector<Gauge> gauges) {
-  struct Server {
-    std::shared_ptr<Gauges> gauges;
-    prometheus::Exposer exposer;
-  };
-  // The library reports a port in use only by throwing.
-  try {
-    const std::shared_ptr<Server> server(
-        new Server{std::make_shared<Gauges>(std::move(gauges)),
-                   prometheus::Exposer(absl::StrReplaceAll(
-                       address, {{"localhost:", "127.0.0.1:"}}))});
-    server->exposer.RegisterCollectable(families_->registry);
-    server->exposer.RegisterCollectable(server->gauges);
-    return Endpoint{server->exposer.GetListeningPorts().front(), server};
-  } catch (const std::exception&) {
-    return absl::UnavailableError(
-        "cannot serve metrics on " + address +
-        ": the address is in use, or not this machine's");
+std::string Metrics::Text(const std::vector<Gauge>& gauges) const {
+  std::vector<prometheus::MetricFamily> families =
+      families_->registry->Collect();
+  for (const Gauge& gauge : gauges) {
+    prometheus::ClientMetric metric;
+    metric.gauge.value = gauge.read();
+    families.push_back({"tictactoe_" + gauge.name,
+                        gauge.help,
+                        prometheus::MetricType::Gauge,
+                        {metric}});
   }
+  return prometheus::TextSerializer().Serialize(families);
 }
 
 }  // namespace tictactoe

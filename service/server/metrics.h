@@ -29,14 +29,8 @@ class Metrics {
   void CountCall(int method, const absl::Status& status, absl::Duration took);
   void CountCommit(int writes, absl::Duration took);
 
-  // Serves /metrics over HTTP until the result is destroyed. The gauges are
-  // read at each scrape.
-  struct Endpoint {
-    int port;
-    std::shared_ptr<void> server;
-  };
-  absl::StatusOr<Endpoint> Serve(const std::string& address,
-                                 std::vector<Gauge> gauges);
+  // In Prometheus' text format, with the gauges as they are now.
+  std::string Text(const std::vector<Gauge>& gauges) const;
 
  private:
   struct Families;

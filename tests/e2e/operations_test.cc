@@ -72,29 +72,6 @@ TEST(FlagsTest, ComeFromTheEnvironmentAndAFileAndTheStoreIsInTheStateFolder) {
   EXPECT_EQ(server.Stop(SIGINT), 0);
 }
 
-TEST(MetricsTest, CountCallsByMethodAndReason) {
-  const std::string address = absl::StrCat("127.0.0.1:", FreePort());
-  const Server server(
-      {"--store=" + NewStore("sqlite"), "--metrics_listen=" + address});
-  const client::Client client = Connect(server.address());
-  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
-  ASSERT_OK(Play(client, "g", "X", 0, 0));
-  ASSERT_FALSE(Play(client, "g", "X", 0, 1).ok());
-  const Finished scrape = RunToEnd(
-      {"python", "-c",
-       "import http.client as h, sys; c = h.HTTPConnection(sys.argv[1]);"
-       "c.request('GET', '/metrics'); print(c.getresponse().read().decode())",
-       address});
-  for (const char* line :
-       {R"(calls_total{method="Move",reason="OK"} 1)",
-        R"(calls_total{method="Move",reason="NOT_YOUR_TURN"} 1)",
-        R"(call_seconds_count{method="Move"} 2)", "commit_writes_sum 2",
-        "commit_seconds_count 2", "live_games 1", "watchers 0",
-        "queued_writes 0", "searches 0"}) {
-    EXPECT_THAT(scrape.out, HasSubstr(absl::StrCat("tictactoe_", line, "\n")));
-  }
-}
-
 TEST(LimitsTest, EachCapRefusesAndNamesItsFlag) {
   Server server({"--store=memory", "--max_games=1", "--max_watchers=1",
                  "--max_searches=1"});

@@ -21,7 +21,7 @@ _LIBRARIES = {
     "icu": ["icu-i18n", "icu-uc"],
     "jemalloc": ["jemalloc"],
     "libpq": ["libpq"],
-    "prometheus": ["prometheus-cpp-pull"],
+    "prometheus": ["prometheus-cpp-core"],
     "protobuf": ["protobuf"],
     "sqlite": ["sqlite3"],
     "ssl": ["libssl"],

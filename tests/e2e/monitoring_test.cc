@@ -1,0 +1,65 @@
+#include <string>
+
+#include "absl/strings/str_split.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/support/api.h"
+#include "tests/support/programs.h"
+
+namespace tictactoe::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+// The status and the body, asked for while `idle` connections say nothing. A
+// server that waited for those would run into the timeout.
+std::string Get(const std::string& address, const std::string& path,
+                int idle = 0) {
+  const Finished run = RunToEnd({"python", "-c", R"(
+import http.client, sys
+*idle, asker = (http.client.HTTPConnection(sys.argv[1], timeout=9) for _ in range(int(sys.argv[3]) + 1))
+for connection in idle: connection.connect()
+asker.request('GET', sys.argv[2])
+answer = asker.getresponse()
+print(answer.status, answer.read().decode(), sep='\n', end='')
+)",
+                                 address, path, absl::StrCat(idle)});
+  return run.out + run.err;
+}
+
+TEST(MetricsTest, CountCallsByMethodAndReason) {
+  const std::string address = absl::StrCat("127.0.0.1:", FreePort());
+  const Server server(
+      {"--store=" + NewStore("sqlite"), "--metrics_listen=" + address});
+  const client::Client client = Connect(server.address());
+  ASSERT_OK(client.CreateGame(Text("game_id: 'g'")));
+  ASSERT_OK(Play(client, "g", "X", 0, 0));
+  ASSERT_FALSE(Play(client, "g", "X", 0, 1).ok());
+  const std::string scrape = Get(address, "/metrics");
+  for (const char* line :
+       {R"(calls_total{method="Move",reason="OK"} 1)",
+        R"(calls_total{method="Move",reason="NOT_YOUR_TURN"} 1)",
+        R"(call_seconds_count{method="Move"} 2)", "commit_writes_sum 2",
+        "commit_seconds_count 2", "live_games 1", "watchers 0",
+        "queued_writes 0", "searches 0"}) {
+    EXPECT_THAT(scrape, HasSubstr(absl::StrCat("tictactoe_", line, "\n")));
+  }
+}
+
+TEST(MetricsTest, AllHaveOurPrefixAndIdleConnectionsBlockNoScrape) {
+  const std::string address = absl::StrCat("127.0.0.1:", FreePort());
+  const Server server({"--store=memory", "--metrics_listen=" + address});
+  const std::string scrape = Get(address, "/metrics?x=1", /*idle=*/300);
+  ASSERT_THAT(scrape, StartsWith("200\n"));
+  for (const std::string_view line :
+       absl::StrSplit(scrape.substr(4), '\n', absl::SkipEmpty())) {
+    EXPECT_THAT(std::string(line),
+                testing::ContainsRegex("^(# [A-Z]+ )?tictactoe_"));
+  }
+  EXPECT_EQ(Get(address, "/health"), "200\nSERVING\n");
+  EXPECT_THAT(Get(address, "/other"), StartsWith("404"));
+}
+
+}  // namespace
+}  // namespace tictactoe::test
