@@ -15,6 +15,7 @@
 namespace tictactoe {
 namespace {
 
+constexpr char kServiceName[] = "tictactoe.v1.GameService";
 constexpr int kMaxRequestBytes = 1 << 20;
 constexpr size_t kMaxBufferBytes = size_t{1} << 30;
 
@@ -64,8 +65,8 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
   server->server_ = builder.BuildAndStart();
   if (server->server_ == nullptr)
     return absl::UnavailableError("cannot listen on " + target);
-  server->server_->GetHealthCheckService()->SetServingStatus(
-      "tictactoe.v1.GameService", true);
+  for (const char* name : {kServiceName, "liveness"})
+    server->server_->GetHealthCheckService()->SetServingStatus(name, true);
   return server;
 }
 
@@ -76,7 +77,8 @@ GrpcServer::~GrpcServer() {
 
 void GrpcServer::SetServing(bool serving) {
   if (serving_.exchange(serving) == serving) return;
-  server_->GetHealthCheckService()->SetServingStatus(serving);
+  for (const char* name : {"", kServiceName})
+    server_->GetHealthCheckService()->SetServingStatus(name, serving);
 }
 
 }  // namespace tictactoe

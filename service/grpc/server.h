@@ -35,7 +35,7 @@ class GrpcServer {
   ~GrpcServer();
 
   int port() const { return port_; }
-  // What the health service says.
+  // What the health service says, except that `liveness` is always SERVING.
   void SetServing(bool serving);
   bool serving() const { return serving_; }
 

@@ -41,6 +41,9 @@ ABSL_FLAG(std::string, tls_client_ca_file, "",
 ABSL_FLAG(bool, allow_unauthenticated, false,
           "Listen beyond loopback without API keys or client certificates");
 
+ABSL_FLAG(
+    absl::Duration, drain_delay, absl::ZeroDuration(),
+    "After SIGTERM, keep serving this long while health says NOT_SERVING");
 ABSL_FLAG(std::string, metrics_listen, "",
           "HOST:PORT to serve Prometheus' /metrics on, and /health");
 ABSL_FLAG(std::string, log_format, "text", "text or json");
@@ -219,7 +222,8 @@ absl::StatusOr<Options> ParseOptions(int argc, char** argv) {
               absl::GetFlag(FLAGS_tls_client_ca_file)},
       .allow_unauthenticated = absl::GetFlag(FLAGS_allow_unauthenticated),
       .log_json = absl::GetFlag(FLAGS_log_format) == "json",
-      .log_calls = absl::GetFlag(FLAGS_log_calls)};
+      .log_calls = absl::GetFlag(FLAGS_log_calls),
+      .drain_delay = absl::GetFlag(FLAGS_drain_delay)};
   ASSIGN_OR_RETURN(options.limits, ReadLimits(options.store == "memory"));
 
   // A stray word is not quoted: it may be a URL with a password.
@@ -235,6 +239,9 @@ absl::StatusOr<Options> ParseOptions(int argc, char** argv) {
   }
   if (!options.log_json && absl::GetFlag(FLAGS_log_format) != "text") {
     return absl::InvalidArgumentError("--log_format must be text or json");
+  }
+  if (options.drain_delay < absl::ZeroDuration()) {
+    return absl::InvalidArgumentError("--drain_delay must be 0 or more");
   }
   if (options.tls.cert.empty() != options.tls.key.empty() ||
       (options.tls.cert.empty() && !options.tls.client_ca.empty())) {

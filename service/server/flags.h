@@ -22,6 +22,7 @@ struct Options {
   bool allow_unauthenticated = false;
   bool log_json = false;
   bool log_calls = false;
+  absl::Duration drain_delay;
   Limits limits;
 };
 

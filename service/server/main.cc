@@ -87,17 +87,24 @@ sigset_t BlockSignals() {
   return signals;
 }
 
-// Keeps the health service true to the store until it is time to stop.
+// Keeps the health service true to the store until it is time to stop: at
+// Ctrl-C, at a second SIGTERM, or --drain_delay after the first.
 void RunUntilStopped(const sigset_t& signals, const Options& options,
                      const Store& store, Gate& gate, GrpcServer& server) {
-  while (true) {
+  std::optional<absl::Time> drained;
+  while (!drained || absl::Now() < *drained) {
     const timespec pause = absl::ToTimespec(absl::Milliseconds(100));
     const int signal = sigtimedwait(&signals, nullptr, &pause);
-    if (signal == SIGINT || signal == SIGTERM) return;
+    if (signal == SIGINT || (signal == SIGTERM && drained)) return;
+    if (signal == SIGTERM) {
+      LOG_IF(INFO, options.drain_delay > absl::ZeroDuration())
+          << "draining for " << options.drain_delay;
+      drained = absl::Now() + options.drain_delay;
+    }
     if (signal == SIGHUP && !options.api_keys_file.empty()) {
       ReloadKeys(options.api_keys_file, gate);
     }
-    server.SetServing(store.healthy());
+    server.SetServing(store.healthy() && !drained);
   }
 }
 

@@ -61,5 +61,24 @@ TEST(MetricsTest, AllHaveOurPrefixAndIdleConnectionsBlockNoScrape) {
   EXPECT_THAT(Get(address, "/other"), StartsWith("404"));
 }
 
+TEST(HealthTest, ADrainingServerServesWhileItSaysNotServing) {
+  const std::string address = absl::StrCat("127.0.0.1:", FreePort());
+  Server server(
+      {"--store=memory", "--drain_delay=1h", "--metrics_listen=" + address});
+  server.process().Signal(SIGTERM);
+  ASSERT_TRUE(Eventually([&] { return !IsServing(server); }));
+  EXPECT_FALSE(IsServing(server, "tictactoe.v1.GameService"));
+  EXPECT_TRUE(IsServing(server, "liveness"));
+  EXPECT_EQ(Get(address, "/health"), "503\nNOT_SERVING\n");
+  EXPECT_OK(Connect(server.address(), {.retry = false}).CreateGame({}));
+  EXPECT_EQ(server.process().Stop(), 0) << "a second signal ends the drain";
+}
+
+TEST(HealthTest, ADrainEndsByItself) {
+  Server server({"--store=memory", "--drain_delay=200ms"});
+  EXPECT_EQ(server.process().Stop(), 0);
+  EXPECT_THAT(server.process().err(), HasSubstr("draining for 200ms"));
+}
+
 }  // namespace
 }  // namespace tictactoe::test

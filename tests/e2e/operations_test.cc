@@ -200,6 +200,7 @@ TEST(StorageTest, WhileTheDatabaseIsAwayCallsFailAndHealthSaysSo) {
   EXPECT_EQ(Verdict(client.GetState(Text("game_id: 'g'"))),
             "STORE_UNAVAILABLE");
   EXPECT_TRUE(Eventually([&] { return !IsServing(server); }));
+  EXPECT_TRUE(IsServing(server, "liveness"));
   const v1::BatchMoveRequest batch =
       Text(R"(moves: [{ game_id: "g" player_id: "X" row: 0 col: 0 },
       { game_id: "g" player_id: "O" row: 1 col: 1 }, { game_id: "g" player_id: "X" row: 2 col: 2 }])");

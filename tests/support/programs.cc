@@ -32,11 +32,13 @@ void Server::Start() {
       << process_->err();
 }
 
-bool IsServing(const Server& server) {
-  return absl::StrContains(RunToEnd({"grpcurl", "-plaintext", server.address(),
-                                     "grpc.health.v1.Health/Check"})
-                               .out,
-                           "\"SERVING\"");
+bool IsServing(const Server& server, const std::string& service) {
+  return absl::StrContains(
+      RunToEnd({"grpcurl", "-plaintext", "-d",
+                R"({"service":")" + service + R"("})", server.address(),
+                "grpc.health.v1.Health/Check"})
+          .out,
+      "\"SERVING\"");
 }
 
 void Postgres::Crash() {

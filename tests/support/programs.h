@@ -38,7 +38,7 @@ class Server {
 };
 
 // By the health service.
-bool IsServing(const Server& server);
+bool IsServing(const Server& server, const std::string& service = "");
 
 class Postgres {
  public:
