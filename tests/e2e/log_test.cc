@@ -6,6 +6,7 @@
 #include "google/protobuf/util/json_util.h"
 #include "gtest/gtest.h"
 #include "tests/support/api.h"
+#include "tests/support/expect.h"
 #include "tests/support/programs.h"
 
 namespace tictactoe::test {

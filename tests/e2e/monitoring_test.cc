@@ -4,6 +4,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/api.h"
+#include "tests/support/expect.h"
 #include "tests/support/programs.h"
 
 namespace tictactoe::test {

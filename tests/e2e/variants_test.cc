@@ -6,6 +6,7 @@
 #include "gtest/gtest.h"
 #include "tests/e2e/on_each_store.h"
 #include "tests/support/api.h"
+#include "tests/support/expect.h"
 
 namespace tictactoe::test {
 namespace {
