@@ -10,6 +10,7 @@
 #include "absl/random/random.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "client/connection.h"
@@ -50,6 +51,18 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
   return grpc::experimental::TlsCredentials(tls);
 }
 
+// Whether a gRPC target, such as "localhost:1" or
+// "ipv4:127.0.0.1:1,127.0.0.1:2", starts on this machine.
+bool IsLoopback(std::string_view target) {
+  for (const std::string_view scheme : {"dns:///", "dns:", "ipv4:", "ipv6:"})
+    absl::ConsumePrefix(&target, scheme);
+  const std::string host =
+      absl::AsciiStrToLower(target.substr(0, target.find(':')));
+  return host == "localhost" || target.starts_with("[::1]") ||
+         (host.starts_with("127.") &&
+          host.find_first_not_of("0123456789.") == std::string::npos);
+}
+
 }  // namespace
 
 absl::StatusOr<Client> Client::Create(const Options& options) {
@@ -66,6 +79,10 @@ absl::StatusOr<Client> Client::Create(const Options& options) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   arguments.SetMaxReceiveMessageSize(64 << 20);
+  // gRPC's default, 30 s, is longer than a call's deadline.
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1'000);
+  if (IsLoopback(options.server))
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   return Client(std::make_shared<const Connection>(Connection{
       options,
       grpc::CreateCustomChannel(options.server, credentials, arguments)}));

@@ -44,6 +44,9 @@ ABSL_FLAG(bool, allow_unauthenticated, false,
 ABSL_FLAG(
     absl::Duration, drain_delay, absl::ZeroDuration(),
     "After SIGTERM, keep serving this long while health says NOT_SERVING");
+ABSL_FLAG(absl::Duration, max_connection_age, kDefaults.max_connection_age,
+          "Have a client connect afresh after about this long, so that it "
+          "finds new servers; 0 is never");
 ABSL_FLAG(std::string, metrics_listen, "",
           "HOST:PORT to serve Prometheus' /metrics on, and /health");
 ABSL_FLAG(std::string, log_format, "text", "text or json");
@@ -181,6 +184,7 @@ absl::StatusOr<Limits> ReadLimits(bool in_memory) {
       .search_threads = positive(FLAGS_search_threads),
       .bot_think_time = positive(FLAGS_bot_think_time),
       .max_analysis_time = positive(FLAGS_max_analysis_time),
+      .max_connection_age = absl::GetFlag(FLAGS_max_connection_age),
       .unload_after = positive(FLAGS_unload_after),
       .retention =
           absl::GetFlag(FLAGS_retention)
@@ -189,6 +193,12 @@ absl::StatusOr<Limits> ReadLimits(bool in_memory) {
   if (limits.max_loaded_games < 0 || limits.retention < absl::ZeroDuration()) {
     return absl::InvalidArgumentError(
         "--max_loaded_games and --retention must be 0 or more");
+  }
+  if (limits.max_connection_age != absl::ZeroDuration() &&
+      (limits.max_connection_age < absl::Seconds(1) ||
+       limits.max_connection_age > absl::Hours(480))) {
+    return absl::InvalidArgumentError(
+        "--max_connection_age must be 0, or 1s to 480h");
   }
   if (limits.search_threads > 1024) {
     return absl::InvalidArgumentError("--search_threads must be at most 1024");
