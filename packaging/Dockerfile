@@ -9,8 +9,11 @@ RUN mkdir /release && tar -xzf /tictactoe.tar.gz -C /release --strip-components=
 
 FROM debian:12-slim
 COPY --from=unpacked /release /usr/local
-RUN install -d -o nobody /data
-USER nobody
+# The authorities are for a database's certificate, with sslrootcert=system.
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates \
+    && rm -rf /var/lib/apt/lists/* && install -d -o 65534 -g 65534 /data
+# By number, so that Kubernetes can tell that it is not root.
+USER 65534:65534
 VOLUME /data
 ENV TICTACTOE_LISTEN=0.0.0.0:50051 TICTACTOE_STORE=sqlite:/data/games.db
 EXPOSE 50051
