@@ -1,0 +1,41 @@
+# Traefik's dynamic configuration for gRPC-Web, so that browsers can call the
+# server. `run`, beside this file, starts Traefik with it.
+#
+# The proxy checks no credentials: start the server with --api_keys_file, or
+# every visitor may do everything.
+http:
+  routers:
+    tictactoe:
+      rule: PathPrefix(`/tictactoe.v1.GameService/`)
+      # The order matters.
+      middlewares: [status-in-trailers, grpc-web, te-trailers]
+      service: tictactoe
+
+  middlewares:
+    # gRPC may send a refusal as one block of headers. grpc-web then adds empty
+    # trailers, which a client takes for a reply without its message. It puts
+    # in those trailers whatever did not go out as a header, so holding the
+    # status back here moves it to where clients look.
+    status-in-trailers:
+      headers:
+        customResponseHeaders:
+          grpc-status: ""
+          grpc-message: ""
+          grpc-status-details-bin: ""
+
+    # Translates, answers CORS preflights and exposes the reply's headers.
+    grpc-web:
+      grpcWeb:
+        allowOrigins: ['{{ env "SITE_ORIGIN" }}']
+
+    # The server insists on this header, and a browser may not send it.
+    te-trailers:
+      headers:
+        customRequestHeaders:
+          te: trailers
+
+  services:
+    tictactoe:
+      loadBalancer:
+        servers:
+          - url: 'h2c://{{ env "GRPC_SERVER" }}'
