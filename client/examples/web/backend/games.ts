@@ -1,0 +1,114 @@
+// Starting games, and seating people in them.
+
+import { Code } from "@connectrpc/connect";
+import type { StartGameRequest } from "../gen/site/v1/site_pb.js";
+import { type Game, GameStatus } from "../gen/tictactoe/v1/game_pb.js";
+import { UndoPolicy } from "../gen/tictactoe/v1/settings_pb.js";
+import { refusal } from "../shared/calls.ts";
+import { BOTS, KINDS, PACES } from "../shared/catalog.ts";
+import type { Database } from "./database.ts";
+import { gameOf, LABEL, type Referee } from "./referee.ts";
+
+// People must agree to an undo, and bots always do. A result reaches the leaderboard once it is
+// final, so the window for undoing the last move is short.
+const HOUSE_RULES = { label: LABEL, undoPolicy: UndoPolicy.CONSENT, undoWindow: { seconds: 15n } };
+
+const invalid = (message: string) => refusal(Code.InvalidArgument, "INVALID_FIELD", message);
+
+export const hasSeat = (game: Game, playerId: string | undefined) =>
+  game.players.some((player) => player.playerId === playerId);
+
+export class Games {
+  readonly #referee: Referee;
+  readonly #db: Database;
+
+  constructor(referee: Referee, db: Database) {
+    this.#referee = referee;
+    this.#db = db;
+  }
+
+  /** The key opens every game in the store, so this refuses those that are not the site's. */
+  async find(gameId: string): Promise<Game> {
+    const game = gameOf(await this.#referee.getState({ gameId }));
+    if (game.label !== LABEL) throw refusal(Code.NotFound, "GAME_NOT_FOUND", "not this site's");
+    return game;
+  }
+
+  async start(playerId: string, request: StartGameRequest): Promise<Game> {
+    const kind = KINDS.find(({ id }) => id === request.kind);
+    const pace = PACES.find(({ id }) => id === request.pace);
+    if (!kind) throw invalid(`kind is one of ${KINDS.map(({ id }) => id).join(", ")}`);
+    if (!pace) throw invalid(`pace is one of ${PACES.map(({ id }) => id).join(", ")}`);
+    if (!request.requestId) throw invalid("request_id is required");
+    // With the player's id in front, nobody can repeat someone else's request.
+    const requestId = `${playerId}/${request.requestId}`;
+    const settings = { ...HOUSE_RULES, requestId, rules: kind.rules, clock: pace.clock };
+
+    const { opponent } = request;
+    switch (opponent.case) {
+      case "bot": {
+        const bot = BOTS.find(({ level }) => level === opponent.value);
+        if (!bot) throw invalid("the site has no bot of that level");
+        const players = [{ playerId }, { playerId: bot.id, bot: { level: bot.level } }];
+        return gameOf(await this.#referee.createGame({ ...settings, players }));
+      }
+      case "friend": {
+        const players = [{ playerId }, { open: true }];
+        const joinTimeout = { seconds: 24n * 60n * 60n };
+        const game = gameOf(await this.#referee.createGame({ ...settings, players, joinTimeout }));
+        this.#db.addInvitation(game.gameId);
+        return game;
+      }
+      case "anyone": {
+        const joinTimeout = { seconds: 5n * 60n };
+        return gameOf(await this.#referee.joinOrCreateGame({ ...settings, playerId, joinTimeout }));
+      }
+      default:
+        throw invalid("opponent is required");
+    }
+  }
+
+  /** A game's id lets anyone watch. Taking its open seat needs the invitation's secret too. */
+  async accept(playerId: string, gameId: string, invitation: string): Promise<void> {
+    if (invitation !== this.#db.invitation(gameId)) {
+      throw refusal(Code.PermissionDenied, "BAD_INVITATION", "not this game's invitation");
+    }
+    await this.#referee.joinGame({ gameId, playerId, requestId: "join" });
+  }
+
+  async cancel(playerId: string, gameId: string): Promise<void> {
+    const game = await this.#findOwn(playerId, gameId);
+    if (game.status === GameStatus.ABORTED) return;
+    if (game.status !== GameStatus.WAITING) {
+      throw refusal(Code.FailedPrecondition, "GAME_STARTED", "it is too late to cancel");
+    }
+    // The version spares a game that somebody joins at this very moment.
+    const result = { case: "abort", value: true } as const;
+    await this.#referee.endGame({ gameId, expectedVersion: game.version, result });
+  }
+
+  /** The request is built from the old game alone, so the second to ask gets the first's game. */
+  async rematch(playerId: string, gameId: string): Promise<Game> {
+    const old = await this.#findOwn(playerId, gameId);
+    if (old.status !== GameStatus.WIN && old.status !== GameStatus.DRAW) {
+      throw refusal(Code.FailedPrecondition, "NO_RESULT", "a rematch follows a win or a draw");
+    }
+    const created = await this.#referee.createGame({
+      ...HOUSE_RULES,
+      requestId: `rematch/${old.uid}`,
+      rules: old.rules,
+      clock: old.clock,
+      players: old.players.map(({ playerId, bot }) => ({ playerId, bot })).reverse(),
+      metadata: { rematch_of: gameId },
+    });
+    return gameOf(created);
+  }
+
+  async #findOwn(playerId: string, gameId: string): Promise<Game> {
+    const game = await this.find(gameId);
+    if (!hasSeat(game, playerId)) {
+      throw refusal(Code.PermissionDenied, "NOT_A_PLAYER", "you have no seat in this game");
+    }
+    return game;
+  }
+}

@@ -1,0 +1,37 @@
+// Who is calling. A cookie and a name stand in for a real product's accounts.
+
+import { Code, type HandlerContext } from "@connectrpc/connect";
+import { refusal } from "../shared/calls.ts";
+import type { Database, Person } from "./database.ts";
+
+const YEAR_SECONDS = 365 * 24 * 60 * 60;
+
+export function visitor(db: Database, call: HandlerContext): Person | undefined {
+  const session = call.requestHeader
+    .get("cookie")
+    ?.match(/(?:^|; )tictactoe_session=([\w-]+)/)?.[1];
+  return session ? db.person(session) : undefined;
+}
+
+/** The caller's player id. Refuses a visitor who has given no name. */
+export function playerIdOf(db: Database, call: HandlerContext): string {
+  const person = visitor(db, call);
+  if (!person) throw refusal(Code.Unauthenticated, "NO_NAME", "call SetName first");
+  return person.id;
+}
+
+export function setName(db: Database, call: HandlerContext, typed: string): void {
+  const name = typed.trim();
+  // A control of direction would turn around the sentence that the name stands in.
+  if (!/^[^\p{Cc}\p{Bidi_Control}]{1,24}$/u.test(name)) {
+    throw refusal(Code.InvalidArgument, "BAD_NAME", "1 to 24 characters, and no control ones");
+  }
+  const person = visitor(db, call);
+  if (person) {
+    db.rename(person.id, name);
+    return;
+  }
+  const secure = call.requestHeader.get("origin")?.startsWith("https:") ? "; Secure" : "";
+  const attributes = `Path=/; Max-Age=${YEAR_SECONDS}; HttpOnly; SameSite=Lax${secure}`;
+  call.responseHeader.set("set-cookie", `tictactoe_session=${db.addPerson(name)}; ${attributes}`);
+}

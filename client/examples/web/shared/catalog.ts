@@ -1,0 +1,67 @@
+// What the site offers. The page shows these lists, and the backend takes the settings from them.
+
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import {
+  BotLevel,
+  type ClockSchema,
+  Preset,
+  type Rules,
+  RulesSchema,
+} from "../gen/tictactoe/v1/settings_pb.js";
+
+export interface Kind {
+  id: string;
+  title: string;
+  goal: string;
+  rules: Rules;
+}
+
+export const KINDS: Kind[] = [
+  {
+    id: "tic-tac-toe",
+    title: "Tic-tac-toe",
+    goal: "Three in a row wins.",
+    rules: create(RulesSchema, { preset: Preset.TIC_TAC_TOE }),
+  },
+  {
+    id: "connect-four",
+    title: "Connect Four",
+    goal: "Discs drop. Four in a row wins.",
+    rules: create(RulesSchema, { preset: Preset.CONNECT_FOUR }),
+  },
+  {
+    id: "gomoku",
+    title: "Gomoku",
+    goal: "Five in a row wins.",
+    rules: create(RulesSchema, { preset: Preset.GOMOKU }),
+  },
+];
+
+export function kindOf(rules: Rules | undefined): Kind | undefined {
+  return KINDS.find((kind) => kind.rules.preset === rules?.preset);
+}
+
+export interface Pace {
+  id: string;
+  title: string;
+  clock?: MessageInitShape<typeof ClockSchema>;
+}
+
+// `firstMove` calls a game off, with no loser, when somebody never turns up.
+const clock = (total: bigint, increment: bigint) => ({
+  total: { seconds: total },
+  increment: { seconds: increment },
+  firstMove: { seconds: 120n },
+});
+
+export const PACES: Pace[] = [
+  { id: "rapid", title: "5 min + 3 s", clock: clock(300n, 3n) },
+  { id: "blitz", title: "1 min + 2 s", clock: clock(60n, 2n) },
+  { id: "untimed", title: "No clock" },
+];
+
+export const BOTS = [
+  { id: "bot-easy", title: "Easy", level: BotLevel.EASY },
+  { id: "bot-medium", title: "Medium", level: BotLevel.MEDIUM },
+  { id: "bot-best", title: "Best", level: BotLevel.BEST },
+];
