@@ -1,0 +1,87 @@
+// What a player can do besides moving.
+
+import { type Offer, OfferKind } from "../../gen/tictactoe/v1/game_pb.js";
+import { site } from "../clients.ts";
+import { watchMyGames } from "../home/my-games.tsx";
+import type { Act } from "../use-action.ts";
+import { useStream } from "../use-stream.ts";
+import { nameOf } from "../words.ts";
+import { type Table, write } from "./table.ts";
+
+interface Props {
+  table: Table;
+  act: Act;
+}
+
+export function Actions({ table, act, decided }: Props & { decided: boolean }) {
+  const { game, referee } = table;
+  const seen = () => ({ ...write(table), expectedVersion: game.version });
+  const playing = game.nextPlayerId !== "";
+  return (
+    <>
+      <div aria-live="polite" class="offers">
+        {game.offer && <OpenOffer table={table} act={act} offer={game.offer} />}
+        {decided && <Rematch table={table} act={act} />}
+      </div>
+      {!game.resultIsFinal && (
+        <div class="row">
+          <button type="button" onClick={() => act(() => referee.undo(seen()))}>
+            Undo
+          </button>
+          {playing && !game.players.some((player) => player.bot) && (
+            <button type="button" onClick={() => act(() => referee.offerDraw(seen()))}>
+              Offer a draw
+            </button>
+          )}
+          {playing && (
+            <button
+              type="button"
+              onClick={() =>
+                confirm("Resign this game?") && act(() => referee.resign(write(table)))
+              }
+            >
+              Resign
+            </button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+function OpenOffer({ table, act, offer }: Props & { offer: Offer }) {
+  const draw = offer.kind === OfferKind.DRAW;
+  if (!offer.awaitedPlayerIds.includes(table.playerId)) {
+    return <p class="offer">You {draw ? "offered a draw" : "asked to undo your move"}.</p>;
+  }
+  const answer = (accept: boolean) =>
+    act(() => table.referee.answerOffer({ ...write(table), offerVersion: offer.version, accept }));
+  return (
+    <div class="offer stack">
+      <p>
+        {nameOf(table, offer.playerId)} {draw ? "offers a draw" : "asks to undo a move"}.
+      </p>
+      <div class="row">
+        <button type="button" class="primary" onClick={() => answer(true)}>
+          Accept
+        </button>
+        <button type="button" onClick={() => answer(false)}>
+          Decline
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** The old game's stream has ended, so an opponent's rematch is found among the player's games. */
+function Rematch({ table, act }: Props) {
+  const { gameId } = table.game;
+  const mine = useStream(watchMyGames).value;
+  const exists = mine?.games.some((game) => game.metadata.rematch_of === gameId);
+  const go = async () => location.assign(`/play/${(await site.rematch({ gameId })).gameId}`);
+  return (
+    <button type="button" class="primary" onClick={() => act(go)}>
+      {exists ? "Join the rematch" : "Rematch"}
+    </button>
+  );
+}

@@ -1,0 +1,87 @@
+// Draws what the referee says. It knows no rule: not even which cells can be played.
+
+import { useRef, useState } from "preact/hooks";
+import type { Cell, Game } from "../../gen/tictactoe/v1/game_pb.js";
+import { Piece } from "./piece.tsx";
+
+interface Props {
+  game: Game;
+  /** Empty unless the viewer is to move. */
+  legalMoves: Cell[];
+  onPlay: ((row: number, col: number) => void) | undefined;
+}
+
+const ARROWS: Record<string, [rows: number, cols: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+export function Board({ game, legalMoves, onPlay }: Props) {
+  const rows = game.board.length;
+  const cols = game.board[0]?.length ?? 0;
+  const grid = useRef<HTMLTableElement>(null);
+  // The board is one stop for Tab, at this cell. The arrows move within it.
+  const [stop, setStop] = useState({ row: rows >> 1, col: cols >> 1 });
+
+  function step(event: KeyboardEvent) {
+    const arrow = ARROWS[event.key];
+    if (!arrow || event.altKey) return;
+    event.preventDefault();
+    const next = grid.current?.rows[stop.row + arrow[0]]?.cells[stop.col + arrow[1]];
+    next?.querySelector("button")?.focus();
+  }
+
+  function cell(mark: string, row: number, col: number) {
+    const isHere = (place?: { row?: number; col?: number }) =>
+      place?.row === row && place.col === col;
+    const legal = legalMoves.some(isHere);
+    const barred = mark === "." && legalMoves.length > 0 && !legal;
+    const last = isHere(game.lastMove);
+    const facts = [
+      mark === "." ? "empty" : mark,
+      barred && "not playable",
+      last && "last move",
+      game.winningLine.some(isHere) && "in the line",
+    ];
+    return (
+      <td key={col}>
+        <button
+          type="button"
+          class={["cell", legal && "legal", barred && "barred", last && "last"]
+            .filter(Boolean)
+            .join(" ")}
+          aria-label={`Row ${row + 1}, column ${col + 1}: ${facts.filter(Boolean).join(", ")}`}
+          aria-disabled={!onPlay}
+          tabIndex={isHere(stop) ? 0 : -1}
+          onFocus={() => setStop({ row, col })}
+          onKeyDown={step}
+          onClick={() => onPlay?.(row, col)}
+        >
+          <Piece mark={mark} />
+        </button>
+      </td>
+    );
+  }
+
+  const from = game.winningLine.at(0);
+  const to = game.winningLine.at(-1);
+  return (
+    <div class="board" style={{ "--cols": cols }}>
+      {/* biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA's own grid pattern */}
+      <table ref={grid} role="grid" aria-label="Board">
+        <tbody>
+          {game.board.map((marks, row) => (
+            <tr key={row}>{[...marks].map((mark, col) => cell(mark, row, col))}</tr>
+          ))}
+        </tbody>
+      </table>
+      {from && to && (
+        <svg class="line" viewBox={`-0.5 -0.5 ${cols} ${rows}`} aria-hidden="true">
+          <line x1={from.col} y1={from.row} x2={to.col} y2={to.row} />
+        </svg>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import { useCallback, useEffect, useState } from "preact/hooks";
+import { type Game, GameStatus } from "../../gen/tictactoe/v1/game_pb.js";
+import { kindOf } from "../../shared/catalog.ts";
+import { Notices } from "../notices.tsx";
+import { type Act, useAction } from "../use-action.ts";
+import { useStream } from "../use-stream.ts";
+import { nameOf, statusOf, titleOf } from "../words.ts";
+import { Actions } from "./actions.tsx";
+import { Board } from "./board.tsx";
+import { Players } from "./players.tsx";
+import { Replay } from "./replay.tsx";
+import { ShareLink } from "./share-link.tsx";
+import { followGame, type Table, write } from "./table.ts";
+import { Waiting } from "./waiting.tsx";
+
+interface Address {
+  gameId: string;
+  spectate: boolean;
+  invitation: string;
+}
+
+export function GamePage({ gameId, spectate, invitation }: Address) {
+  const stream = useStream(
+    useCallback((signal: AbortSignal) => followGame(gameId, spectate, signal), [gameId, spectate]),
+  );
+  const { act, busy, problem } = useAction();
+  return (
+    <div data-busy={busy}>
+      {stream.value && <GameView table={stream.value} invitation={invitation} act={act} />}
+      <Notices stream={stream} problem={problem} />
+    </div>
+  );
+}
+
+function GameView({ table, invitation, act }: { table: Table; invitation: string; act: Act }) {
+  const { game, referee } = table;
+  const kind = kindOf(game.rules);
+  const status = statusOf(game, table);
+  const decided = game.status === GameStatus.WIN || game.status === GameStatus.DRAW;
+  const [replayed, setReplayed] = useState<Game>();
+  useEffect(() => {
+    document.title = `${status} · ${titleOf(game)}`;
+  }, [status, game]);
+
+  // Even a move that is not among the legal ones is sent: the referee's refusal says why.
+  const play = (row: number, col: number) => {
+    const cell = game.rules?.gravity ? { col } : { row, col };
+    act(() => referee.move({ ...write(table), ...cell, expectedVersion: game.version }));
+  };
+
+  return (
+    <div class={`game ${kind?.id}`}>
+      <section class="card stack summary">
+        <div>
+          <h1>{titleOf(game)}</h1>
+          <small>
+            {kind?.goal} {!table.playerId && "You are watching."}
+          </small>
+        </div>
+        <Players table={table} />
+        <p class="status" role="status">
+          <span class="unseen">{lastMoveOf(table)}</span>
+          {status}
+        </p>
+      </section>
+      <Board
+        game={(decided && replayed) || game}
+        legalMoves={table.legalMoves}
+        onPlay={table.playerId && !decided ? play : undefined}
+      />
+      <section class="card stack controls">
+        {game.status === GameStatus.WAITING ? (
+          <Waiting table={table} invitation={invitation} act={act} />
+        ) : (
+          table.playerId && <Actions table={table} decided={decided} act={act} />
+        )}
+        {decided && <Replay table={table} act={act} onShow={setReplayed} />}
+        <ShareLink label="Link for spectators" path={`/watch/${game.gameId}`} />
+      </section>
+    </div>
+  );
+}
+
+function lastMoveOf(table: Table): string {
+  if (!table.game.lastMove) return "";
+  const { playerId, row = 0, col = 0 } = table.game.lastMove;
+  return `${nameOf(table, playerId)} played row ${row + 1}, column ${col + 1}. `;
+}

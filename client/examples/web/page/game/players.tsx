@@ -1,0 +1,50 @@
+import { durationMs, timestampMs } from "@bufbuild/protobuf/wkt";
+import { useEffect, useState } from "preact/hooks";
+import type { Player } from "../../gen/tictactoe/v1/settings_pb.js";
+import { nameOf } from "../words.ts";
+import { Piece } from "./piece.tsx";
+import type { Table } from "./table.ts";
+
+export function Players({ table }: { table: Table }) {
+  return (
+    <ul class="players" aria-label="Players">
+      {table.game.players.map((player) => {
+        const toMove = !player.open && player.playerId === table.game.nextPlayerId;
+        return (
+          <li key={player.mark} aria-current={toMove}>
+            <Piece mark={player.mark} />
+            <span class="unseen">{player.mark}: </span>
+            <span class="name">
+              <bdi>{player.open ? "Open seat" : nameOf(table, player.playerId)}</bdi>
+              {!player.open && player.playerId === table.playerId && <small> (you)</small>}
+            </span>
+            <Clock table={table} player={player} running={toMove} />
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+/** Counts down to the referee's deadline. Only the referee ends a game on time. */
+function Clock({ table, player, running }: { table: Table; player: Player; running: boolean }) {
+  const [, redraw] = useState(0);
+  useEffect(() => {
+    if (!running) return;
+    const ticks = setInterval(() => redraw(Date.now()), 200);
+    return () => clearInterval(ticks);
+  }, [running]);
+
+  if (!player.timeLeft) return null;
+  const { deadline } = table.game;
+  const ms =
+    running && deadline
+      ? timestampMs(deadline) - (Date.now() + table.skewMs)
+      : durationMs(player.timeLeft);
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  return (
+    <span role="timer" class={running && seconds <= 10 ? "urgent" : ""}>
+      {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
+    </span>
+  );
+}

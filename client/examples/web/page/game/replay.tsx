@@ -1,0 +1,62 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Game } from "../../gen/tictactoe/v1/game_pb.js";
+import type { Act } from "../use-action.ts";
+import { loadPositions, type Table } from "./table.ts";
+
+interface Props {
+  table: Table;
+  act: Act;
+  /** Gets the position to draw, and undefined when the replay closes. */
+  onShow: (position: Game | undefined) => void;
+}
+
+export function Replay({ table, act, onShow }: Props) {
+  const [positions, setPositions] = useState<Game[]>();
+  if (positions) return <Steps positions={positions} onShow={onShow} />;
+  return (
+    <button type="button" onClick={() => act(() => loadPositions(table).then(setPositions))}>
+      Replay
+    </button>
+  );
+}
+
+function Steps({ positions, onShow }: { positions: Game[] } & Pick<Props, "onShow">) {
+  const [move, setMove] = useState(0);
+  const slider = useRef<HTMLInputElement>(null);
+  const last = positions.length - 1;
+  // The button that had the focus has just gone.
+  useEffect(() => slider.current?.focus(), []);
+  useEffect(() => {
+    onShow(positions[move]);
+    return () => onShow(undefined);
+  }, [positions, move, onShow]);
+
+  return (
+    <div class="replay">
+      <button
+        type="button"
+        aria-label="Previous move"
+        onClick={() => setMove(Math.max(move - 1, 0))}
+      >
+        ‹
+      </button>
+      <label class="field">
+        Move {move} of {last}
+        <input
+          ref={slider}
+          type="range"
+          max={last}
+          value={move}
+          onInput={(event) => setMove(event.currentTarget.valueAsNumber)}
+        />
+      </label>
+      <button
+        type="button"
+        aria-label="Next move"
+        onClick={() => setMove(Math.min(move + 1, last))}
+      >
+        ›
+      </button>
+    </div>
+  );
+}

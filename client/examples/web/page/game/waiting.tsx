@@ -1,0 +1,64 @@
+import { site } from "../clients.ts";
+import { NameField, useKnownName } from "../name-field.tsx";
+import type { Act } from "../use-action.ts";
+import { ShareLink } from "./share-link.tsx";
+import type { Table } from "./table.ts";
+
+interface Props {
+  table: Table;
+  /** From the page's address. */
+  invitation: string;
+  act: Act;
+}
+
+/** What can be done while a seat is open. */
+export function Waiting({ table, invitation, act }: Props) {
+  const { gameId } = table.game;
+  if (!table.playerId)
+    return invitation ? <Join table={table} invitation={invitation} act={act} /> : null;
+
+  const cancel = async () => {
+    await site.cancelGame({ gameId });
+    location.assign("/");
+  };
+  return (
+    <>
+      {table.invitation ? (
+        <ShareLink
+          label="Invitation link"
+          path={`/play/${gameId}?invitation=${table.invitation}`}
+        />
+      ) : (
+        <p>The next person to ask for this game and clock will join you.</p>
+      )}
+      <small>To take both sides, be the other player in a private window.</small>
+      <button type="button" onClick={() => act(cancel)}>
+        Cancel the game
+      </button>
+    </>
+  );
+}
+
+function Join({ table, invitation, act }: Props) {
+  const { gameId } = table.game;
+  const join = async (name: string) => {
+    await site.setName({ name });
+    await site.acceptInvitation({ gameId, invitation });
+    location.replace(`/play/${gameId}`);
+  };
+  return (
+    <form
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const form = new FormData(event.currentTarget);
+        act(() => join(String(form.get("name"))));
+      }}
+    >
+      <NameField known={useKnownName()} />
+      <button type="submit" class="primary">
+        Join the game
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,21 @@
+import { Piece } from "../game/piece.tsx";
+
+const SAMPLES: Record<string, string> = {
+  "tic-tac-toe": "X.O .XO ..X",
+  "connect-four": ".... ..X. .XO. XOOX",
+  gomoku: "X.... .XO.. .OXO. ..OX. ....X",
+};
+
+/** A small picture of a kind of game. */
+export function Sample({ kind }: { kind: string }) {
+  const rows = SAMPLES[kind]?.split(" ") ?? [];
+  return (
+    <span class={`board sample ${kind}`} style={{ "--cols": rows.length }} aria-hidden="true">
+      {[...rows.join("")].map((mark, index) => (
+        <span key={index} class="cell">
+          <Piece mark={mark} />
+        </span>
+      ))}
+    </span>
+  );
+}

@@ -1,0 +1,42 @@
+// A game, in words.
+
+import { EndReason, type Game, GameStatus } from "../gen/tictactoe/v1/game_pb.js";
+import { kindOf } from "../shared/catalog.ts";
+
+/** Who reads. A spectator has an empty `playerId`. */
+export interface Reader {
+  playerId: string;
+  names: Record<string, string>;
+}
+
+export const nameOf = (reader: Reader, playerId: string) => reader.names[playerId] ?? "Somebody";
+
+export const titleOf = (game: Game) => kindOf(game.rules)?.title ?? "A game";
+
+const ENDINGS: Partial<Record<EndReason, string>> = {
+  [EndReason.RESIGNATION]: " by resignation",
+  [EndReason.TIMEOUT]: " on time",
+  [EndReason.AGREEMENT]: " by agreement",
+  [EndReason.NO_SHOW]: ": a player did not show up",
+  [EndReason.EXPIRED]: ": nobody joined",
+};
+
+export function statusOf(game: Game, reader: Reader): string {
+  const how = ENDINGS[game.endReason] ?? "";
+  switch (game.status) {
+    case GameStatus.WAITING:
+      return "Waiting for an opponent";
+    case GameStatus.IN_PROGRESS:
+      return game.nextPlayerId === reader.playerId
+        ? "Your turn"
+        : `${nameOf(reader, game.nextPlayerId)} to move`;
+    case GameStatus.WIN:
+      return game.winnerId === reader.playerId
+        ? `You won${how}`
+        : `${nameOf(reader, game.winnerId)} won${how}`;
+    case GameStatus.DRAW:
+      return `Draw${how}`;
+    default:
+      return `Called off${how}`;
+  }
+}
