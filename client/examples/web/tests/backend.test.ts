@@ -1,0 +1,127 @@
+// What the backend allows, whatever page calls it.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createClient, type Interceptor } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { gameOf } from "../backend/referee.ts";
+import { SiteService } from "../gen/site/v1/site_pb.js";
+import { BotLevel } from "../gen/tictactoe/v1/settings_pb.js";
+import { browserClient, refusedAs, startStack } from "./stack.ts";
+
+const { siteUrl, proxyUrl, referee, backend } = await startStack();
+
+/** A client that keeps its cookie. */
+async function visitor(name?: string) {
+  let cookie = "";
+  const jar: Interceptor = (next) => async (request) => {
+    request.header.set("cookie", cookie);
+    const response = await next(request);
+    cookie = response.header.get("set-cookie")?.split(";")[0] ?? cookie;
+    return response;
+  };
+  const transport = createConnectTransport({ baseUrl: siteUrl, interceptors: [jar] });
+  const site = createClient(SiteService, transport);
+  if (name) await site.setName({ name });
+  return site;
+}
+
+const INVITE = {
+  requestId: "first",
+  kind: "tic-tac-toe",
+  pace: "untimed",
+  opponent: { case: "friend", value: true },
+} as const;
+
+async function pair(host: string, guest: string) {
+  const [ann, bob] = [await visitor(host), await visitor(guest)];
+  const { gameId } = await ann.startGame(INVITE);
+  const { invitation, playerId: annId } = await ann.openGame({ gameId });
+  await bob.acceptInvitation({ gameId, invitation });
+  return { ann, bob, gameId, annId, invitation };
+}
+
+test("a name is short and printable, and can be changed", async () => {
+  const site = await visitor("Ann");
+  for (const name of ["", "  ", "n".repeat(25), "two\nlines", "\u202Ebackwards"]) {
+    await assert.rejects(site.setName({ name }), refusedAs("BAD_NAME"));
+  }
+  await site.setName({ name: " Zoë 🎲 " });
+  assert.equal((await site.getName({})).name, "Zoë 🎲");
+});
+
+test("a game needs a name, and settings that the site offers", async () => {
+  await assert.rejects((await visitor()).startGame(INVITE), refusedAs("NO_NAME"));
+  const site = await visitor("Ann");
+  for (const wrong of [
+    { kind: "chess" },
+    { pace: "" },
+    { requestId: "" },
+    { opponent: { case: undefined } },
+    { opponent: { case: "bot", value: BotLevel.RANDOM } },
+  ] as const) {
+    await assert.rejects(site.startGame({ ...INVITE, ...wrong }), refusedAs("INVALID_FIELD"));
+  }
+});
+
+test("a request id repeats a game only for the same person", async () => {
+  const [ann, bob] = [await visitor("Ann"), await visitor("Bob")];
+  const { gameId } = await ann.startGame(INVITE);
+  assert.equal((await ann.startGame(INVITE)).gameId, gameId);
+  assert.notEqual((await bob.startGame(INVITE)).gameId, gameId);
+});
+
+test("a game's id gives neither its seat nor its invitation", async () => {
+  const [ann, eve] = [await visitor("Ann"), await visitor("Eve")];
+  const { gameId } = await ann.startGame(INVITE);
+  const { playerId, invitation, token } = await eve.openGame({ gameId });
+  assert.deepEqual([playerId, invitation], ["", ""]);
+  const move = { gameId, playerId: (await ann.openGame({ gameId })).playerId, row: 0, col: 0 };
+  await assert.rejects(browserClient(proxyUrl, token).move(move), refusedAs("WRONG_SEAT"));
+  await assert.rejects(eve.acceptInvitation({ gameId }), refusedAs("BAD_INVITATION"));
+  await assert.rejects(eve.cancelGame({ gameId }), refusedAs("NOT_A_PLAYER"));
+  await assert.rejects(eve.rematch({ gameId }), refusedAs("NOT_A_PLAYER"));
+});
+
+test("a game under way cannot be joined, cancelled or played again", async () => {
+  const { ann, gameId, invitation } = await pair("Ann", "Bob");
+  const late = await visitor("Cy");
+  await assert.rejects(late.acceptInvitation({ gameId, invitation }), refusedAs("GAME_FULL"));
+  await assert.rejects(ann.cancelGame({ gameId }), refusedAs("GAME_STARTED"));
+  await assert.rejects(ann.rematch({ gameId }), refusedAs("NO_RESULT"));
+});
+
+test("another product's game in the same store stays closed", async () => {
+  const { gameId } = gameOf(await referee.createGame({}));
+  await assert.rejects((await visitor()).openGame({ gameId }), refusedAs("GAME_NOT_FOUND"));
+});
+
+test("two who ask for a rematch at once get one", async () => {
+  const { ann, bob, gameId, annId } = await pair("Ann", "Bob");
+  await referee.resign({ gameId, playerId: annId });
+  const [first, second] = await Promise.all([ann.rematch({ gameId }), bob.rematch({ gameId })]);
+  assert.equal(first.gameId, second.gameId);
+});
+
+test("a result counts once, with readers at once and after a crash", async () => {
+  const { ann, gameId, annId } = await pair("Loser", "Winner");
+  await referee.resign({ gameId, playerId: annId });
+  const calledOff = await ann.startGame({ ...INVITE, requestId: "second" });
+  await ann.cancelGame({ gameId: calledOff.gameId });
+  await Promise.all([1, 2, 3, 4].map(() => ann.getLeaderboard({})));
+  await backend.stop();
+  await backend.start();
+  const { standings } = await ann.getLeaderboard({});
+  const lines = standings.map(
+    ({ name, wins, draws, losses }) => `${name} ${wins}-${draws}-${losses}`,
+  );
+  assert.deepEqual(
+    lines.filter((line) => /^(Winner|Loser)/.test(line)),
+    ["Winner 1-0-0", "Loser 0-0-1"],
+  );
+});
+
+test("only the page's own files are served", async () => {
+  assert.equal((await fetch(`${siteUrl}/watch/some-game`)).status, 200);
+  assert.equal((await fetch(`${siteUrl}/backend/main.ts`)).status, 404);
+});

@@ -1,0 +1,84 @@
+// The site in Chromium, while things break.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startStack } from "./stack.ts";
+import { annAndBob, Visitor } from "./visitor.ts";
+
+const { siteUrl, referee, server, proxy, backend } = await startStack();
+
+const reconnected = ({ page }: Visitor) =>
+  page.getByText("Reconnecting…").waitFor({ state: "detached" });
+const gameIdOf = ({ page }: Visitor) => page.url().split("/").at(-1);
+
+test("a game goes on through a reload, a restart of the server, and a crash of everything", async () => {
+  const { ann, bob } = await annAndBob(siteUrl, "Tic-tac-toe");
+  await ann.play(2, 2);
+  await bob.page.reload();
+  await bob.seesCell("Row 2, column 2: X, last move");
+
+  // A move that is made while the server is away is sent until it is back.
+  await server.stop("SIGTERM");
+  await bob.sees("alert", "Reconnecting…");
+  await bob.looksAt("reconnecting-phone");
+  await bob.click(1, 1);
+  await server.start();
+  await ann.seesCell("Row 1, column 1: O, last move");
+  await reconnected(bob);
+
+  await Promise.all([server, proxy, backend].map((part) => part.stop()));
+  await ann.sees("alert", "Reconnecting…");
+  await Promise.all([server, proxy, backend].map((part) => part.start()));
+  await reconnected(ann);
+  await ann.play(3, 3);
+  await bob.seesCell("Row 3, column 3: X, last move");
+});
+
+test("a move whose reply is lost is sent again, and made once", async () => {
+  const { ann, bob } = await annAndBob(siteUrl, "Tic-tac-toe");
+  await ann.page.route("**/Move", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  const repeated = ann.page.waitForResponse("**/Move");
+  await ann.play(2, 2);
+  await repeated;
+  await ann.idle();
+  assert.equal(await ann.page.getByRole("alert").innerText(), "");
+  await bob.sees("status", "Your turn");
+});
+
+test("a page whose token has ended gets another", async () => {
+  const ann = await Visitor.at(siteUrl);
+  await ann.start("Ann", "Tic-tac-toe", "Play a bot");
+  const gameId = gameIdOf(ann);
+  const playerId = (await referee.getState({ gameId })).game?.nextPlayerId;
+  await referee.revokeTokens({ gameId, playerId });
+  await referee.move({ gameId, playerId, row: 1, col: 1 });
+  await ann.seesCell("Row 2, column 2: X");
+  await ann.press("Resign");
+  await ann.sees("status", "Easy bot won");
+});
+
+test("a stream that stays silent is given up and opened again", async () => {
+  const ann = await Visitor.at(siteUrl);
+  await ann.start("Ann", "Tic-tac-toe", "Play a bot");
+  await ann.page.clock.install();
+  await ann.page.route("**/WatchGame", () => {}, { times: 1 });
+  await Promise.all([ann.page.waitForRequest("**/WatchGame"), ann.page.reload()]);
+  await ann.page.clock.fastForward(30_000);
+  await ann.sees("status", "Your turn");
+});
+
+test("a hidden tab gives up its stream, and catches up when it is shown", async () => {
+  const { ann, bob } = await annAndBob(siteUrl, "Tic-tac-toe");
+  const setHidden = (hidden: boolean) =>
+    bob.page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
+  await Promise.all([
+    bob.page.waitForEvent("requestfailed", (request) => request.url().endsWith("/WatchGame")),
+    setHidden(true),
+  ]);
+  await ann.play(2, 2);
+  await setHidden(false);
+  await bob.seesCell("Row 2, column 2: X, last move");
+});

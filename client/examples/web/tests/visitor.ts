@@ -1,0 +1,107 @@
+// People at Chromium. They find things by role and name, as a screen reader does.
+
+import assert from "node:assert/strict";
+import { after, afterEach } from "node:test";
+import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic"],
+});
+after(() => browser.close());
+
+const pageErrors: Error[] = [];
+afterEach(async () => {
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  assert.deepEqual(pageErrors.splice(0), []);
+});
+
+export class Visitor {
+  readonly page: Page;
+
+  private constructor(page: Page) {
+    this.page = page;
+  }
+
+  /** A new person, with cookies of their own, until the test ends. */
+  static async at(url: string, device: BrowserContextOptions = {}): Promise<Visitor> {
+    const page = await browser.newPage({ viewport: { width: 1100, height: 720 }, ...device });
+    page.on("pageerror", (error) => pageErrors.push(error));
+    page.on("dialog", (dialog) => dialog.accept());
+    await page.goto(url);
+    return new Visitor(page);
+  }
+
+  /** From the home page. `how` is a button there. */
+  async start(name: string, game: string, how: string, clock = "5 min + 3 s") {
+    await this.page.getByLabel("Your name").fill(name);
+    await this.page.getByRole("radio", { name: new RegExp(`^${game}`) }).check();
+    await this.page.getByLabel("Clock").selectOption(clock);
+    await this.press(how);
+    await this.page.getByRole("grid").waitFor();
+  }
+
+  async press(name: string | RegExp) {
+    await this.idle();
+    await this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Waits for the last action's reply, before which the page takes no other. */
+  idle() {
+    return this.page.locator("[data-busy=false]").waitFor();
+  }
+
+  /** Both count from 1. */
+  click(row: number, col: number) {
+    return this.press(new RegExp(`^Row ${row}, column ${col}:`));
+  }
+
+  /** Clicks when it is this player's turn, and waits until the board has changed. */
+  async play(row: number, col: number) {
+    await this.sees("status", "Your turn");
+    const pieces = await this.page.locator(".cell .piece").count();
+    await this.click(row, col);
+    await this.page.locator(".cell .piece").nth(pieces).waitFor();
+  }
+
+  sees(role: Parameters<Page["getByRole"]>[0], text: string | RegExp) {
+    return this.page.getByRole(role).filter({ hasText: text }).first().waitFor();
+  }
+
+  seesCell(name: string) {
+    return this.page.getByRole("button", { name, exact: true }).waitFor();
+  }
+
+  link(label: string) {
+    return this.page.getByLabel(label).inputValue();
+  }
+
+  /** Checks that nothing sticks out sideways, and takes a picture if those are wanted. */
+  async looksAt(name: string) {
+    const width = await this.page.evaluate(() => document.documentElement.scrollWidth);
+    assert.equal(width, this.page.viewportSize()?.width);
+    const folder = process.env.SCREENSHOTS;
+    if (folder) await this.page.screenshot({ path: `${folder}/${name}.png`, fullPage: true });
+  }
+}
+
+/** Ann at a desk invites Bob, who has a phone. Ann moves first. */
+export async function annAndBob(siteUrl: string, game: string, clock?: string) {
+  const ann = await Visitor.at(siteUrl);
+  await ann.start("Ann", game, "Invite a friend", clock);
+  const bob = await Visitor.at(await ann.link("Invitation link"), PHONE);
+  await bob.page.getByLabel("Your name").fill("Bob");
+  await bob.press("Join the game");
+  await bob.sees("listitem", "Bob (you)");
+  return { ann, bob };
+}
+
+/** Plays moves such as "2,2 1,3" by turns. */
+export async function alternate(first: Visitor, second: Visitor, moves: string) {
+  for (const [index, move] of moves.split(" ").entries()) {
+    const [row = 0, col = 0] = move.split(",").map(Number);
+    await (index % 2 === 0 ? first : second).play(row, col);
+  }
+}
