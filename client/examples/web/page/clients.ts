@@ -5,6 +5,8 @@ import {
   Code,
   ConnectError,
   createClient,
+  createContextKey,
+  createContextValues,
   type Interceptor,
 } from "@connectrpc/connect";
 import { createConnectTransport, createGrpcWebTransport } from "@connectrpc/connect-web";
@@ -27,9 +29,17 @@ export function backOff(failures: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+const RETRIES = createContextKey(true);
+
+/** Options for a call that is part of a stream, whose reader does the retrying and says so. */
+export const once = (signal: AbortSignal) => ({
+  signal,
+  contextValues: createContextValues().set(RETRIES, false),
+});
+
 /** Sends a call again unchanged. A write has its request id, so it still happens only once. */
 const retry: Interceptor = (next) => async (request) => {
-  if (request.stream) return next(request);
+  if (request.stream || !request.contextValues.get(RETRIES)) return next(request);
   for (let tries = 1; ; tries++) {
     const signal = AbortSignal.any([request.signal, AbortSignal.timeout(TRY_MS)]);
     try {

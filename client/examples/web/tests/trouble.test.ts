@@ -22,6 +22,8 @@ test("a game goes on through a reload, a restart of the server, and a crash of e
   await bob.sees("alert", "Reconnecting…");
   await bob.looksAt("reconnecting-phone");
   await bob.click(1, 1);
+  await ann.page.reload();
+  await ann.sees("alert", "Reconnecting…");
   await server.start();
   await ann.seesCell("Row 1, column 1: O, last move");
   await reconnected(bob);

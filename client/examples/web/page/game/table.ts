@@ -3,7 +3,7 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Cell, Game } from "../../gen/tictactoe/v1/game_pb.js";
 import { HEARTBEAT_SECONDS } from "../../shared/calls.ts";
-import { connectReferee, type Referee, site } from "../clients.ts";
+import { connectReferee, once, type Referee, site } from "../clients.ts";
 import type { Reader } from "../words.ts";
 
 /** A game as one visitor sees it, and their means to act in it. */
@@ -23,7 +23,7 @@ export interface Table extends Reader {
  * pass its last version as `afterVersion`.
  */
 export async function* followGame(gameId: string, spectate: boolean, signal: AbortSignal) {
-  const open = () => site.openGame({ gameId, spectate }, { signal });
+  const open = () => site.openGame({ gameId, spectate }, once(signal));
   let { refereeUrl, token, playerId, names, invitation, now } = await open();
   const skewMs = now ? timestampMs(now) - Date.now() : 0;
   const referee = connectReferee(refereeUrl, token);
@@ -38,7 +38,7 @@ export async function* followGame(gameId: string, spectate: boolean, signal: Abo
       const position = { gameId, atVersion: game.version, includeLegalMoves: true };
       const { legalMoves } =
         game.nextPlayerId && game.nextPlayerId === playerId
-          ? await referee.getState(position, { signal })
+          ? await referee.getState(position, once(signal))
           : { legalMoves: [] };
       table = { game, legalMoves, referee, playerId, names, invitation, skewMs };
     }
