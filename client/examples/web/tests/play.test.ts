@@ -115,6 +115,7 @@ test("a game with a bot needs only the keyboard", async () => {
 
 test("only the mover's clock runs, by the server's time and not the device's", async () => {
   const { ann, bob } = await annAndBob(siteUrl, "Tic-tac-toe");
+  await bob.sees("timer", "to start");
   await alternate(ann, bob, "2,2 1,1");
   await bob.page.clock.install({ time: "2001-01-01" });
   await bob.page.reload();

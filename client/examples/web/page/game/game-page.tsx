@@ -36,6 +36,7 @@ function GameView({ table, invitation, act }: { table: Table; invitation: string
   const { game, referee } = table;
   const kind = kindOf(game.rules);
   const status = statusOf(game, table);
+  const waiting = game.status === GameStatus.WAITING;
   const decided = game.status === GameStatus.WIN || game.status === GameStatus.DRAW;
   const [replayed, setReplayed] = useState<Game>();
   useEffect(() => {
@@ -50,7 +51,7 @@ function GameView({ table, invitation, act }: { table: Table; invitation: string
 
   return (
     <div class={`game ${kind?.id}`}>
-      <section class="card stack summary">
+      <section class="card stack">
         <div>
           <h1>{titleOf(game)}</h1>
           <small>
@@ -62,18 +63,15 @@ function GameView({ table, invitation, act }: { table: Table; invitation: string
           <span class="unseen">{lastMoveOf(table)}</span>
           {status}
         </p>
+        {waiting && <Waiting table={table} invitation={invitation} act={act} />}
       </section>
       <Board
         game={(decided && replayed) || game}
         legalMoves={table.legalMoves}
         onPlay={table.playerId && !decided ? play : undefined}
       />
-      <section class="card stack controls">
-        {game.status === GameStatus.WAITING ? (
-          <Waiting table={table} invitation={invitation} act={act} />
-        ) : (
-          table.playerId && <Actions table={table} decided={decided} act={act} />
-        )}
+      <section class="card stack">
+        {table.playerId && !waiting && <Actions table={table} decided={decided} act={act} />}
         {decided && <Replay table={table} act={act} onShow={setReplayed} />}
         <ShareLink label="Link for spectators" path={`/watch/${game.gameId}`} />
       </section>

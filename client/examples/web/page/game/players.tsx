@@ -36,7 +36,10 @@ function Clock({ table, player, running }: { table: Table; player: Player; runni
   }, [running]);
 
   if (!player.timeLeft) return null;
-  const { deadline } = table.game;
+  const { deadline, updateTime, clock } = table.game;
+  // A first move has a limit of its own, which would look like a wrong total without a word.
+  const turnMs = deadline && updateTime && timestampMs(deadline) - timestampMs(updateTime);
+  const starting = running && clock?.firstMove && turnMs === durationMs(clock.firstMove);
   const ms =
     running && deadline
       ? timestampMs(deadline) - (Date.now() + table.skewMs)
@@ -44,6 +47,7 @@ function Clock({ table, player, running }: { table: Table; player: Player; runni
   const seconds = Math.max(0, Math.round(ms / 1000));
   return (
     <span role="timer" class={running && seconds <= 10 ? "urgent" : ""}>
+      {starting && <small>to start </small>}
       {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
     </span>
   );
