@@ -1,5 +1,6 @@
 // A refusal's message is for programmers. Its reason is stable, and picks the words for a person.
 
+import { ConnectError } from "@connectrpc/connect";
 import type { Reason } from "../gen/tictactoe/v1/refusal_pb.js";
 import { infoOf } from "../shared/calls.ts";
 import { isPassing } from "./clients.ts";
@@ -31,7 +32,13 @@ const SENTENCES: Record<string, string> = {
 } satisfies Partial<Record<keyof typeof Reason | SiteReason, string>>;
 
 export function sentenceFor(error: unknown): string {
-  const sentence = SENTENCES[infoOf(error)?.reason ?? ""];
+  const reason = infoOf(error)?.reason ?? "";
+  if (reason === "FORBIDDEN_MOVE" || reason === "WRONG_BOARD") {
+    // Only the referee knows which rule the move breaks, and its message says so plainly.
+    const rule = ConnectError.from(error).rawMessage.replace(`${reason}: `, "");
+    return `That is against the rules: ${rule}.`;
+  }
+  const sentence = SENTENCES[reason];
   if (sentence) return sentence;
   console.error(error);
   return isPassing(error)

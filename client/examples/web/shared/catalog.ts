@@ -7,6 +7,7 @@ import {
   Preset,
   type Rules,
   RulesSchema,
+  Variant,
 } from "../gen/tictactoe/v1/settings_pb.js";
 
 export interface Kind {
@@ -35,10 +36,30 @@ export const KINDS: Kind[] = [
     goal: "Five in a row wins.",
     rules: create(RulesSchema, { preset: Preset.GOMOKU }),
   },
+  {
+    id: "misere",
+    title: "Misère",
+    goal: "Three in a row loses.",
+    rules: create(RulesSchema, { variant: Variant.MISERE }),
+  },
+  {
+    id: "ultimate",
+    title: "Ultimate",
+    goal: "Win three boards in a row. Each move picks the next board.",
+    rules: create(RulesSchema, { variant: Variant.ULTIMATE }),
+  },
+  {
+    id: "renju",
+    title: "Renju",
+    goal: "Five in a row wins, but black (X) has forbidden moves.",
+    rules: create(RulesSchema, { variant: Variant.RENJU }),
+  },
 ];
 
 export function kindOf(rules: Rules | undefined): Kind | undefined {
-  return KINDS.find((kind) => kind.rules.preset === rules?.preset);
+  return KINDS.find((kind) =>
+    rules?.variant ? kind.rules.variant === rules.variant : kind.rules.preset === rules?.preset,
+  );
 }
 
 export interface Pace {

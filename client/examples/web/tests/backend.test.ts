@@ -7,6 +7,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { gameOf } from "../backend/referee.ts";
 import { SiteService } from "../gen/site/v1/site_pb.js";
 import { BotLevel } from "../gen/tictactoe/v1/settings_pb.js";
+import { KINDS, kindOf } from "../shared/catalog.ts";
 import { browserClient, refusedAs, startStack } from "./stack.ts";
 
 const { siteUrl, proxyUrl, referee, backend } = await startStack();
@@ -101,6 +102,22 @@ test("two who ask for a rematch at once get one", async () => {
   await referee.resign({ gameId, playerId: annId });
   const [first, second] = await Promise.all([ann.rematch({ gameId }), bob.rematch({ gameId })]);
   assert.equal(first.gameId, second.gameId);
+});
+
+test("each kind of game is known again from its rules, in its rematch too", async () => {
+  const site = await visitor("Ann");
+  const opponent = { case: "bot", value: BotLevel.EASY } as const;
+  for (const kind of KINDS) {
+    const { gameId } = await site.startGame({
+      ...INVITE,
+      requestId: kind.id,
+      kind: kind.id,
+      opponent,
+    });
+    await referee.resign({ gameId, playerId: (await site.openGame({ gameId })).playerId });
+    const rematch = await site.rematch({ gameId });
+    assert.equal(kindOf(gameOf(await referee.getState({ gameId: rematch.gameId })).rules), kind);
+  }
 });
 
 test("a result counts once, with readers at once and after a crash", async () => {

@@ -9,7 +9,6 @@ const { siteUrl, referee, server, proxy, backend } = await startStack();
 
 const reconnected = ({ page }: Visitor) =>
   page.getByText("Reconnecting…").waitFor({ state: "detached" });
-const gameIdOf = ({ page }: Visitor) => page.url().split("/").at(-1);
 
 test("a game goes on through a reload, a restart of the server, and a crash of everything", async () => {
   const { ann, bob } = await annAndBob(siteUrl, "Tic-tac-toe");
@@ -50,7 +49,7 @@ test("a move whose reply is lost is sent again, and made once", async () => {
 test("a page whose token has ended gets another", async () => {
   const ann = await Visitor.at(siteUrl);
   await ann.start("Ann", "Tic-tac-toe", "Play a bot");
-  const gameId = gameIdOf(ann);
+  const gameId = ann.gameId;
   const playerId = (await referee.getState({ gameId })).game?.nextPlayerId;
   await referee.revokeTokens({ gameId, playerId });
   await referee.move({ gameId, playerId, row: 1, col: 1 });

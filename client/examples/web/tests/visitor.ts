@@ -34,6 +34,10 @@ export class Visitor {
     return new Visitor(page);
   }
 
+  get gameId() {
+    return this.page.url().split("/").at(-1);
+  }
+
   /** From the home page. `how` is a button there. */
   async start(name: string, game: string, how: string, clock = "5 min + 3 s") {
     await this.page.getByLabel("Your name").fill(name);

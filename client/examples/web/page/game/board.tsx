@@ -18,6 +18,12 @@ const ARROWS: Record<string, [rows: number, cols: number]> = {
   ArrowRight: [0, 1],
 };
 
+const SMALL_BOARD: Record<string, string> = {
+  X: "small board won by X",
+  O: "small board won by O",
+  "-": "small board drawn",
+};
+
 export function Board({ game, legalMoves, onPlay }: Props) {
   const rows = game.board.length;
   const cols = game.board[0]?.length ?? 0;
@@ -43,6 +49,7 @@ export function Board({ game, legalMoves, onPlay }: Props) {
       mark === "." ? "empty" : mark,
       barred && "not playable",
       last && "last move",
+      SMALL_BOARD[game.smallBoards[Math.floor(row / 3)]?.[Math.floor(col / 3)] ?? ""],
       game.winningLine.some(isHere) && "in the line",
     ];
     return (
@@ -77,6 +84,15 @@ export function Board({ game, legalMoves, onPlay }: Props) {
           ))}
         </tbody>
       </table>
+      {game.smallBoards.length > 0 && (
+        <div class="small-boards">
+          {[...game.smallBoards.join("")].map((mark, index) => (
+            <div key={index} class={mark === "." ? "" : "closed"}>
+              <Piece mark={mark} />
+            </div>
+          ))}
+        </div>
+      )}
       {from && to && (
         <svg class="line" viewBox={`-0.5 -0.5 ${cols} ${rows}`} aria-hidden="true">
           <line x1={from.col} y1={from.row} x2={to.col} y2={to.row} />

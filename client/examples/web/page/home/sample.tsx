@@ -4,6 +4,9 @@ const SAMPLES: Record<string, string> = {
   "tic-tac-toe": "X.O .XO ..X",
   "connect-four": ".... ..X. .XO. XOOX",
   gomoku: "X.... .XO.. .OXO. ..OX. ....X",
+  misere: "XO. .X. O..",
+  ultimate: "X...O. .O.... ..XX.. O....X .X.O.. ...X.O",
+  renju: "..O.. ..X.. .X.XO ..X.. O....",
 };
 
 /** A small picture of a kind of game. */
