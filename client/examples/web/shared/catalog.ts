@@ -27,7 +27,7 @@ export const KINDS: Kind[] = [
   {
     id: "connect-four",
     title: "Connect Four",
-    goal: "Discs drop. Four in a row wins.",
+    goal: "Drop four in a row.",
     rules: create(RulesSchema, { preset: Preset.CONNECT_FOUR }),
   },
   {

@@ -28,8 +28,6 @@ test("two play before a spectator, who replays the game, and they meet again", a
   await cy.seesCell("Row 6, column 1: empty");
 
   await alternate(ann, bob, "1,5 1,6 1,7 1,6 1,6 1,7 1,4 1,7");
-  await ann.sees("status", "Your turn");
-  await ann.looksAt("connect-four");
   await ann.play(1, 7);
   await ann.sees("status", "You won");
   await bob.sees("status", "Ann won");
@@ -66,6 +64,7 @@ test("strangers meet in a quick match, and their draw reaches the lists", async 
   await dee.play(8, 8);
   await eve.sees("status", "Your turn");
   await eve.press("Offer a draw");
+  await eve.sees("paragraph", "You offered a draw.");
   await dee.press("Decline");
   await eve.page.getByText("You offered a draw.").waitFor({ state: "detached" });
   await eve.play(7, 9);

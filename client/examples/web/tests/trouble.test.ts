@@ -16,13 +16,13 @@ test("a game goes on through a reload, a restart of the server, and a crash of e
   await bob.page.reload();
   await bob.seesCell("Row 2, column 2: X, last move");
 
-  // A move that is made while the server is away is sent until it is back.
   await server.stop("SIGTERM");
   await bob.sees("alert", "Reconnecting…");
   await bob.looksAt("reconnecting-phone");
-  await bob.click(1, 1);
   await ann.page.reload();
   await ann.sees("alert", "Reconnecting…");
+  // A move that is made while the server is away is sent until it is back.
+  await bob.click(1, 1);
   await server.start();
   await ann.seesCell("Row 1, column 1: O, last move");
   await reconnected(bob);

@@ -54,7 +54,7 @@ function GameView({ table, invitation, act }: { table: Table; invitation: string
       <section class="card stack">
         <div>
           <h1>{titleOf(game)}</h1>
-          <small>
+          <small class="goal">
             {kind?.goal} {!table.playerId && "You are watching."}
           </small>
         </div>
