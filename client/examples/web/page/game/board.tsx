@@ -80,7 +80,9 @@ export function Board({ game, legalMoves, onPlay }: Props) {
       <table ref={grid} role="grid" aria-label="Board">
         <tbody>
           {game.board.map((marks, row) => (
-            <tr key={row}>{[...marks].map((mark, col) => cell(mark, row, col))}</tr>
+            <tr key={row} aria-label={`Row ${row + 1}`}>
+              {[...marks].map((mark, col) => cell(mark, row, col))}
+            </tr>
           ))}
         </tbody>
       </table>
