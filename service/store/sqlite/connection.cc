@@ -51,6 +51,9 @@ void SqliteConnection::Close::operator()(sqlite3_stmt* statement) const {
 
 absl::StatusOr<SqliteConnection> SqliteConnection::Open(const std::string& path,
                                                         Mode mode) {
+  // Or every allocation would take a lock that all connections share.
+  [[maybe_unused]] static const int kOnce =
+      sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   int flags = SQLITE_OPEN_NOMUTEX;
   flags |= mode == Mode::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
   if (mode == Mode::kCreate) flags |= SQLITE_OPEN_CREATE;

@@ -43,6 +43,41 @@ absl::Status PutResult(SqliteConnection& db, int64_t epoch, int64_t id,
   return db.Run("REPLACE INTO epochs VALUES (?, ?)", {epoch, last + 1});
 }
 
+// These two give the id of the game's row, or 0 if the write does not fit.
+absl::StatusOr<int64_t> InsertGame(SqliteConnection& db, const Write& write) {
+  RETURN_IF_ERROR(db.Run(
+      "INSERT OR IGNORE INTO games VALUES (NULL, ?, ?, 1, ?, ?, ?, ?, x'')",
+      {write.game_id, Blob{BytesOf(write.uid)}, Micros(write.create_time),
+       Micros(write.touched), Micros(write.due), write.bot_host}));
+  if (!db.Changed()) return 0;
+  return db.Int("SELECT last_insert_rowid()");
+}
+
+absl::StatusOr<int64_t> AdvanceGame(SqliteConnection& db, const Write& write) {
+  int64_t id = 0;
+  bool same_keys = false;
+  RETURN_IF_ERROR(db.Run(
+      "SELECT id, (touched, due, bot_host) IS (?, ?, ?) FROM games"
+      " WHERE game_id = ? AND uid = ? AND version = ? AND length(revocations) "
+      "= ?",
+      {Micros(write.touched), Micros(write.due), write.bot_host, write.game_id,
+       Blob{BytesOf(write.uid)}, write.version - 1, write.revocation_bytes},
+      [&](const Row& row) {
+        id = row.Int(0);
+        same_keys = row.Int(1) != 0;
+      }));
+  if (id == 0) return 0;
+  // SQLite rewrites the index of each column that is set, changed or not.
+  RETURN_IF_ERROR(same_keys
+                      ? db.Run("UPDATE games SET version = ? WHERE id = ?",
+                               {write.version, id})
+                      : db.Run("UPDATE games SET version = ?, touched = ?, due "
+                               "= ?, bot_host = ? WHERE id = ?",
+                               {write.version, Micros(write.touched),
+                                Micros(write.due), write.bot_host, id}));
+  return id;
+}
+
 // False, having changed nothing, if the write is to be ABORTED.
 absl::StatusOr<bool> Put(SqliteConnection& db, int64_t epoch,
                          const Write& write) {
@@ -51,20 +86,10 @@ absl::StatusOr<bool> Put(SqliteConnection& db, int64_t epoch,
                      db.Int("SELECT game FROM claims WHERE name = ?", {claim}));
     if (holder != 0) return false;
   }
-  RETURN_IF_ERROR(db.Run(
-      write.version == 1
-          ? "INSERT OR IGNORE INTO games VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6,"
-            " ?7, zeroblob(?8))"
-          : "UPDATE games SET version = ?3, touched = ?5, due = ?6,"
-            " bot_host = ?7 WHERE game_id = ?1 AND uid = ?2"
-            " AND version = ?3 - 1 AND length(revocations) = ?8",
-      {write.game_id, Blob{BytesOf(write.uid)}, write.version,
-       Micros(write.create_time), Micros(write.touched), Micros(write.due),
-       write.bot_host, write.version == 1 ? 0 : write.revocation_bytes}));
-  if (!db.Changed()) return false;
-  ASSIGN_OR_RETURN(
-      const int64_t id,
-      db.Int("SELECT id FROM games WHERE game_id = ?", {write.game_id}));
+  ASSIGN_OR_RETURN(const int64_t id, write.version == 1
+                                         ? InsertGame(db, write)
+                                         : AdvanceGame(db, write));
+  if (id == 0) return false;
   absl::Status status = db.Run("INSERT INTO events VALUES (?, ?, ?)",
                                {id, write.version, Blob{write.record}});
   if (write.listing) {
