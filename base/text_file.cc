@@ -12,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/status_macros.h"
 
 namespace tictactoe {
 namespace {
@@ -54,7 +55,7 @@ absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes) {
       '\n');
 }
 
-absl::StatusOr<std::vector<std::string>> ReadLines(const std::string& path) {
+absl::StatusOr<std::string> ReadBytes(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes(kMaxFileBytes + 1, '\0');
   if (file) file.read(bytes.data(), std::ssize(bytes));
@@ -63,6 +64,11 @@ absl::StatusOr<std::vector<std::string>> ReadLines(const std::string& path) {
   bytes.resize(file.gcount());
   if (bytes.size() > kMaxFileBytes)
     return InFile(path, absl::InvalidArgumentError("it is larger than 4 MiB"));
+  return bytes;
+}
+
+absl::StatusOr<std::vector<std::string>> ReadLines(const std::string& path) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(path));
   absl::StatusOr<std::vector<std::string>> lines = DecodeLines(bytes);
   return lines.ok() ? lines : InFile(path, lines.status());
 }

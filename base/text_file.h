@@ -13,7 +13,9 @@ namespace tictactoe {
 // UTF-8 lines from UTF-8 or UTF-16, with or without a BOM, and any line ending.
 absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes);
 
-// The same from a file of up to 4 MiB. An error names it.
+// A file of up to 4 MiB, as it is or as DecodeLines gives it. An error names
+// it.
+absl::StatusOr<std::string> ReadBytes(const std::string& path);
 absl::StatusOr<std::vector<std::string>> ReadLines(const std::string& path);
 
 // "line <line>: <why>", as INVALID_ARGUMENT.
