@@ -44,8 +44,9 @@ absl::Status AddPlayer(std::string_view seat, const Arguments& arguments,
 
 absl::StatusOr<v1::CreateGameRequest> Setup(
     const Arguments& arguments, const std::vector<std::string>& seats) {
+  ASSIGN_OR_RETURN(const engine::Rules rules, arguments.rules.Resolve());
   auto setup = About<v1::CreateGameRequest>(arguments.game_id);
-  *setup.mutable_rules() = ToProto(arguments.rules.value_or(engine::Rules()));
+  *setup.mutable_rules() = ToProto(rules);
   for (const std::string& seat : seats)
     RETURN_IF_ERROR(AddPlayer(seat, arguments, setup));
   return setup;
@@ -97,7 +98,7 @@ absl::Status TakeSeat(const client::Client& client,
 absl::Status Play(const client::Client& client, const Arguments& arguments) {
   if (arguments.json)
     return absl::InvalidArgumentError("play has no --json; use move and watch");
-  if (!arguments.game_id.empty() && arguments.rules) {
+  if (!arguments.game_id.empty() && !arguments.rules.empty()) {
     return absl::InvalidArgumentError(
         "a game on the server has its rules already");
   }
@@ -142,8 +143,9 @@ absl::Status Move(const client::Client& client, const Arguments& arguments) {
   ASSIGN_OR_RETURN(
       const auto state,
       client.GetState(About<v1::GetStateRequest>(arguments.game_id)));
-  ASSIGN_OR_RETURN(const Spot spot,
-                   ParseSpot(arguments.cell, state.game().rules().gravity()));
+  ASSIGN_OR_RETURN(
+      const Spot spot,
+      Notation().Parse(arguments.cell, FromProto(state.game().rules(), 2)));
   auto request = By<v1::MoveRequest>(
       arguments.game_id,
       Actor(arguments, state.game(), state.game().next_player_id()));

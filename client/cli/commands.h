@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "client/client.h"
-#include "engine/rules.h"
+#include "client/records/rules_text.h"
 
 namespace tictactoe::cli {
 
@@ -21,7 +21,7 @@ struct Arguments {
   std::string label;
   std::string status;
   std::string request_id;
-  std::optional<engine::Rules> rules;  // If any flag names them.
+  GivenRules rules;
   std::vector<std::string> players;
   std::string bot = "medium";
   std::optional<int64_t> seed;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "client/records/notation.h"
+#include "client/records/printable.h"
 #include "engine/rules.h"
 #include "tictactoe/v1/game_service.pb.h"
 
@@ -12,8 +13,13 @@
 namespace tictactoe::cli {
 
 inline engine::Rules FromProto(const v1::Rules& rules, int players) {
-  return {rules.rows(),    rules.cols(),         rules.win_length(),
-          rules.gravity(), rules.exact_length(), players};
+  return {rules.rows(),
+          rules.cols(),
+          rules.win_length(),
+          rules.gravity(),
+          rules.exact_length(),
+          players,
+          static_cast<engine::Variant>(rules.variant())};
 }
 
 inline v1::Rules ToProto(const engine::Rules& rules) {
@@ -23,7 +29,12 @@ inline v1::Rules ToProto(const engine::Rules& rules) {
   proto.set_win_length(rules.win_length);
   proto.set_gravity(rules.gravity);
   proto.set_exact_length(rules.exact_length);
+  proto.set_variant(static_cast<v1::Variant>(rules.variant));
   return proto;
+}
+
+inline std::string CellName(engine::Cell cell) {
+  return Notation().Name(cell, {});
 }
 
 // For any message with a row and a column.

@@ -9,7 +9,8 @@
 #include "absl/log/initialize.h"
 #include "base/status_macros.h"
 #include "client/cli/commands.h"
-#include "client/records/notation.h"
+#include "client/records/printable.h"
+#include "engine/mark.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -22,7 +23,7 @@ struct RuleFlags {
   void AddTo(CLI::App& command) {
     CLI::Option_group& group = *command.add_option_group("Rules");
     group.add_option("--preset", preset, "A well-known game")
-        ->check(CLI::IsMember(kPresets));
+        ->check(CLI::IsMember(Presets()));
     group.add_option("--rows", rows, "One side alone makes a square")
         ->check(CLI::Range(1, 100));
     group.add_option("--cols", cols, "Columns")->check(CLI::Range(1, 100));
@@ -33,30 +34,21 @@ struct RuleFlags {
     group.add_flag("--exact-length", exact_length, "A longer run does not win");
   }
 
-  absl::StatusOr<std::optional<engine::Rules>> Resolve() const {
-    if (*this == RuleFlags()) return std::nullopt;
-    engine::Rules rules = engine::Rules::Resolve(
-        preset.empty() ? std::nullopt : std::optional(kPresets.at(preset)),
-        rows, cols, win_length);
-    rules.gravity = gravity.value_or(rules.gravity);
-    rules.exact_length = exact_length;
-    RETURN_IF_ERROR(rules.Validate());
-    return rules;
+  GivenRules Given() const {
+    return {preset.empty() ? std::nullopt : std::optional(Presets().at(preset)),
+            rows,
+            cols,
+            win_length,
+            gravity,
+            exact_length};
   }
-
-  friend bool operator==(const RuleFlags&, const RuleFlags&) = default;
-
-  static inline const std::map<std::string, engine::Rules> kPresets = {
-      {"tic-tac-toe", engine::Rules::TicTacToe()},
-      {"connect-four", engine::Rules::ConnectFour()},
-      {"gomoku", engine::Rules::Gomoku()}};
 
   std::string preset;
   int rows = 0;
   int cols = 0;
   int win_length = 0;
   std::optional<bool> gravity;
-  bool exact_length = false;
+  std::optional<bool> exact_length;
 };
 
 class CommandLine {
@@ -102,7 +94,7 @@ class CommandLine {
   absl::Status RunCommand() {
     arguments_.has_server = app_.count("--server") > 0;
     options_.deadline = absl::Seconds(timeout_);
-    ASSIGN_OR_RETURN(arguments_.rules, rules_.Resolve());
+    arguments_.rules = rules_.Given();
     ASSIGN_OR_RETURN(const client::Client client,
                      client::Client::Create(options_));
     return commands_.at(app_.get_subcommands().front())(client, arguments_);

@@ -127,7 +127,8 @@ class Sitting {
     if (word == "accept" || word == "decline") {
       return table_.Answer(player, game_.offer().version(), word == "accept");
     }
-    ASSIGN_OR_RETURN(const Spot spot, ParseSpot(word, game_.rules().gravity()));
+    ASSIGN_OR_RETURN(const Spot spot,
+                     Notation().Parse(word, FromProto(game_.rules(), 2)));
     return table_.Move(player, spot);
   }
 

@@ -98,7 +98,8 @@ absl::Status Export(const client::Client& client, const Arguments& arguments) {
     std::cerr << "ttt: the file holds the moves, but not how the game ended; "
                  "--json has both\n";
   }
-  std::cout << file.Write();
+  ASSIGN_OR_RETURN(const std::string text, WriteGame(file, Format::kText));
+  std::cout << text;
   return absl::OkStatus();
 }
 
@@ -106,9 +107,11 @@ absl::Status Import(const client::Client& client, const Arguments& arguments) {
   // The whole file is judged here first, so a bad one creates nothing.
   const std::string path =
       arguments.file == "-" ? "/dev/stdin" : arguments.file;
-  ASSIGN_OR_RETURN(const std::vector<std::string> lines, ReadLines(path));
-  const absl::StatusOr<GameFile> file = GameFile::Read(lines, arguments.rules);
-  if (!file.ok()) return InFile(path, file.status());
+  ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(path));
+  const absl::StatusOr<Reading> reading = ReadGame(bytes, {arguments.rules});
+  if (!reading.ok()) return InFile(path, reading.status());
+  std::cerr << "ttt: read as " << Printable(reading->taken_as) << '\n';
+  const GameFile* file = &reading->file;
   auto request = About<v1::CreateGameRequest>(arguments.game_id);
   *request.mutable_rules() = ToProto(file->rules);
   request.set_label(arguments.label.empty() ? file->label : arguments.label);

@@ -100,7 +100,7 @@ std::string BoardText(const v1::Game& game,
   std::string letters = "    ";
   std::string numbers = "    ";
   for (int col = 0; col < cols; ++col) {
-    letters += Centred(ColumnName(col), width);
+    letters += Centred(ColumnLetters(col), width);
     numbers += Centred(absl::StrCat(col), width);
   }
   std::string text = letters + "\n";

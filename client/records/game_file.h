@@ -1,17 +1,21 @@
 #ifndef CLIENT_RECORDS_GAME_FILE_H_
 #define CLIENT_RECORDS_GAME_FILE_H_
 
+#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/records/notation.h"
+#include "client/records/rules_text.h"
 #include "engine/game.h"
 
+// Games in files. docs/ttt.md lists the formats.
 namespace tictactoe::cli {
 
-// A game as `ttt export` writes it and `ttt import` reads it.
+// A legal game, finished or not.
 struct GameFile {
   // A move, or without a cell the player going out.
   struct Step {
@@ -21,14 +25,6 @@ struct GameFile {
     friend bool operator==(const Step&, const Step&) = default;
   };
 
-  // Reads what Write wrote, and plain move lists. `given` are the rules that
-  // the user named, if any. The game that comes back is legal; an error names
-  // the line and the cause.
-  static absl::StatusOr<GameFile> Read(
-      std::span<const std::string> texts,
-      const std::optional<engine::Rules>& given);
-  std::string Write() const;
-
   friend bool operator==(const GameFile&, const GameFile&) = default;
 
   engine::Rules rules;
@@ -37,6 +33,33 @@ struct GameFile {
   std::vector<Step> steps;
   bool draw_agreed = false;
 };
+
+// What the user has said about a file. Errors name these as flags.
+struct ReadOptions {
+  GivenRules rules;
+  Notation notation;        // Unless the format fixes it.
+  std::optional<int> game;  // Which of several, from 1.
+  std::string row_field;    // Of a table.
+  std::string col_field;
+};
+
+struct Reading {
+  GameFile file;
+  Notation notation;  // The file's.
+  // The format, the rules and the way of counting that it was taken to have.
+  std::string taken_as;
+};
+
+// Tells the format by the content. An error names the cause, the line if it has
+// one, and the flags with which the file would be read, if there are any.
+absl::StatusOr<Reading> ReadGame(std::string_view bytes,
+                                 const ReadOptions& options);
+
+enum class Format : uint8_t { kText, kSgf, kPsq };
+
+// ReadGame gets the rules and the moves back from each, and from kText all the
+// rest. Fails if the format has no room for the board or the players.
+absl::StatusOr<std::string> WriteGame(const GameFile& file, Format format);
 
 }  // namespace tictactoe::cli
 

@@ -1,4 +1,4 @@
-#include "client/records/move_list.h"
+// Moves as people type them.
 
 #include <algorithm>
 #include <string>
@@ -11,235 +11,194 @@
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
+#include "client/records/formats.h"
+#include "client/records/titles.h"
+#include "client/records/words.h"
 
 namespace tictactoe::cli {
 namespace {
 
-using Words = std::vector<std::string>;
-
-Words Flatten(const WordGroups& groups) {
-  Words words;
-  for (const Words& group : groups)
-    words.insert(words.end(), group.begin(), group.end());
-  return words;
-}
-
-// Spreadsheets may save 2 as 2.0.
-std::optional<int> Number(std::string_view word) {
-  return ParseNumber(absl::StripSuffix(word, ".0"));
-}
-
-// "12." or "12:", or "moves:".
-bool IsCaption(std::string_view word) {
-  return absl::EqualsIgnoreCase(word, "moves:") ||
-         ((word.ends_with('.') || word.ends_with(':')) &&
-          ParseNumber(word.substr(0, word.size() - 1)));
-}
-
 // "X", "o" or "A:", unless that could be a column.
 engine::Mark MarkIn(std::string_view word, const engine::Rules& rules) {
   const bool labelled = absl::ConsumeSuffix(&word, ":");
-  if (word.size() != 1) return engine::Mark::kNone;
-  if (rules.gravity && !labelled &&
-      absl::ascii_tolower(word[0]) - 'a' < rules.cols) {
+  const std::optional<Written> column = ParseLettered(word);
+  if (rules.gravity && !labelled && column && column->col < rules.cols)
     return engine::Mark::kNone;
-  }
-  for (int seat = 0; seat < rules.players; ++seat) {
-    const engine::Mark mark = engine::MarkOfSeat(seat);
-    if (engine::Symbol(mark) == absl::ascii_toupper(word[0])) return mark;
-  }
-  return engine::Mark::kNone;
+  return ParseMark(word, rules.players);
 }
 
-bool OnBoard(std::optional<Spot> spot, const engine::Rules& rules) {
-  return spot && spot->col < rules.cols && spot->row.value_or(0) < rules.rows;
-}
-
-// Whether a cell is in the word, perhaps within punctuation, as in "b2!".
-bool HoldsCell(std::string_view word, const engine::Rules& rules) {
-  for (const std::string_view piece :
-       absl::StrSplit(word, absl::ByAnyChar("!?.:-+*/_=<>"))) {
-    const std::optional<Spot> spot = ParseLettered(piece);
-    if (OnBoard(spot, rules) && spot->row) return true;
-  }
-  return false;
-}
-
-// Whether skipping the line could lose a move.
-bool MayHoldMove(const Line& line, const engine::Rules& rules) {
-  const Words words = Flatten(line.groups);
-  if (rules.gravity && words.size() == 1 &&
-      OnBoard(ParseLettered(words[0]), rules))
-    return true;
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (HoldsCell(words[i], rules)) return true;
-    const std::optional<int> number = Number(words[i]);
-    if (!number) continue;
-    // "Game 7" is a title, but "n/a,1" is a damaged move.
-    if (!line.has_space) return true;
-    if (rules.gravity && i == 0 && *number < rules.cols) return true;
-    const std::optional<int> next =
-        i + 1 < words.size() ? Number(words[i + 1]) : std::nullopt;
-    if (next && OnBoard(Spot{number, *next}, rules)) return true;
-  }
-  return false;
-}
-
-// Fullwidth digits begin with the byte EF, and are no prose.
-bool IsProse(std::string_view word) {
-  if (absl::EqualsIgnoreCase(word, "vs")) return true;
-  return word.size() > 2 && word[0] != '\xef' && !ParseLettered(word) &&
-         !IsCaption(word) &&
-         std::ranges::any_of(word, [](unsigned char c) { return c >= 'A'; });
-}
-
-bool IsTitle(const Line& line, const engine::Rules& rules) {
-  return std::ranges::any_of(Flatten(line.groups), IsProse) &&
-         !MayHoldMove(line, rules);
-}
-
-// The places of a table's fields, by its header row.
-struct Columns {
-  static std::optional<Columns> Of(const Words& header) {
-    Columns columns = {.count = header.size()};
-    for (size_t i = 0; i < header.size(); ++i) {
-      const std::string name = absl::AsciiStrToLower(header[i]);
-      if (name == "row") columns.row = i;
-      if (name == "col" || name == "column" || name == "cell") columns.col = i;
+// Takes one move, or several that are joined, off the front of `words`. With
+// `pairs` two numbers are a cell; without, each is a column.
+absl::StatusOr<std::vector<Written>> ConsumeMoves(
+    std::span<const std::string>& words, bool pairs, const Record& record) {
+  const std::string& word = words[0];
+  words = words.subspan(1);
+  if (std::vector<Written> cells = ParseJoined(word); !cells.empty())
+    return cells;
+  const std::optional<int> number = ParseNumber(word);
+  if (number && pairs) {
+    const std::optional<int> col =
+        words.empty() ? std::nullopt : ParseNumber(words[0]);
+    if (!col) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("row ", word, " has no column; write row,col"));
     }
-    return columns.col ? std::optional(columns) : std::nullopt;
+    words = words.subspan(1);
+    return std::vector{Written{number, *col}};
   }
-
-  // As words that need no header: "row col", "b1" or a column.
-  absl::StatusOr<Words> Pick(const Line& line, const Words& words) const {
-    if (words.size() != count) {
-      return ErrorAt(line.number,
-                     absl::StrCat("the header has ", count,
-                                  " fields, but this line has ", words.size()));
-    }
-    if (!row) return Words{words[*col]};
-    if (Number(words[*col])) return Words{words[*row], words[*col]};
-    return Words{words[*col] + words[*row]};
+  if (record.rules.gravity && word.size() > 2 && number != record.rules.cols &&
+      std::ranges::all_of(word, absl::ascii_isdigit)) {
+    return absl::InvalidArgumentError(
+        "put spaces between the columns; digits may be joined only alone on "
+        "their line, and for up to 9 columns");
   }
-
-  size_t count = 0;
-  std::optional<size_t> row;
-  std::optional<size_t> col;
-};
-
-// With `pairs` two numbers are a cell; without, each is a column.
-absl::Status ReadGroup(int line, const Words& words, const engine::Rules& rules,
-                       bool pairs, engine::Mark& mark,
-                       std::vector<WrittenMove>& moves) {
-  for (size_t i = 0; i < words.size(); ++i) {
-    const std::string& word = words[i];
-    if (IsCaption(word)) continue;
-    if (MarkIn(word, rules) != engine::Mark::kNone &&
-        mark == engine::Mark::kNone) {
-      mark = MarkIn(word, rules);
-      continue;
-    }
-    std::optional<Spot> spot = ParseLettered(word);
-    if (const std::optional<int> number = Number(word); number && !pairs) {
-      if (word.size() > 2 && *number >= rules.cols) {
-        return ErrorAt(
-            line,
-            "put spaces or commas between the columns, and count them from 0");
-      }
-      spot = Spot{.col = *number};
-    } else if (number) {
-      const std::optional<int> col =
-          ++i < words.size() ? Number(words[i]) : std::nullopt;
-      if (!col)
-        return ErrorAt(
-            line, absl::StrCat("row ", word, " has no column; write row,col"));
-      spot = Spot{number, *col};
-    }
-    if (!spot || (!spot->row && !rules.gravity)) {
-      return ErrorAt(line, ParseSpot(word, rules.gravity).status().message());
-    }
-    moves.push_back({line, *spot, std::exchange(mark, engine::Mark::kNone)});
-  }
-  return absl::OkStatus();
+  RETURN_IF_ERROR(record.notation.Parse(word, record.rules).status());
+  return std::vector{*ParseWritten(word)};
 }
 
-absl::StatusOr<std::vector<WrittenMove>> ReadAs(std::span<const Line> lines,
-                                                const engine::Rules& rules,
-                                                bool pairs) {
-  std::vector<WrittenMove> moves;
+absl::StatusOr<Record> ReadAs(Lines lines, bool pairs, Record record) {
   for (const Line& line : lines) {
     engine::Mark mark = engine::Mark::kNone;
-    for (const Words& group : line.groups) {
-      RETURN_IF_ERROR(ReadGroup(line.number, group, rules, pairs, mark, moves));
+    for (const Words& group : GroupsOf(line.text)) {
+      for (std::span<const std::string> words = group; !words.empty();) {
+        const engine::Mark named = MarkIn(words[0], record.rules);
+        const bool is_mark =
+            named != engine::Mark::kNone && mark == engine::Mark::kNone;
+        if (is_mark) mark = named;
+        if (is_mark || IsCaption(words[0]) ||
+            (&line == &lines.back() && !record.steps.empty() &&
+             record.rules.players == 2 &&
+             record.AddResult(line.number, words[0]))) {
+          words = words.subspan(1);
+          continue;
+        }
+        const auto cells = ConsumeMoves(words, pairs, record);
+        if (!cells.ok()) return ErrorAt(line.number, cells.status().message());
+        for (const Written cell : *cells) {
+          record.steps.push_back(
+              {line.number, cell, std::exchange(mark, engine::Mark::kNone)});
+        }
+      }
     }
     if (mark != engine::Mark::kNone)
       return ErrorAt(line.number, "a mark needs a cell after it");
   }
-  return moves;
+  return record;
 }
 
-bool IsLegal(const absl::StatusOr<std::vector<WrittenMove>>& moves,
-             const engine::Rules& rules) {
-  engine::Game game = *engine::Game::Create(rules);
-  return moves.ok() &&
-         std::ranges::all_of(*moves, [&](const WrittenMove& move) {
-           return game.Play(move.spot.On(game)) == engine::Legality::kLegal;
-         });
+bool IsLegal(const absl::StatusOr<Record>& record) {
+  return record.ok() && record->Judge().ok();
 }
 
 // Under gravity, numbers that are written two by two are cells and others are
 // columns, unless the other reading is a legal game as well.
-absl::StatusOr<std::vector<WrittenMove>> ReadUnderGravity(
-    std::span<const Line> lines, const engine::Rules& rules) {
+absl::StatusOr<Record> ReadUnderGravity(Lines lines, const Record& empty) {
   int twos = 0;
   int others = 0;
   for (const Line& line : lines) {
-    for (const Words& group : line.groups) {
+    for (const Words& group : GroupsOf(line.text)) {
       const auto numbers = std::ranges::count_if(
-          group, [](auto& w) { return Number(w).has_value(); });
+          group, [](auto& word) { return ParseNumber(word).has_value(); });
       if (numbers > 0) ++(numbers == 2 ? twos : others);
     }
   }
-  auto as_cells = ReadAs(lines, rules, /*pairs=*/true);
+  absl::StatusOr<Record> as_cells = ReadAs(lines, /*pairs=*/true, empty);
   if (others == 0 && twos != 1) return as_cells;
-  auto as_columns = ReadAs(lines, rules, /*pairs=*/false);
-  if (!IsLegal(as_cells, rules)) {
-    if (twos < 2) return as_columns;
-    return as_cells;
-  }
-  if (!IsLegal(as_columns, rules)) return as_cells;
+  absl::StatusOr<Record> as_columns = ReadAs(lines, /*pairs=*/false, empty);
+  if (!IsLegal(as_cells)) return twos < 2 ? as_columns : as_cells;
+  if (!IsLegal(as_columns)) return as_cells;
   return ErrorAt(
       lines[0].number,
       "the numbers could be columns or row,col pairs; write columns as "
       "letters, or one move a line under a header \"col\" or \"row,col\"");
 }
 
+// The line's digits, if it is one string of them that is no column's number.
+std::string DigitString(const Line& line, const engine::Rules& rules) {
+  Words words = WordsOf(line.text);
+  std::erase_if(words, IsCaption);
+  const bool fits = rules.gravity && rules.cols < 10 && words.size() == 1 &&
+                    words[0].size() > 1 &&
+                    std::ranges::all_of(words[0], absl::ascii_isdigit);
+  return fits ? words[0] : "";
+}
+
+// Connect Four's solvers write a game as one digit a move, from 1.
+absl::Status ReadDigits(const Line& line, Record& record) {
+  const std::string digits = DigitString(line, record.rules);
+  if (!record.notation.count_from && absl::StrContains(digits, '0')) {
+    return ErrorAt(line.number,
+                   "a string of digits counts columns from 1, and this one has "
+                   "a 0; for that, give --count-from 0");
+  }
+  record.format = "a string of columns";
+  record.notation.count_from = record.notation.count_from.value_or(1);
+  for (const char digit : digits)
+    record.steps.push_back({line.number, {.col = digit - '0'}});
+  return absl::OkStatus();
+}
+
+struct Listed {
+  std::vector<Line> above;  // Titles and comments.
+  std::vector<Line> moves;
+};
+
+// A title such as "Game 2" begins another game, and so does a string of digits.
+std::vector<Listed> SplitGames(Lines rows, const engine::Rules& rules) {
+  std::vector<Listed> games(1);
+  for (const Line& row : rows) {
+    int number = row.number;
+    for (const std::string_view text : absl::StrSplit(row.text, '\n')) {
+      const Line line = {number++, std::string(text)};
+      const Words words = WordsOf(text);
+      const bool title = IsTitle(text, rules);
+      if (const std::vector<Line>& moves = games.back().moves;
+          !moves.empty() &&
+          ((title && absl::EqualsIgnoreCase(words[0], "game")) ||
+           (DigitString(line, rules).size() > 2 &&
+            !DigitString(moves[0], rules).empty()))) {
+        games.emplace_back();
+      }
+      Listed& game = games.back();
+      if (game.moves.empty() && (title || words.empty())) {
+        game.above.push_back(line);
+      } else if (!words.empty()) {
+        game.moves.push_back(line);
+      }
+    }
+  }
+  // Such as "Game over".
+  if (games.size() > 1 && games.back().moves.empty()) games.pop_back();
+  return games;
+}
+
 }  // namespace
 
-absl::StatusOr<std::vector<WrittenMove>> ReadMoves(std::span<const Line> lines,
-                                                   const engine::Rules& rules) {
-  std::optional<Columns> columns;
-  // Whatever follows a table's header is a move, however it looks.
-  const auto in_table = [&] {
-    return columns && (columns->row || columns->count == 1);
-  };
-  for (; !lines.empty() && !in_table() && IsTitle(lines[0], rules);
-       lines = lines.subspan(1)) {
-    columns = Columns::Of(Flatten(lines[0].groups));
+absl::Status ReadList(Lines lines, const ReadOptions& options, Record& record) {
+  const std::vector<Listed> games = SplitGames(lines, record.rules);
+  ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
+  const auto& [above, moves] = games[chosen];
+  record.format = "a list of moves";
+  if (moves.empty()) return absl::OkStatus();
+  int titles = 0;
+  for (const Line& line : above) {
+    if (MayBeHeader(line.text, moves[0].text)) {
+      return ErrorAt(line.number,
+                     "this could be a header. If so, name its fields with "
+                     "--row-field and --col-field; if not, take it out");
+    }
+    if (!WordsOf(line.text).empty()) ++titles;
   }
-  // A title may mention a column too; a header has as many fields as its table.
-  if (!columns || lines.empty() ||
-      (columns->count > 2 &&
-       Flatten(lines[0].groups).size() < columns->count)) {
-    return rules.gravity ? ReadUnderGravity(lines, rules)
-                         : ReadAs(lines, rules, /*pairs=*/true);
+  if (titles > 0) {
+    record.remarks.push_back(absl::StrCat(
+        titles, titles == 1 ? " line" : " lines", " of title skipped"));
   }
-  std::vector<Line> picked;
-  for (const Line& line : lines) {
-    ASSIGN_OR_RETURN(Words words, columns->Pick(line, Flatten(line.groups)));
-    picked.push_back({line.number, {std::move(words)}});
-  }
-  return ReadAs(picked, rules, columns->row.has_value() || !rules.gravity);
+  if (moves.size() == 1 && !DigitString(moves[0], record.rules).empty())
+    return ReadDigits(moves[0], record);
+  ASSIGN_OR_RETURN(record, record.rules.gravity
+                               ? ReadUnderGravity(moves, record)
+                               : ReadAs(moves, /*pairs=*/true, record));
+  return absl::OkStatus();
 }
 
 }  // namespace tictactoe::cli

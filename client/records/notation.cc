@@ -1,38 +1,66 @@
 #include "client/records/notation.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "base/utf8.h"
 
 namespace tictactoe::cli {
-namespace {
 
-// Control characters, line separators, and the marks that reorder text.
-bool DrivesTerminal(int code) {
-  return code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x61c ||
-         code == 0x200e || code == 0x200f ||
-         (code >= 0x2028 && code <= 0x202e) ||
-         (code >= 0x2066 && code <= 0x2069);
+Spot Notation::Place(Written written, int rows) const {
+  const int first = count_from.value_or(0);
+  Spot spot = {.col = written.lettered ? written.col : written.col - first};
+  if (!written.row) return spot;
+  const int row = *written.row - (written.lettered ? 1 : first);
+  spot.row = row_one == RowOne::kBottom ? rows - 1 - row : row;
+  return spot;
 }
 
-}  // namespace
+absl::StatusOr<Spot> Notation::Parse(std::string_view text,
+                                     const engine::Rules& rules) const {
+  const std::optional<Written> written = ParseWritten(text);
+  if (written && (written->row || rules.gravity))
+    return Place(*written, rules.rows);
+  return absl::InvalidArgumentError(absl::StrCat(
+      "\"", text.substr(0, 40), "\" is not a cell: write ", HowToWrite(rules)));
+}
 
-std::string ColumnName(int col) {
+std::string Notation::RowLabel(int row, int rows) const {
+  return absl::StrCat((row_one == RowOne::kBottom ? rows - 1 - row : row) +
+                      count_from.value_or(1));
+}
+
+std::string Notation::ColumnLabel(int col) const {
+  return count_from ? absl::StrCat(col + *count_from) : ColumnLetters(col);
+}
+
+std::string Notation::Name(engine::Cell cell,
+                           const engine::Rules& rules) const {
+  const std::string row = RowLabel(cell.row, rules.rows);
+  if (!count_from) return ColumnLabel(cell.col) + row;
+  return (rules.gravity ? "column " : row + ",") + ColumnLabel(cell.col);
+}
+
+std::string Notation::HowToWrite(const engine::Rules& rules) const {
+  if (rules.gravity) return "a column, like " + ColumnLabel(rules.cols / 2);
+  return (count_from ? "a row and a column, like "
+                     : "a column and a row, like ") +
+         Name({0, rules.cols / 2}, rules);
+}
+
+std::string ColumnLetters(int col) {
   const char last = static_cast<char>('a' + col % 26);
-  return (col < 26 ? "" : ColumnName(col / 26 - 1)) + last;
-}
-
-std::string CellName(engine::Cell cell) {
-  return absl::StrCat(ColumnName(cell.col), cell.row + 1);
+  return (col < 26 ? "" : ColumnLetters(col / 26 - 1)) + last;
 }
 
 std::optional<int> ParseNumber(std::string_view word) {
+  if (word.ends_with('0')) {
+    const size_t point = word.find_last_not_of('0');
+    if (point != std::string_view::npos && word[point] == '.')
+      word = word.substr(0, point);
+  }
   int number = 0;
   if (word.size() > 9 || !std::ranges::all_of(word, absl::ascii_isdigit) ||
       !absl::SimpleAtoi(word, &number)) {
@@ -41,52 +69,48 @@ std::optional<int> ParseNumber(std::string_view word) {
   return number;
 }
 
-std::optional<Spot> ParseLettered(std::string_view word) {
+std::optional<Written> ParseLettered(std::string_view word) {
   const size_t letters =
       std::ranges::find_if_not(word, absl::ascii_isalpha) - word.begin();
   if (letters < 1 || letters > 2) return std::nullopt;
-  Spot spot = {.col = -1};
-  for (const char letter : word.substr(0, letters)) {
-    spot.col = (spot.col + 1) * 26 + absl::ascii_tolower(letter) - 'a';
-  }
-  if (letters == word.size()) return spot;
-  const std::optional<int> number = ParseNumber(word.substr(letters));
-  if (!number) return std::nullopt;
-  spot.row = *number - 1;
-  return spot;
+  Written written = {.col = -1, .lettered = true};
+  for (const char letter : word.substr(0, letters))
+    written.col = (written.col + 1) * 26 + absl::ascii_tolower(letter) - 'a';
+  if (letters == word.size()) return written;
+  written.row = ParseNumber(word.substr(letters));
+  return written.row ? std::optional(written) : std::nullopt;
 }
 
-absl::StatusOr<Spot> ParseSpot(std::string_view text, bool gravity) {
+std::vector<Written> ParseJoined(std::string_view word) {
+  std::vector<Written> cells;
+  for (auto start = word.begin(); start != word.end();) {
+    const auto digits = std::find_if(start, word.end(), absl::ascii_isdigit);
+    const auto end = std::find_if_not(digits, word.end(), absl::ascii_isdigit);
+    const std::optional<Written> cell = ParseLettered({start, end});
+    if (!cell || !cell->row) return {};
+    cells.push_back(*cell);
+    start = end;
+  }
+  return cells;
+}
+
+engine::Mark ParseMark(std::string_view word, int players) {
+  for (int seat = 0; seat < players && word.size() == 1; ++seat) {
+    const engine::Mark mark = engine::MarkOfSeat(seat);
+    if (engine::Symbol(mark) == absl::ascii_toupper(word[0])) return mark;
+  }
+  return engine::Mark::kNone;
+}
+
+std::optional<Written> ParseWritten(std::string_view text) {
   const std::vector<std::string_view> words =
       absl::StrSplit(text, absl::ByAnyChar(" \t\r,;()[]"), absl::SkipEmpty());
-  std::optional<Spot> spot;
-  const std::optional<int> last =
-      words.empty() ? std::nullopt : ParseNumber(words.back());
-  if (words.size() == 1) {
-    spot = last ? Spot{.col = *last} : ParseLettered(words[0]);
-  } else if (words.size() == 2 && last && ParseNumber(words[0])) {
-    spot = Spot{ParseNumber(words[0]), *last};
-  }
-  if (spot && (gravity || spot->row)) return *spot;
-  return absl::InvalidArgumentError(
-      absl::StrCat("\"", text.substr(0, 40), "\" is not a cell: write ",
-                   gravity ? "a column's letter, or its number from 0"
-                           : "b1 (column b, top row) or 0,1 (row,col from 0)"));
-}
-
-std::string Printable(std::string_view text) {
-  std::string printable;
-  ForEachCharacter(text, [&](int code, std::string_view bytes) {
-    if (code < 0) {
-      for (const uint8_t byte : bytes)
-        absl::StrAppendFormat(&printable, "\\x%02x", byte);
-    } else if (DrivesTerminal(code)) {
-      absl::StrAppendFormat(&printable, "\\u%04x", code);
-    } else {
-      printable += bytes;
-    }
-  });
-  return printable;
+  if (words.empty() || words.size() > 2) return std::nullopt;
+  const std::optional<int> col = ParseNumber(words.back());
+  if (words.size() == 1)
+    return col ? Written{.col = *col} : ParseLettered(words[0]);
+  const std::optional<int> row = ParseNumber(words[0]);
+  return row && col ? std::optional(Written{row, *col}) : std::nullopt;
 }
 
 }  // namespace tictactoe::cli

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "client/records/notation.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -30,8 +31,8 @@ std::string_view WithoutComment(std::string_view line) {
 
 }  // namespace
 
-WordGroups SplitWords(std::string_view line) {
-  constexpr std::string_view kSeparators = " \t,;|()[]{}\"'`\x1a";
+std::vector<Words> GroupsOf(std::string_view line) {
+  constexpr std::string_view kSeparators = " \t\n,;|()[]{}\"'`\x1a";
   const std::string text =
       absl::StrReplaceAll(WithoutComment(line), {{"\u00a0", " "},
                                                  {"\ufeff", ""},
@@ -39,7 +40,7 @@ WordGroups SplitWords(std::string_view line) {
                                                  {"\u201c", "\""},
                                                  {"\u201d", "\""}});
   const size_t first_bracket = text.find('(');
-  std::vector<std::string> words;
+  Words words;
   std::vector<int> gaps;  // Before each word but the first.
   for (size_t end = 0, start = 0;
        (start = text.find_first_not_of(kSeparators, end)) !=
@@ -59,12 +60,25 @@ WordGroups SplitWords(std::string_view line) {
   }
   if (words.empty()) return {};
   const int tightest = gaps.empty() ? 0 : std::ranges::min(gaps);
-  WordGroups groups = {{words[0]}};
+  std::vector<Words> groups = {{words[0]}};
   for (size_t i = 1; i < words.size(); ++i) {
     if (gaps[i - 1] > tightest) groups.emplace_back();
     groups.back().push_back(words[i]);
   }
   return groups;
+}
+
+Words WordsOf(std::string_view line) {
+  Words words;
+  for (const Words& group : GroupsOf(line))
+    words.insert(words.end(), group.begin(), group.end());
+  return words;
+}
+
+bool IsCaption(std::string_view word) {
+  return absl::EqualsIgnoreCase(word, "moves:") ||
+         ((word.ends_with('.') || word.ends_with(':')) &&
+          ParseNumber(word.substr(0, word.size() - 1)));
 }
 
 }  // namespace tictactoe::cli

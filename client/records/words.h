@@ -9,10 +9,15 @@ namespace tictactoe::cli {
 
 // The words of a line up to a `# comment`, in groups that show how they were
 // bound: only the tightest kind of separator on the line keeps words together.
-// So
-// "(1, 1) (0, 2)" and "1,1 0,2" are two groups, and "1,1,0,2" is one.
-using WordGroups = std::vector<std::vector<std::string>>;
-WordGroups SplitWords(std::string_view line);
+// So "(1, 1) (0, 2)" and "1,1 0,2" are two groups, and "1,1,0,2" is one.
+using Words = std::vector<std::string>;
+std::vector<Words> GroupsOf(std::string_view line);
+
+// The same, without the groups.
+Words WordsOf(std::string_view line);
+
+// "12." or "12:", or "moves:".
+bool IsCaption(std::string_view word);
 
 }  // namespace tictactoe::cli
 

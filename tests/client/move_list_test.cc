@@ -1,30 +1,18 @@
-#include "client/records/game_file.h"
-
-#include "absl/strings/str_cat.h"
 #include "base/text_file.h"
 #include "client/records/notation.h"
-#include "tests/support/expect.h"
+#include "client/records/printable.h"
+#include "tests/client/reading.h"
 
 namespace tictactoe::cli {
 namespace {
 
 using testing::AllOf;
+using testing::EndsWith;
 using testing::HasSubstr;
+using testing::StartsWith;
 
-// The cells that were read, or the error.
-std::string Read(std::string_view bytes,
-                 std::optional<engine::Rules> rules = {}) {
-  const absl::StatusOr<GameFile> file =
-      GameFile::Read(DecodeLines(bytes).value(), rules);
-  if (!file.ok()) return test::Said(file);
-  std::string cells;
-  for (const GameFile::Step& step : file->steps)
-    absl::StrAppend(&cells, CellName(*step.cell), " ");
-  return cells;
-}
-
-std::string Drop(std::string_view bytes) {
-  return Read(bytes, engine::Rules::ConnectFour());
+std::string Drop(std::string_view bytes, Notation notation = {}) {
+  return Read(bytes, With(notation, kConnectFour));
 }
 
 std::string Utf16(std::string_view ascii, bool big_endian) {
@@ -34,7 +22,7 @@ std::string Utf16(std::string_view ascii, bool big_endian) {
   return bytes;
 }
 
-TEST(GameFileTest, ReadsMovesAsPeopleWriteThem) {
+TEST(MoveListTest, ReadsMovesAsPeopleWriteThem) {
   for (const std::string& text : std::vector<std::string>{
            "1,1\n0,1\n2,0",
            "1,1 0,1 2,0",
@@ -49,6 +37,13 @@ TEST(GameFileTest, ReadsMovesAsPeopleWriteThem) {
            "X:b2\nO:b1\nX:a3",
            "X vs O\nb2 b1 a3",
            "b2,b1;a3",
+           "b2b1a3",
+           "1.B2B1 2.a3",
+           "Black,White\nb2,b1\na3",
+           "My game\n1,1\n0,1\n2,0",
+           "Game 7, Ann vs Bob\n1,1\n0,1\n2,0",
+           "# row,col\n1,1 0,1\n2,0",
+           "b2 # a \"fork, \"at last\nb1 # 5\"\na3\nGame over",
            "1. b2 b1\n2. a3",
            "1) 1,1\n2) 0,1\n3) 2,0",
            "X: b2\nO: b1\nx 2,0",
@@ -65,7 +60,7 @@ TEST(GameFileTest, ReadsMovesAsPeopleWriteThem) {
            Utf16("b2 b1 a3", true),
            Utf16("b2 b1 a3", false),
            "Caf\xe9 cup, in Latin-1\nb2 b1 a3"}) {
-    EXPECT_EQ(Read(text), "b2 b1 a3 ") << text;
+    EXPECT_EQ(Read(text), "1,1 0,1 2,0") << text;
   }
 }
 
@@ -80,14 +75,14 @@ TEST(TextFileTest, UnicodeIsNeverTakenForAnotherEncoding) {
   EXPECT_THAT(DecodeLines("").value(), testing::ElementsAre(""));
 }
 
-TEST(GameFileTest, UnderGravityNumbersAreColumnsUnlessWrittenInTwos) {
+TEST(MoveListTest, UnderGravityNumbersAreColumnsUnlessWrittenInTwos) {
   for (const char* text :
        {"d d e", "D,D,E", "3 3 4", "3\n3\n4", "[3, 3, 4]", "col\n3\n3\n4",
         "5,3 4,3 5,4", "5 3\n4 3\n5 4", "d6 d5 e6", "row,col\n5,3\n4,3\n5,4",
-        "1. 3 3\n2. 4"}) {
-    EXPECT_EQ(Drop(text), "d6 d5 e6 ") << text;
+        "1. 3 3\n2. 4", "03\n03\n04", "Game 2\n3 3 4", "A draw\nd d e",
+        "player,move\nX,3\nO,3\nX,4"}) {
+    EXPECT_EQ(Drop(text), "5,3 4,3 5,4") << text;
   }
-  EXPECT_THAT(Drop("4453"), HasSubstr("line 1: put spaces or commas between"));
   EXPECT_THAT(
       Drop("5,3,4,3"),
       HasSubstr("line 1: the numbers could be columns or row,col pairs"));
@@ -95,30 +90,95 @@ TEST(GameFileTest, UnderGravityNumbersAreColumnsUnlessWrittenInTwos) {
               AllOf(HasSubstr("line 2"), HasSubstr("lands in another row")));
 }
 
-TEST(GameFileTest, AnErrorNamesTheLineAndTheCause) {
+TEST(MoveListTest, AStringOfDigitsCountsColumnsFromOne) {
+  EXPECT_EQ(Drop("445"), "5,3 4,3 5,4");
+  EXPECT_EQ(Drop("Moves: 17\n"), "5,0 5,6");
+  EXPECT_THAT(Drop("0012"), HasSubstr("--count-from 0"));
+  EXPECT_EQ(Drop("0012", {.count_from = 0}), "5,0 4,0 5,1 5,2");
+  EXPECT_THAT(Drop("4 002"), HasSubstr("put spaces between the columns"));
+  EXPECT_EQ(Read("11", {{.rows = 12, .gravity = true}}), "11,11");
+}
+
+TEST(MoveListTest, TheFlagsSayHowToCount) {
+  EXPECT_EQ(Read("1,1 2,3 b1", With({.count_from = 1})), "0,0 1,2 0,1");
+  EXPECT_EQ(Read("0,0 b2 c3", With({.row_one = RowOne::kBottom})),
+            "2,0 1,1 0,2");
+  EXPECT_EQ(Drop("1 7 7", {.count_from = 1}), "5,0 5,6 4,6");
+  EXPECT_EQ(TakenAs("Cup\n1,1", With({1, RowOne::kBottom})),
+            "a list of moves; 3×3, 3 in a row; numbers count from 1; row 1 at "
+            "the bottom; 1 line of title skipped");
+}
+
+TEST(MoveListTest, GravityShowsWhichWayUpLetteredRowsAre) {
+  EXPECT_EQ(Drop("c1 c2 g1"), "5,2 4,2 5,6");
+  EXPECT_THAT(TakenAs("c1", kConnectFour), EndsWith("row 1 at the bottom"));
+  EXPECT_THAT(Drop("c1", {.row_one = RowOne::kTop}),
+              HasSubstr("lands in another row"));
+}
+
+TEST(MoveListTest, ARefusalNamesTheFlagsThatFit) {
+  EXPECT_THAT(Read("1,1\n3,3"), EndsWith("legal game with --count-from 1"));
+  EXPECT_THAT(Drop("1,4\n2,4"),
+              EndsWith("with --count-from 1 --row-one bottom"));
+  EXPECT_THAT(Read("h8 i9"), EndsWith("with --preset gomoku"));
+  EXPECT_THAT(Read("4455"), EndsWith("with --preset connect-four"));
+}
+
+TEST(MoveListTest, ALineThatCouldBeMovesIsNoTitle) {
+  EXPECT_EQ(Read("a1o15b2\nc3", kGomoku), "0,0 14,14 1,1 2,2");
+  for (const char* text : {"a1b2x\nc3", "a1b2 first\nc3", "x9y9\nc3",
+                           "Ann 3 3\n1 1", "b2!\na1", "b2.\na1", "b2-a1\nc3"}) {
+    EXPECT_THAT(Read(text), StartsWith("line 1: ")) << text;
+  }
+  for (const char* text : {"ddec\nd", "d d oops\ne", "4455 opening\n3",
+                           "Opening: 445\n3", "first: d\nd"}) {
+    EXPECT_THAT(Drop(text), StartsWith("line 1: ")) << text;
+  }
+}
+
+TEST(MoveListTest, ALineThatCouldBeAHeaderIsNoTitle) {
+  for (const char* text :
+       {"Spalte,Zeile\n0,1", "Spalte Zeile\n0 1", "across;down;\n0;1;",
+        "# col, row\n0,1", "Moves as column and row\n0 1 1 1",
+        "ply,row,lane\n1,0,1"}) {
+    EXPECT_THAT(Read(text), AllOf(StartsWith("line 1: this could be a header"),
+                                  HasSubstr("--row-field")))
+        << text;
+  }
+}
+
+TEST(MoveListTest, OneOfSeveralGamesMustBeChosen) {
+  const std::string titled = "Game 1\na1 b1\nGame 2\nc3 1-0\n";
+  EXPECT_EQ(Read(titled), "it holds 2 games; choose one with --game 1 to 2");
+  EXPECT_EQ(Read(titled, OnlyGame(2)), "2,2 O-out");
+  EXPECT_THAT(Read(titled, OnlyGame(3)), StartsWith("it holds 2 games"));
+  EXPECT_THAT(Read("a1", OnlyGame(2)), StartsWith("it holds only one game"));
+  EXPECT_THAT(Drop("445\n111"), StartsWith("it holds 2 games"));
+  EXPECT_THAT(TakenAs("445\n111", OnlyGame(2, kConnectFour)),
+              StartsWith("a string of columns, game 2 of 2"));
+}
+
+TEST(MoveListTest, AnErrorNamesTheLineAndTheCause) {
   for (const auto& [text, error] :
        std::vector<std::pair<std::string, std::string>>{
            {"1,1\n0\n1", "line 2: row 0 has no column"},
            {"b2 oops c3\na1", "line 1: \"oops\" is not a cell"},
            {"b2\nthe end", "line 2: \"the\" is not a cell"},
-           {"1,1\n3,3",
-            "line 2: move 2 (d4 = 3,3) on the 3×3 board: the cell is off the "
-            "board"},
+           {"0,0\n3,3",
+            "line 2: move 2 (row 3, column 3) on the 3×3 board: the cell is "
+            "off the board"},
            {"-1,0", "line 1"},
            {"label: caf\xe9", "line 1: the text is not UTF-8"},
-           {"row,col\nn/a,1\n0,1", "line 2"},
            {"NaN,1\n0,1", "line 1"},
            {"1,1\n#N/A,1", "line 2"},
            {"１,１\n0,1", "line 1"},
            {"X b2\nX b1", "another player's turn"},
            {"a1 a2 b1 b2 c1\nc2",
-            "line 2: move 6 (c2 = 1,2) on the 3×3 board: the game is over"},
-           {"row,col\n1,1\n0,1,2", "line 3: the header has 2 fields"},
+            "line 2: move 6 (c2) on the 3×3 board: the game is over"},
            {"rules: rows=101", "line 1: a side is at most 100"},
+           {"rules: variant=go", "line 1: \"variant=go\" is no rule"},
+           {"rules: variant=ultimate\ne5 a1", "in the centre small board"},
            {"player: ann", "line 1: players must be 2 to 8"},
-           {"b2!\na1", "line 1"},
-           {"b2.\na1", "line 1"},
-           {"b2-a1\nc3", "line 1"},
            {"\n", "it holds no moves"},
            {"Just a title\n", "line 1: this reads as a title"}}) {
     EXPECT_THAT(Read(text), HasSubstr(error));
@@ -127,11 +187,16 @@ TEST(GameFileTest, AnErrorNamesTheLineAndTheCause) {
               HasSubstr("line 1: these rules differ"));
 }
 
-TEST(NotationTest, WideBoardsHaveTwoLetters) {
-  for (int col = 0; col < 100; ++col) {
-    EXPECT_EQ(ParseSpot(CellName({99, col}), false).value(), (Spot{99, col}));
+TEST(NotationTest, EveryCellIsReadAsItIsNamed) {
+  const engine::Rules rules = {.rows = 4, .cols = 100};
+  for (const Notation notation :
+       {Notation(), {0}, {1}, {{}, RowOne::kBottom}, {1, RowOne::kBottom}}) {
+    for (int col = 0; col < rules.cols; ++col) {
+      EXPECT_EQ(notation.Parse(notation.Name({1, col}, rules), rules).value(),
+                (Spot{1, col}));
+    }
   }
-  EXPECT_EQ(CellName({0, 26}), "aa1");
+  EXPECT_EQ(Notation().Name({0, 26}, rules), "aa1");
 }
 
 TEST(NotationTest, PrintableKeepsTextAndEscapesTheRest) {

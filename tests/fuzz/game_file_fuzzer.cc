@@ -1,22 +1,44 @@
-// Any bytes are read or refused, and what is read survives being written.
+// Any bytes are read or refused, and what is read survives being written in
+// each format.
 
 #include "absl/log/check.h"
-#include "base/text_file.h"
 #include "client/records/game_file.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using tictactoe::DecodeLines;
-  using tictactoe::cli::GameFile;
-  using tictactoe::engine::Rules;
-  const auto lines = DecodeLines({reinterpret_cast<const char*>(data), size});
-  if (!lines.ok()) return 0;
-  for (const std::optional<Rules>& rules :
-       {std::optional<Rules>(), {Rules::ConnectFour()}}) {
-    const absl::StatusOr<GameFile> file = GameFile::Read(*lines, rules);
-    if (!file.ok()) continue;
-    const absl::StatusOr<GameFile> again =
-        GameFile::Read(*DecodeLines(file->Write()), rules);
-    CHECK(again.ok() && *again == *file) << file->Write() << again.status();
+namespace tictactoe::cli {
+namespace {
+
+void CheckWriting(const GameFile& file, Format format) {
+  const absl::StatusOr<std::string> text = WriteGame(file, format);
+  if (!text.ok() && format != Format::kText) return;
+  const absl::StatusOr<Reading> again = ReadGame(text.value(), {});
+  CHECK(again.ok()) << *text << again.status();
+  GameFile expected = file;
+  if (format != Format::kText) {
+    expected.player_ids = again->file.player_ids;
+    expected.label.clear();
   }
+  if (format == Format::kPsq) {
+    std::erase_if(expected.steps, [](auto& step) { return !step.cell; });
+    expected.draw_agreed = false;
+  }
+  CHECK(again->file == expected) << *text;
+}
+
+void Fuzz(std::string_view bytes) {
+  const ReadOptions all[] = {
+      {}, {{engine::Rules::ConnectFour()}, {1, RowOne::kBottom}, /*game=*/1}};
+  for (const ReadOptions& options : all) {
+    const absl::StatusOr<Reading> reading = ReadGame(bytes, options);
+    if (!reading.ok()) continue;
+    for (const Format format : {Format::kText, Format::kSgf, Format::kPsq})
+      CheckWriting(reading->file, format);
+  }
+}
+
+}  // namespace
+}  // namespace tictactoe::cli
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  tictactoe::cli::Fuzz({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -1,0 +1,43 @@
+#ifndef CLIENT_RECORDS_FORMATS_H_
+#define CLIENT_RECORDS_FORMATS_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "client/records/game_file.h"
+#include "client/records/record.h"
+
+// The formats, each in a file of its own. A reader fills in a Record, and
+// leaves the judging to it.
+namespace tictactoe::cli {
+
+using Reader = absl::Status(Lines lines, const ReadOptions& options,
+                            Record& record);
+
+// These are told by how they open, and are read from there.
+bool OpensSgf(Lines lines);
+bool OpensPsq(std::string_view line);
+bool OpensPgn(std::string_view line);
+Reader ReadSgf, ReadPsq, ReadPgn;
+
+// Anything else: settings such as "rules:", around a table or a list.
+Reader ReadText;
+
+// These get no settings, and a record that has its rules.
+bool IsTable(Lines lines, const ReadOptions& options,
+             const engine::Rules& rules);
+Reader ReadTable, ReadList;
+
+std::string WriteText(const GameFile& file);
+// For two players.
+absl::StatusOr<std::string> WriteSgf(const GameFile& file);
+std::string WritePsq(const GameFile& file);
+
+// For a file that could not be read: what it is, such as "JSON", if that is
+// plain to see. Otherwise empty.
+std::string_view ForeignFormat(std::string_view bytes);
+
+}  // namespace tictactoe::cli
+
+#endif  // CLIENT_RECORDS_FORMATS_H_

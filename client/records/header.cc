@@ -1,0 +1,145 @@
+#include "client/records/header.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "client/records/csv.h"
+
+namespace tictactoe::cli {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+using Places = std::vector<size_t>;
+
+// More words than this are a sentence, such as "Five in a row".
+constexpr size_t kMaxNameWords = 3;
+
+// "MoveRow", "move_row" and "Move row" are all {"move", "row"}.
+Words WordsOfName(std::string_view name) {
+  std::string spaced;
+  for (char before = ' '; const char c : name) {
+    if (absl::ascii_islower(before) && absl::ascii_isupper(c)) spaced += ' ';
+    spaced += absl::ascii_isalnum(c) ? absl::ascii_tolower(c) : ' ';
+    before = c;
+  }
+  return absl::StrSplit(spaced, ' ', absl::SkipEmpty());
+}
+
+template <typename Predicate>
+Places Where(const Words& names, Predicate fits) {
+  Places places;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (fits(names[i])) places.push_back(i);
+  }
+  return places;
+}
+
+// The fields called one of `wanted`, whatever the case and the punctuation.
+Places Called(const Words& names, Names wanted) {
+  return Where(names, [&](const std::string& name) {
+    return std::ranges::count(wanted, absl::StrJoin(WordsOfName(name), "")) > 0;
+  });
+}
+
+// The field that the user has named; or else those called one of `wanted`; or
+// else those with such a word in their names.
+Places Best(const Words& names, std::string_view given, Names wanted) {
+  if (!given.empty()) {
+    return Where(names, [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(name, given);
+    });
+  }
+  if (Places exact = Called(names, wanted); !exact.empty()) return exact;
+  return Where(names, [&](const std::string& name) {
+    const Words words = WordsOfName(name);
+    return words.size() <= kMaxNameWords &&
+           std::ranges::find_first_of(words, wanted) != words.end();
+  });
+}
+
+bool IsCell(const std::string& field) {
+  const std::optional<Written> cell = ParseWritten(field);
+  return cell && cell->row;
+}
+
+Header Name(std::string_view row, char separator, std::string_view next,
+            const ReadOptions& options) {
+  Header header = {separator, SplitFields(row, separator)};
+  const Words& names = header.names;
+  header.rows = Best(names, options.row_field, {"row", "moverow"});
+  header.cols = Best(names, options.col_field,
+                     {"col", "column", "movecol", "movecolumn"});
+  header.games = Called(names, {"game", "gameid", "gamenumber", "gameno"});
+  header.move_numbers =
+      Called(names, {"move", "movenumber", "moveno", "ply", "step"});
+  if (!header.cols.empty() || !options.col_field.empty()) return header;
+  header.cols = Called(names, {"cell"});
+  if (!header.cols.empty() || !header.rows.empty()) return header;
+  header.rows = Called(names, {"y", "r"});
+  if (!header.rows.empty()) header.cols = Called(names, {"x", "c"});
+  if (!header.cols.empty()) return header;
+  // These names mean other things too, so the field must hold the only cell.
+  header.rows.clear();
+  const Places cells = Where(header.FieldsOf(next).value_or(Words()), IsCell);
+  for (const size_t place : Called(names, {"move", "square", "position"})) {
+    if (names.size() > 1 && cells == Places{place}) header.cols = cells;
+  }
+  return header;
+}
+
+}  // namespace
+
+std::optional<Header> Header::Of(std::string_view row, std::string_view next,
+                                 const ReadOptions& options) {
+  std::optional<Header> best;
+  // Both fields by name are a header even if the next row is damaged, unless
+  // they are words of a sentence.
+  const auto rank = [&](const Header& header) {
+    const bool both = !header.rows.empty() && header.rows != header.cols;
+    const bool fits = next.empty() || header.FieldsOf(next).has_value();
+    const bool firm = header.separator != ' ' || header.names.size() <= 2;
+    if (header.cols.empty() || !(fits || (both && firm))) return 0;
+    if (!both && !header.rows.empty()) return 0;
+    // Alone, it must be the very name: "Column game" is a title.
+    if (header.names.size() == 1 && WordsOfName(row).size() > 1 &&
+        options.col_field.empty()) {
+      return 0;
+    }
+    return 1 + (both ? 2 : 0) + (fits ? 1 : 0);
+  };
+  for (const char separator : kSeparators) {
+    const Header header = Name(row, separator, next, options);
+    if (rank(header) > (best ? rank(*best) : 0)) best = header;
+  }
+  return best;
+}
+
+std::optional<Words> Header::FieldsOf(std::string_view row) const {
+  // Spreadsheets pad rows, the header too, with empty fields.
+  const auto filled = [](const Words& fields) {
+    return static_cast<size_t>(
+        std::find_if(fields.rbegin(), fields.rend(),
+                     [](auto& field) { return !field.empty(); })
+            .base() -
+        fields.begin());
+  };
+  Words fields = SplitFields(row, separator);
+  if (fields.size() >= filled(names) && filled(fields) <= names.size()) {
+    fields.resize(names.size());
+    return fields;
+  }
+  // A typed row may be separated otherwise than its header. With text in it,
+  // a name of two words could stand in for a missing field.
+  fields = WordsOf(row);
+  const auto texts = std::ranges::count_if(fields, [](const std::string& word) {
+    return !ParseNumber(word) && !IsCaption(word);
+  });
+  if (fields.size() == names.size() && texts <= 1) return fields;
+  return std::nullopt;
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,35 @@
+#ifndef CLIENT_RECORDS_HEADER_H_
+#define CLIENT_RECORDS_HEADER_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/records/game_file.h"
+#include "client/records/words.h"
+
+namespace tictactoe::cli {
+
+// The first row of a table: which field is which, by their names.
+struct Header {
+  // Unset unless `row` names a field for the column or the cell, and has the
+  // shape of `next`, the row below it. That is empty if there is none.
+  static std::optional<Header> Of(std::string_view row, std::string_view next,
+                                  const ReadOptions& options);
+
+  // One for each name. Unset if the row has too many or too few.
+  std::optional<Words> FieldsOf(std::string_view row) const;
+
+  char separator;
+  Words names;
+  // The places of the fields whose names fit best. More than one is a doubt.
+  std::vector<size_t> rows;
+  std::vector<size_t> cols;  // Or whole cells.
+  std::vector<size_t> games;
+  std::vector<size_t> move_numbers;
+};
+
+}  // namespace tictactoe::cli
+
+#endif  // CLIENT_RECORDS_HEADER_H_

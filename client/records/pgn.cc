@@ -1,0 +1,147 @@
+// PGN as PlayOK writes it for gomoku: tags, then numbered moves with row 1 at
+// the bottom. In the opening's swap, "black" or "white" is a player's choice of
+// colour and "--" a turn without a stone.
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+#include "client/records/formats.h"
+
+namespace tictactoe::cli {
+namespace {
+
+constexpr std::string_view kGomokuType = "61";
+
+struct Game {
+  std::map<std::string, std::string> tags;  // By their names in lower case.
+  std::vector<Line> words;                  // Those of the main line.
+};
+
+bool EndsGame(std::string_view word) {
+  return word == "1-0" || word == "0-1" || word == "1/2-1/2" || word == "*";
+}
+
+// Takes [Name "value"] off the front of `text`.
+bool ConsumeTag(std::string_view& text, Game& game) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  const size_t open = text.find('"');
+  const size_t close = text.find("\"]", open + 1);
+  if (!text.starts_with('[') || open == std::string_view::npos ||
+      close == std::string_view::npos) {
+    return false;
+  }
+  const std::string_view name =
+      absl::StripAsciiWhitespace(text.substr(1, open - 1));
+  if (name.size() < 3 || !std::ranges::all_of(name, absl::ascii_isalnum))
+    return false;
+  game.tags[absl::AsciiStrToLower(name)] =
+      text.substr(open + 1, close - open - 1);
+  text.remove_prefix(close + 2);
+  return true;
+}
+
+// Leaves out {comments}, ; comments, (variations) and the moves' numbers.
+absl::StatusOr<std::vector<Game>> SplitGames(Lines lines) {
+  std::vector<Game> games(1);
+  bool in_comment = false;
+  int depth = 0;
+  for (const Line& line : lines) {
+    std::string_view text = line.text;
+    if (!in_comment && OpensPgn(text) && !games.back().words.empty())
+      games.emplace_back();
+    while (!in_comment && ConsumeTag(text, games.back())) continue;
+    std::string main_line;
+    for (const char c : text) {
+      if (!in_comment && c == ';') break;
+      if (!in_comment && c == '(') ++depth;
+      if (c == '{') in_comment = true;
+      main_line += in_comment || depth > 0 ? ' ' : c;
+      if (!in_comment && c == ')' && depth > 0) --depth;
+      if (c == '}') in_comment = false;
+    }
+    for (const std::string_view word : absl::StrSplit(
+             main_line, absl::ByAnyChar(" \t.!?\x1a"), absl::SkipEmpty())) {
+      if (ParseNumber(word) || word.starts_with('$')) continue;
+      const std::vector<Line>& before = games.back().words;
+      if (!before.empty() && EndsGame(before.back().text)) games.emplace_back();
+      games.back().words.push_back({line.number, std::string(word)});
+    }
+  }
+  if (!in_comment && depth == 0) return games;
+  return ErrorAt(lines.back().number,
+                 "the PGN is cut short: a bracket is open");
+}
+
+absl::StatusOr<engine::Rules> RulesOf(Game& game, const GivenRules& given) {
+  const std::vector<std::string> type =
+      absl::StrSplit(game.tags["gametype"], ',');
+  if (!type[0].empty() && type[0] != kGomokuType) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "GameType ", type[0].substr(0, 9),
+        " is another of PlayOK's games; ttt reads gomoku, ", kGomokuType));
+  }
+  engine::Rules own = engine::Rules::Gomoku();
+  own.exact_length =
+      !type[0].empty() || absl::EqualsIgnoreCase(game.tags["site"], "PlayOK");
+  const std::optional<int> side =
+      type.size() > 1 ? ParseNumber(type[1]) : std::nullopt;
+  if (side) own.rows = own.cols = *side;
+  return given.Over(own, side.has_value());
+}
+
+// Such as Nf3, exd5 or O-O.
+bool IsChessMove(std::string_view word) {
+  return word.size() > 2 && (word[1] == 'x' || word.starts_with("O-O") ||
+                             (absl::StrContains("KQRBN", word[0]) &&
+                              absl::ascii_islower(word[1])));
+}
+
+}  // namespace
+
+bool OpensPgn(std::string_view line) {
+  Game game;
+  return ConsumeTag(line, game);
+}
+
+absl::Status ReadPgn(Lines lines, const ReadOptions& options, Record& record) {
+  ASSIGN_OR_RETURN(std::vector<Game> games, SplitGames(lines));
+  ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
+  Game& game = games[chosen];
+  record.format = "PlayOK's PGN";
+  record.notation.row_one = options.notation.row_one.value_or(RowOne::kBottom);
+  ASSIGN_OR_RETURN(record.rules, RulesOf(game, options.rules));
+  // The tags and the result keep to who began, whichever colours they end with.
+  bool swapped = false;
+  Line result = {lines[0].number, game.tags["result"]};
+  for (int turn = 0; const Line& word : game.words) {
+    const bool begins = turn++ % 2 == 0;
+    const std::string text = absl::AsciiStrToLower(word.text);
+    const std::vector<Written> cells = ParseJoined(text);
+    if (text == "black" || text == "white") {
+      swapped = begins != (text == "black");
+    } else if (EndsGame(text)) {
+      result = word;
+    } else if (IsChessMove(word.text)) {
+      return ErrorAt(word.number, "this is chess, which ttt does not read");
+    } else if (cells.size() == 1) {
+      record.steps.push_back({word.number, cells[0]});
+    } else if (text != "--") {
+      return ErrorAt(word.number, absl::StrCat("\"", word.text.substr(0, 40),
+                                               "\" is not a cell like h8"));
+    }
+  }
+  record.NamePlayers(game.tags[swapped ? "white" : "black"],
+                     game.tags[swapped ? "black" : "white"]);
+  record.AddResult(result.number, result.text,
+                   swapped ? engine::Mark::kO : engine::Mark::kX);
+  return absl::OkStatus();
+}
+
+}  // namespace tictactoe::cli

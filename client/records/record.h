@@ -1,0 +1,62 @@
+#ifndef CLIENT_RECORDS_RECORD_H_
+#define CLIENT_RECORDS_RECORD_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/records/game_file.h"
+#include "client/records/notation.h"
+
+namespace tictactoe::cli {
+
+struct Line {
+  int number;
+  std::string text;
+};
+using Lines = std::span<const Line>;
+
+// One game as a format's reader found it, not yet judged.
+struct Record {
+  struct Step {
+    enum class Kind : uint8_t { kMove, kOut, kDraw };
+
+    int line;
+    Written cell;
+    engine::Mark mark = engine::Mark::kNone;  // If the file says whose it is.
+    Kind kind = Kind::kMove;
+    // It is the stated result, which the board may have shown already.
+    bool unless_over = false;
+  };
+
+  // Which of the file's games to read, from 0. Several need a choice.
+  absl::StatusOr<int> Choose(size_t count, std::optional<int> wanted);
+
+  // Adds the result "1-0", "0-1" or "1/2-1/2", whose first number is that of
+  // `first`. False for any other word.
+  bool AddResult(int line, std::string_view word,
+                 engine::Mark first = engine::Mark::kX);
+
+  // Takes the names as the players' ids, if both can be ids.
+  void NamePlayers(const std::string& x, const std::string& o);
+
+  // Plays the steps. The error names the first that is illegal.
+  absl::StatusOr<GameFile> Judge() const;
+
+  std::string format;  // For people, like the remarks.
+  std::vector<std::string> remarks;
+  int games = 1;
+  engine::Rules rules;  // Playable.
+  Notation notation;
+  std::vector<std::string> player_ids = {"X", "O"};
+  std::string label;
+  std::vector<Step> steps;
+};
+
+}  // namespace tictactoe::cli
+
+#endif  // CLIENT_RECORDS_RECORD_H_

@@ -1,0 +1,203 @@
+// The Smart Game Format. A point is its column's letter and then its row's,
+// from the top left. Black is X.
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+#include "client/records/formats.h"
+#include "client/records/printable.h"
+
+namespace tictactoe::cli {
+namespace {
+
+constexpr std::string_view kLetters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+struct Property {
+  int line = 0;
+  std::string name;
+  std::string value;
+};
+using MainLine = std::vector<Property>;
+
+// The main line of each game takes every first branch, so it ends at the game's
+// first closing bracket.
+absl::StatusOr<std::vector<MainLine>> MainLines(Lines lines) {
+  std::vector<MainLine> games;
+  Property property;
+  int depth = 0;
+  bool on_main_line = false;
+  bool in_value = false;
+  bool escaped = false;
+  bool named = false;  // The property's name is complete.
+  for (const Line& line : lines) {
+    for (const char c : line.text + ' ') {
+      if (in_value) {
+        if (escaped || (c != '\\' && c != ']')) property.value += c;
+        in_value = escaped || c != ']';
+        escaped = !escaped && c == '\\';
+        if (!in_value && on_main_line) games.back().push_back(property);
+      } else if (c == '(') {
+        if (depth++ > 0) continue;
+        games.emplace_back();
+        on_main_line = true;
+      } else if (c == ')' && depth > 0) {
+        --depth;
+        on_main_line = false;
+      } else if (c == '[' && depth > 0) {
+        property = {line.number, property.name};
+        in_value = named = true;
+      } else if (c == '[') {
+        return ErrorAt(line.number, "this is outside the game's brackets");
+      } else if (absl::ascii_isupper(c) || c == ';') {
+        if (std::exchange(named, false) || c == ';') property.name.clear();
+        if (c != ';') property.name += c;
+      }
+      if (!in_value && c == ']' && property.name.empty())
+        return ErrorAt(line.number,
+                       "a value needs a name in capitals, like B[hh]");
+    }
+  }
+  if (depth == 0) return games;
+  return ErrorAt(lines.back().number,
+                 "the SGF is cut short: a bracket is open");
+}
+
+// Its value is empty if the game has none.
+Property Find(const MainLine& game, std::string_view name) {
+  const auto found = std::ranges::find(game, name, &Property::name);
+  if (found == game.end()) return {};
+  return {found->line, found->name,
+          std::string(absl::StripAsciiWhitespace(found->value))};
+}
+
+absl::StatusOr<engine::Rules> RulesOf(const MainLine& game,
+                                      const GivenRules& given) {
+  engine::Rules own = engine::Rules::Gomoku();
+  const Property rules = Find(game, "RU");
+  const std::string name = absl::AsciiStrToLower(rules.value);
+  if (name.starts_with("rows=")) {
+    const absl::StatusOr<engine::Rules> ours = ParseRulesWords(name);
+    if (!ours.ok()) return ErrorAt(rules.line, ours.status().message());
+    own = *ours;
+  }
+  if (Variants().contains(name)) own.variant = Variants().at(name);
+  if (name == "standard") own.exact_length = true;
+
+  const Property size = Find(game, "SZ");
+  const bool sized = !size.value.empty();
+  if (sized) {
+    const std::vector<std::string_view> sides = absl::StrSplit(size.value, ':');
+    own.cols = ParseNumber(sides.front()).value_or(0);
+    own.rows = ParseNumber(sides.back()).value_or(0);
+    if (own.cols == 0 || own.rows == 0)
+      return ErrorAt(size.line, "a size is written like SZ[15] or SZ[7:6]");
+  }
+
+  // Programs for five in a row often write Go's number, 1, for their own 4.
+  const Property kind = Find(game, "GM");
+  if (!kind.value.empty() && kind.value != "1" && kind.value != "4") {
+    return ErrorAt(kind.line,
+                   absl::StrCat("GM[", kind.value.substr(0, 9),
+                                "] is another game; ttt reads GM[4]"));
+  }
+  const bool go_board = sized
+                            ? own.rows == 9 || own.rows == 13 || own.rows == 19
+                            : kind.value == "1";
+  if (kind.value != "4" && go_board && given.empty())
+    return absl::InvalidArgumentError(
+        "it may be a game of Go; if not, name its rules");
+  return given.Over(own, sized);
+}
+
+absl::Status AddStep(const Property& property, Record& record) {
+  const std::string& name = property.name;
+  if (name == "AB" || name == "AW" || name == "AE") {
+    return ErrorAt(property.line,
+                   name + " sets up a position; ttt reads only moves, B and W");
+  }
+  if (name != "B" && name != "W") return absl::OkStatus();
+  const std::string_view point = absl::StripAsciiWhitespace(property.value);
+  const bool pass = point.empty() || (point == "tt" && record.rules.cols < 20);
+  if (pass) return absl::OkStatus();
+  if (point.size() != 2 || !std::ranges::all_of(point, absl::ascii_isalpha))
+    return ErrorAt(property.line, "a move is two letters, like B[hh]");
+  record.steps.push_back({property.line,
+                          {static_cast<int>(kLetters.find(point[1])) + 1,
+                           static_cast<int>(kLetters.find(point[0])), true},
+                          name == "B" ? engine::Mark::kX : engine::Mark::kO});
+  return absl::OkStatus();
+}
+
+std::string Text(std::string_view name, std::string_view value) {
+  if (value.empty()) return "";
+  return absl::StrCat(
+      name, "[",
+      absl::StrReplaceAll(Printable(value), {{"\\", "\\\\"}, {"]", "\\]"}}),
+      "]");
+}
+
+}  // namespace
+
+bool OpensSgf(Lines lines) {
+  std::string text = lines[0].text + (lines.size() > 1 ? lines[1].text : "");
+  std::erase_if(text, absl::ascii_isspace);
+  return text.starts_with("(;");
+}
+
+absl::Status ReadSgf(Lines lines, const ReadOptions& options, Record& record) {
+  ASSIGN_OR_RETURN(const std::vector<MainLine> games, MainLines(lines));
+  ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
+  const MainLine& game = games[chosen];
+  record.format = "SGF";
+  record.notation.row_one = RowOne::kTop;
+  ASSIGN_OR_RETURN(record.rules, RulesOf(game, options.rules));
+  record.NamePlayers(Find(game, "PB").value, Find(game, "PW").value);
+  for (const Property& property : game)
+    RETURN_IF_ERROR(AddStep(property, record));
+  const auto [line, name, result] = Find(game, "RE");
+  if (result.starts_with("B+")) record.AddResult(line, "1-0");
+  if (result.starts_with("W+")) record.AddResult(line, "0-1");
+  if (result == "0" || result == "Draw") record.AddResult(line, "1/2-1/2");
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> WriteSgf(const GameFile& file) {
+  const engine::Rules& rules = file.rules;
+  if (std::max(rules.rows, rules.cols) > std::ssize(kLetters)) {
+    return absl::InvalidArgumentError(
+        "a side is at most 52 in SGF; the text format holds any game");
+  }
+  ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(rules));
+  std::string moves;
+  for (const GameFile::Step& step : file.steps) {
+    if (step.cell ? game.Play(*step.cell) != engine::Legality::kLegal
+                  : !game.Retire(engine::MarkOfSeat(step.seat))) {
+      return absl::InvalidArgumentError("the game is not legal");
+    }
+    if (!step.cell) continue;
+    absl::StrAppend(&moves, step.seat == 0 ? ";B[" : ";W[",
+                    kLetters.substr(step.cell->col, 1),
+                    kLetters.substr(step.cell->row, 1), "]");
+  }
+  std::string result = game.over() || file.draw_agreed ? "0" : "";
+  if (game.winner() != engine::Mark::kNone) {
+    result = absl::StrCat(game.winner() == engine::Mark::kX ? "B+" : "W+",
+                          file.steps.back().cell ? "" : "R");
+  }
+  const bool five = rules == engine::Rules{rules.rows, rules.cols, 5};
+  return absl::StrCat(
+      "(;FF[4]GM[4]CA[UTF-8]SZ[", rules.cols,
+      rules.rows == rules.cols ? "" : absl::StrCat(":", rules.rows), "]",
+      Text("RU", five ? "" : RulesWords(rules)), Text("PB", file.player_ids[0]),
+      Text("PW", file.player_ids[1]), Text("RE", result), "\n", moves, ")\n");
+}
+
+}  // namespace tictactoe::cli

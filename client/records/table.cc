@@ -1,0 +1,189 @@
+// CSV, TSV and their like: a header, and then a move in each row.
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+#include "client/records/csv.h"
+#include "client/records/formats.h"
+#include "client/records/header.h"
+#include "client/records/titles.h"
+#include "client/records/words.h"
+
+namespace tictactoe::cli {
+namespace {
+
+struct Table {
+  int line;
+  Header header;
+  std::vector<Line> rows;
+};
+
+struct Row {
+  int line;
+  Words fields;
+};
+using Rows = std::vector<Row>;
+
+// Not a comment, a row of empty fields or a rule like Markdown's.
+bool HasContent(const Line& line) {
+  return !WordsOf(line.text).empty() &&
+         line.text.find_first_not_of("-+=:| ") != std::string::npos;
+}
+
+std::optional<Table> FindTable(Lines lines, const ReadOptions& options,
+                               const engine::Rules& rules) {
+  std::vector<Line> rows;
+  std::ranges::copy_if(lines, std::back_inserter(rows), HasContent);
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    const std::string next = row + 1 == rows.end() ? "" : row[1].text;
+    if (std::optional<Header> header = Header::Of(row->text, next, options))
+      return Table{row->number, *std::move(header), {row + 1, rows.end()}};
+    if (MayHoldMove(row->text, rules)) break;
+  }
+  return std::nullopt;
+}
+
+absl::Status CheckOne(const Table& table, const std::vector<size_t>& places,
+                      std::string_view flag) {
+  if (places.size() < 2) return absl::OkStatus();
+  return ErrorAt(
+      table.line,
+      absl::StrFormat("both \"%s\" and \"%s\" could be meant; choose "
+                      "with %s",
+                      table.header.names[places[0]],
+                      table.header.names[places[1]], flag));
+}
+
+// The place of the field that numbers the moves. "move" can mean other things,
+// so its values must count up from 0 or 1 without a gap, in whatever order.
+std::optional<size_t> MoveNumbers(const Header& header, const Rows& rows) {
+  for (const size_t place : header.move_numbers) {
+    std::set<int> numbers;
+    for (const Row& row : rows)
+      numbers.insert(ParseNumber(row.fields[place]).value_or(-1));
+    if (!numbers.empty() && *numbers.begin() >= 0 && *numbers.begin() <= 1 &&
+        *numbers.rbegin() - *numbers.begin() < std::ssize(numbers)) {
+      return place;
+    }
+  }
+  return std::nullopt;
+}
+
+// Games are told apart by a field that names them, by the header coming again,
+// or by the moves' numbers starting over.
+absl::StatusOr<std::vector<Rows>> SplitGames(const Table& table) {
+  const Header& header = table.header;
+  std::vector<Rows> named;
+  std::map<Words, size_t> places;
+  Words name(header.games.size());
+  for (const Line& line : table.rows) {
+    std::optional<Words> fields = header.FieldsOf(line.text);
+    if (!fields) {
+      return ErrorAt(
+          line.number,
+          absl::StrCat("the header has ", header.names.size(),
+                       " fields, but this line has ",
+                       SplitFields(line.text, header.separator).size()));
+    }
+    if (*fields == header.names) {
+      places.clear();
+      continue;
+    }
+    // A sheet may name each game only in its first row.
+    for (size_t i = 0; i < name.size(); ++i) {
+      const std::string& field = (*fields)[header.games[i]];
+      if (!field.empty()) name[i] = field;
+    }
+    if (places.emplace(name, named.size()).second) named.emplace_back();
+    named[places[name]].push_back({line.number, *std::move(fields)});
+  }
+  std::vector<Rows> games;
+  for (const Rows& rows : named) {
+    const std::optional<size_t> place = MoveNumbers(header, rows);
+    const auto number = [&](const Row& row) {
+      return place ? *ParseNumber(row.fields[*place]) : 0;
+    };
+    games.emplace_back();
+    for (const Row& row : rows) {
+      if (!games.back().empty() && number(row) < number(games.back().back())) {
+        if (number(row) != number(rows[0]))
+          return ErrorAt(row.line, "the moves are out of order; sort the rows");
+        games.emplace_back();
+      }
+      games.back().push_back(row);
+    }
+  }
+  return games;
+}
+
+absl::StatusOr<Written> CellIn(const Row& row, const Header& header,
+                               const Record& record) {
+  const auto value = [&](const std::vector<size_t>& places) {
+    const std::string text = absl::StrJoin(WordsOf(row.fields[places[0]]), ",");
+    return std::string(absl::StripSuffix(text, "."));
+  };
+  const auto is_not = [&](size_t place, std::string_view what) {
+    return ErrorAt(row.line, absl::StrFormat("\"%s\" under \"%s\" is not %s",
+                                             row.fields[place].substr(0, 40),
+                                             header.names[place], what));
+  };
+  std::optional<Written> cell = ParseWritten(value(header.cols));
+  if (header.rows.empty()) {
+    if (cell && (cell->row || record.rules.gravity)) return *cell;
+    return is_not(
+        header.cols[0],
+        cell ? "a cell; name the row's field with --row-field" : "a cell");
+  }
+  if (!cell || cell->row) return is_not(header.cols[0], "a column");
+  if (record.rules.gravity && value(header.rows).empty()) return *cell;
+  cell->row = ParseNumber(value(header.rows));
+  if (!cell->row) return is_not(header.rows[0], "a row's number");
+  // Beside a letter rows count from 1, but this number stands alone.
+  if (cell->lettered && record.notation.count_from == 0) ++*cell->row;
+  return *cell;
+}
+
+}  // namespace
+
+bool IsTable(Lines lines, const ReadOptions& options,
+             const engine::Rules& rules) {
+  return !options.row_field.empty() || !options.col_field.empty() ||
+         FindTable(lines, options, rules).has_value();
+}
+
+absl::Status ReadTable(Lines lines, const ReadOptions& options,
+                       Record& record) {
+  const std::optional<Table> table = FindTable(lines, options, record.rules);
+  if (!table || (!options.row_field.empty() && table->header.rows.empty())) {
+    return absl::InvalidArgumentError(
+        "no header has the fields that --row-field and --col-field name");
+  }
+  const Header& header = table->header;
+  RETURN_IF_ERROR(CheckOne(*table, header.rows, "--row-field"));
+  RETURN_IF_ERROR(CheckOne(*table, header.cols, "--col-field"));
+  ASSIGN_OR_RETURN(const std::vector<Rows> games, SplitGames(*table));
+  ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
+  const std::string& col = header.names[header.cols[0]];
+  record.format =
+      header.rows.empty()
+          ? absl::StrFormat("a table with moves under \"%s\"", col)
+          : absl::StrFormat(
+                "a table with rows under \"%s\" and columns under \"%s\"",
+                header.names[header.rows[0]], col);
+  if (games.empty()) return absl::OkStatus();
+  for (const Row& row : games[chosen]) {
+    ASSIGN_OR_RETURN(const Written cell, CellIn(row, header, record));
+    record.steps.push_back({row.line, cell});
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,206 @@
+// Lines "name: value" around a table or a list of moves. WriteText's files are
+// of this kind, and they must be read for ever.
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+#include "base/utf8.h"
+#include "client/records/csv.h"
+#include "client/records/formats.h"
+#include "client/records/printable.h"
+#include "client/records/words.h"
+
+namespace tictactoe::cli {
+namespace {
+
+using Kind = Record::Step::Kind;
+
+struct Setting {
+  int line;
+  std::string name;
+  std::string value;
+};
+
+// One game's part of the file.
+struct Section {
+  bool Has(std::string_view name) const {
+    return std::ranges::count(settings, name, &Setting::name) > 0;
+  }
+
+  std::vector<Setting> settings;
+  std::vector<Line> others;  // None is blank.
+};
+
+std::optional<Setting> SettingIn(const Line& line) {
+  // A spreadsheet pads the line with separators, and may quote it.
+  const size_t last = line.text.find_last_not_of(" \t,;");
+  std::string text = line.text.substr(0, last + 1);
+  absl::StripLeadingAsciiWhitespace(&text);
+  if (text.size() > 1 && text.front() == '"' && text.back() == '"') {
+    text =
+        absl::StrReplaceAll(text.substr(1, text.size() - 2), {{"\"\"", "\""}});
+  }
+  const size_t colon = text.find(':');
+  const std::string name = absl::AsciiStrToLower(text.substr(0, colon));
+  constexpr std::array<std::string_view, 5> kNames = {"rules", "player",
+                                                      "label", "out", "draw"};
+  if (colon == std::string::npos || std::ranges::count(kNames, name) == 0)
+    return std::nullopt;
+  return Setting{
+      line.number, name,
+      std::string(absl::StripAsciiWhitespace(text.substr(colon + 1)))};
+}
+
+// Another "rules:" after some moves begins another game.
+std::vector<Section> SplitSections(Lines lines) {
+  std::vector<Section> sections(1);
+  while (!lines.empty()) {
+    if (std::optional<Setting> setting = SettingIn(lines[0])) {
+      if (setting->name == "rules" && !sections.back().others.empty() &&
+          sections.back().Has("rules")) {
+        sections.emplace_back();
+      }
+      sections.back().settings.push_back(*std::move(setting));
+      lines = lines.subspan(1);
+    } else if (Line row = ConsumeRow(lines);
+               !absl::StripAsciiWhitespace(row.text).empty()) {
+      sections.back().others.push_back(std::move(row));
+    }
+  }
+  return sections;
+}
+
+std::string Quoted(std::string_view text) {
+  return absl::StrCat(
+      "\"",
+      Printable(absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}})),
+      "\"");
+}
+
+absl::StatusOr<std::string> Unquoted(const Setting& setting) {
+  const std::string_view value = setting.value;
+  std::string text(value);
+  if (value.starts_with('"') &&
+      (value.size() < 2 || !value.ends_with('"') ||
+       !absl::CUnescape(value.substr(1, value.size() - 2), &text))) {
+    return ErrorAt(setting.line, "the quoted text is malformed");
+  }
+  if (IsUtf8(text)) return text;
+  return ErrorAt(setting.line, "the text is not UTF-8; save the file as UTF-8");
+}
+
+// The rules, the players and the label.
+absl::Status Describe(const Section& section, const GivenRules& given,
+                      Record& record) {
+  ASSIGN_OR_RETURN(record.rules, given.Resolve());
+  bool has_rules = !given.empty();
+  if (section.Has("player")) record.player_ids.clear();
+  int last_player_line = 0;
+  for (const Setting& setting : section.settings) {
+    if (setting.name == "rules") {
+      const absl::StatusOr<engine::Rules> rules =
+          ParseRulesWords(setting.value);
+      if (!rules.ok()) return ErrorAt(setting.line, rules.status().message());
+      if (std::exchange(has_rules, true) && *rules != record.rules) {
+        return ErrorAt(setting.line,
+                       "these rules differ from the ones given before");
+      }
+      record.rules = *rules;
+    } else if (setting.name == "player") {
+      ASSIGN_OR_RETURN(record.player_ids.emplace_back(), Unquoted(setting));
+      last_player_line = setting.line;
+    } else if (setting.name == "label") {
+      ASSIGN_OR_RETURN(record.label, Unquoted(setting));
+    }
+  }
+  record.rules.players = static_cast<int>(record.player_ids.size());
+  const absl::Status valid = record.rules.Validate();
+  return valid.ok() ? valid : ErrorAt(last_player_line, valid.message());
+}
+
+// Puts "out:" and "draw:" in their places among the moves.
+absl::Status AddEndings(const Section& section, Record& record) {
+  for (const Setting& setting : section.settings) {
+    Record::Step step = {.line = setting.line};
+    if (setting.name == "draw") {
+      step.kind = Kind::kDraw;
+      if (!absl::EqualsIgnoreCase(setting.value, "agreed"))
+        return ErrorAt(step.line, "write \"draw: agreed\"");
+    } else if (setting.name == "out") {
+      step.kind = Kind::kOut;
+      step.mark = ParseMark(setting.value, record.rules.players);
+      if (step.mark == engine::Mark::kNone)
+        return ErrorAt(step.line, "\"out:\" needs the mark of a player");
+    } else {
+      continue;
+    }
+    if (record.games > 1)
+      return ErrorAt(step.line,
+                     "among several games, each needs its \"rules:\"");
+    record.steps.push_back(step);
+  }
+  std::ranges::stable_sort(record.steps, {}, &Record::Step::line);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ReadText(Lines lines, const ReadOptions& given, Record& record) {
+  const std::vector<Section> sections = SplitSections(lines);
+  ReadOptions options = given;
+  int chosen = 0;
+  if (sections.size() > 1) {
+    ASSIGN_OR_RETURN(chosen, Record().Choose(sections.size(), given.game));
+    options.game.reset();
+  }
+  const Section& section = sections[chosen];
+  RETURN_IF_ERROR(Describe(section, options.rules, record));
+  // Somebody who always gives the flags still gets an export back as it was.
+  const bool exported = section.Has("rules") && section.Has("player") &&
+                        !section.others.empty() &&
+                        WordsOf(section.others[0].text) == Words{"row", "col"};
+  record.notation = exported ? Notation{0, RowOne::kTop} : options.notation;
+  RETURN_IF_ERROR(IsTable(section.others, options, record.rules)
+                      ? ReadTable(section.others, options, record)
+                      : ReadList(section.others, options, record));
+  if (exported) record.format = "ttt's export";
+  if (record.steps.empty() && section.settings.empty()) {
+    if (section.others.empty() || WordsOf(section.others.back().text).empty())
+      return absl::InvalidArgumentError("it holds no moves");
+    return ErrorAt(section.others.back().number,
+                   "this reads as a title or a header, and no moves follow");
+  }
+  RETURN_IF_ERROR(AddEndings(section, record));
+  record.games = std::max(record.games, static_cast<int>(sections.size()));
+  return absl::OkStatus();
+}
+
+std::string WriteText(const GameFile& file) {
+  std::string text = absl::StrCat("rules: ", RulesWords(file.rules), "\n");
+  for (const std::string& id : file.player_ids)
+    absl::StrAppend(&text, "player: ", Quoted(id), "\n");
+  if (!file.label.empty())
+    absl::StrAppend(&text, "label: ", Quoted(file.label), "\n");
+  text += "row,col\n";
+  for (const GameFile::Step& step : file.steps) {
+    if (step.cell) {
+      absl::StrAppend(&text, *step.cell, "\n");
+    } else {
+      absl::StrAppendFormat(&text, "out: %c\n",
+                            engine::Symbol(engine::MarkOfSeat(step.seat)));
+    }
+  }
+  if (file.draw_agreed) text += "draw: agreed\n";
+  return text;
+}
+
+}  // namespace tictactoe::cli

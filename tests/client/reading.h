@@ -1,0 +1,49 @@
+#ifndef TESTS_CLIENT_READING_H_
+#define TESTS_CLIENT_READING_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "client/records/game_file.h"
+#include "tests/support/expect.h"
+
+namespace tictactoe::cli {
+
+inline const ReadOptions kGomoku = {{engine::Rules::Gomoku()}};
+inline const ReadOptions kConnectFour = {{engine::Rules::ConnectFour()}};
+
+inline ReadOptions With(Notation notation, ReadOptions options = {}) {
+  options.notation = notation;
+  return options;
+}
+
+inline ReadOptions OnlyGame(int number, ReadOptions options = {}) {
+  options.game = number;
+  return options;
+}
+
+// The steps that were read, such as "7,7 6,8 O-out", or the error.
+inline std::string Read(std::string_view bytes,
+                        const ReadOptions& options = {}) {
+  const absl::StatusOr<Reading> reading = ReadGame(bytes, options);
+  if (!reading.ok()) return test::Said(reading);
+  std::string steps;
+  for (const GameFile::Step& step : reading->file.steps) {
+    const char mark = engine::Symbol(engine::MarkOfSeat(step.seat));
+    absl::StrAppend(
+        &steps, steps.empty() ? "" : " ",
+        step.cell ? absl::StrCat(*step.cell) : mark + std::string("-out"));
+  }
+  return reading->file.draw_agreed ? steps + " drawn" : steps;
+}
+
+inline std::string TakenAs(std::string_view bytes,
+                           const ReadOptions& options = {}) {
+  const absl::StatusOr<Reading> reading = ReadGame(bytes, options);
+  return reading.ok() ? reading->taken_as : test::Said(reading);
+}
+
+}  // namespace tictactoe::cli
+
+#endif  // TESTS_CLIENT_READING_H_

@@ -1,0 +1,79 @@
+#include "tests/client/reading.h"
+
+namespace tictactoe::cli {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+TEST(TableTest, FindsTheFieldsByName) {
+  for (const char* text : {
+           "who,ply,row,col,note\nMary Ann,1,0,1,\nJo Bo,2,2,0,",
+           "note,row,col\n\"a, \"\"b\"\"\nplayer: 1,1\",0,1\n,2,0",
+           "size,row,col\n5\" board,0,1\n6\" board,2,0",
+           "name;col;row\nLee, Ann;1;0\nRay, Bob;0;2",
+           "name\trow\t\tcol\nAnn Lee\t0\t\t1\n\t2\t\t0",
+           "name      row col\n\"Ann Lee\"   0   1\nBob         2   0",
+           "| row | col |\n|---|---|\n| 0 | 1 |\n| 2 | 0 |",
+           "sep=;\nClub night;;\n;;\nRow;Column;\n0;1;\n;;\n2;0;",
+           ",row,col\n0,0.0,1.0\n1,2.00,0.00",
+           "stone_col,stone_row\n1,0\n0,2",
+           "Rows,Cols,MoveRow,MoveCol\n3,3,0,1\n3,3,2,0",
+           "MOVECOL,MOVEROW\n1,0\n0,2",
+           "row_time,row,col\n5,0,1\n7,2,0",
+           "x,y\n1,0\n0,2",
+           "col,row\nb,1\nA,3",
+           "player,cell\nAnn Lee,b1\nBob,\"(2, 0)\"",
+           "ply,player,move\n1,Ann,b1\n2,Bob,a3",
+           "row col\n0,1\n(2, 0) # a corner, early",
+           "row,col\n(0,1)\n2 0",
+           "move,row,col\n1,0,1\n6,2,0",
+           "turn,row,col\n2,0,1\n1,2,0",
+       }) {
+    EXPECT_EQ(Read(text), "0,1 2,0") << text;
+  }
+  EXPECT_EQ(TakenAs("y;x\n0;1"),
+            "a table with rows under \"y\" and columns under \"x\"; 3×3, 3 in "
+            "a row; numbers count from 0; row 0 at the top");
+}
+
+TEST(TableTest, FlagsNameTheFieldsThatNothingElseDoes) {
+  EXPECT_EQ(
+      Read("Spalte;Zeile\n1;0", {.row_field = "zeile", .col_field = "Spalte"}),
+      "0,1");
+  const std::string two = "best_row,played_row,col\n1,0,1";
+  EXPECT_EQ(Read(two),
+            "line 1: both \"best_row\" and \"played_row\" could be meant; "
+            "choose with --row-field");
+  EXPECT_EQ(Read(two, {.row_field = "played_row"}), "0,1");
+  EXPECT_THAT(Read(two, {.row_field = "rank"}), StartsWith("no header has"));
+  EXPECT_THAT(Read("rank,col\n0,1"), HasSubstr("--row-field"));
+}
+
+TEST(TableTest, NoFieldStandsInForAnother) {
+  for (const auto& [text, error] :
+       std::vector<std::pair<std::string, std::string>>{
+           {"who,ply,row,col,note\nAnn Lee,1,0,1", "the header has 5 fields"},
+           {"row,col\n1,1\n0,1,2", "line 3: the header has 2 fields"},
+           {"ply,row,col\n1,,2", "line 2: \"\" under \"row\" is not a row"},
+           {"row,col\nn/a,1\n0,1", "line 2: \"n/a\" under \"row\""},
+           {"row,col\n1,1 2", "line 2: \"1 2\" under \"col\""},
+           {"move,row,col\n3,0,0\n2,0,1\n1,0,2", "line 3: the moves are out"},
+           {"b2\nrow,col\n0,0", "line 2"}}) {
+    EXPECT_THAT(Read(text), HasSubstr(error));
+  }
+}
+
+TEST(TableTest, OneOfSeveralGamesMustBeChosen) {
+  for (const char* text : {"game_id,row,col\na,1,1\nb,0,1\na,2,2\nb,2,0",
+                           "Game,row,col\n1,1,1\n,2,2\n2,0,1\n,2,0",
+                           "move,row,col\n1,1,1\n2,2,2\n1,0,1\n2,2,0",
+                           "row,col\n1,1\n2,2\nrow,col\n0,1\n2,0"}) {
+    EXPECT_THAT(Read(text), StartsWith("it holds 2 games")) << text;
+    EXPECT_EQ(Read(text, OnlyGame(1)), "1,1 2,2") << text;
+    EXPECT_EQ(Read(text, OnlyGame(2)), "0,1 2,0") << text;
+  }
+}
+
+}  // namespace
+}  // namespace tictactoe::cli
