@@ -1,0 +1,69 @@
+// Real game records, and files that were once misread, from the folder
+// "records" beside the one that ORACLES names.
+
+#include <cstdlib>
+
+#include "tests/client/reading.h"
+#include "tests/support/process.h"
+
+namespace tictactoe::cli {
+namespace {
+
+std::string Bytes(const std::string& name) {
+  const char* folder = std::getenv("ORACLES");
+  return test::ReadFile(
+      absl::StrCat(folder == nullptr ? "" : folder, "/../records/", name));
+}
+
+TEST(RecordsTest, TypedAndSavedFilesGiveTheirCells) {
+  const std::string columns = "5,3 4,3 5,4 5,2";
+  for (const auto& [name, options, cells] :
+       std::vector<std::tuple<std::string, ReadOptions, std::string>>{
+           {"csv-fields-shift.csv", kGomoku, "7,8 6,9 8,10"},
+           {"csv-space-in-name.csv", kGomoku, "7,8 6,9"},
+           {"csv-empty-note.csv", kGomoku, "7,8 6,9"},
+           {"header-skipped-transposed.csv", kGomoku, "3,7 4,8"},
+           {"joined-moves-dropped.txt", kGomoku, "7,7 8,8 6,9 8,7 9,6 6,7"},
+           {"row-1-at-bottom.txt", With({{}, RowOne::kBottom}, kGomoku),
+            "7,7 6,7 5,8"},
+           {"columns-from-1.txt", With({1}, kConnectFour), columns},
+           {"digit-string.txt", kConnectFour, columns},
+           {"digit-string-one-move.txt", With({0}, kConnectFour),
+            "5,0 4,0 3,0 5,3"},
+           {"connect-four-row-1-at-bottom.txt", kConnectFour, columns},
+           {"gomocup.psq", {}, "7,7 6,8 8,8"},
+           {"gomoku.sgf", {}, "7,7 6,8 8,8"},
+           {"result-token.pgn", {}, "7,7 6,8 8,9 O-out"}}) {
+    EXPECT_EQ(Read(Bytes("failing/" + name), options), cells) << name;
+  }
+  EXPECT_THAT(Read(Bytes("failing/digit-string-one-move.txt"), kConnectFour),
+              testing::HasSubstr("--count-from 0"));
+}
+
+TEST(RecordsTest, RealGamesEndAsTheyDid) {
+  for (const auto& [name, options, moves, winner] :
+       std::vector<std::tuple<std::string, ReadOptions, int, char>>{
+           {"gomocup2008-0x13-20.psq", {}, 20, 'O'},
+           {"gomocup2008-0x1-23.psq", {}, 23, '.'},
+           {"playok-1.pgn", {}, 37, 'X'},
+           {"playok-2.pgn", {}, 25, 'X'},
+           {"playok-overline.pgn", {}, 48, 'O'},
+           {"renju-tool-1.sgf", {}, 10, '.'},
+           {"llm-benchmark-tic-tac-toe.csv", With({1}), 5, 'X'},
+           {"llm-benchmark-connect-four.csv", With({1}, kConnectFour), 7, 'X'},
+           {"llm-benchmark-gomoku.csv", With({1}, kGomoku), 9, 'X'}}) {
+    SCOPED_TRACE(name);
+    const auto reading = ReadGame(Bytes("public/" + name), options);
+    ASSERT_OK(reading);
+    std::vector<engine::Cell> cells;
+    for (const GameFile::Step& step : reading->file.steps)
+      cells.push_back(step.cell.value());
+    const engine::Game game =
+        engine::Game::Replay(reading->file.rules, cells).value();
+    EXPECT_EQ(game.move_count(), moves);
+    EXPECT_EQ(engine::Symbol(game.winner()), winner);
+  }
+}
+
+}  // namespace
+}  // namespace tictactoe::cli
