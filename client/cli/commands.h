@@ -6,35 +6,69 @@
 #include <vector>
 
 #include "client/client.h"
-#include "client/records/rules_text.h"
+#include "client/records/game_file.h"
 
 namespace tictactoe::cli {
 
-// The command line. `ttt COMMAND --help` says what each field means.
+// The command line. `ttt COMMAND --help` says what each field means. Times are
+// in seconds.
 struct Arguments {
-  bool has_server = false;
+  client::Options connection;
+  bool has_server = false;  // One was named.
   bool json = false;
+  Notation notation;
+
   std::string game_id;
   std::string player_id;
-  std::string cell;
-  std::string file;
   std::string label;
-  std::string status;
   std::string request_id;
   GivenRules rules;
+
+  // A new game.
   std::vector<std::string> players;
-  std::string bot = "medium";
   std::optional<int64_t> seed;
-  int people = 1;
-  bool second = false;
   std::string undo;
+  std::optional<double> undo_window;
   double per_move = 0;
   double total = 0;
   double increment = 0;
-  double time_limit = 1;
-  std::optional<int64_t> version;
+  double first_move = 0;
+  double join_timeout = 0;
+  std::string initial_moves;
+  std::vector<std::string> metadata;
+
+  // Playing.
+  std::string bot = "medium";
+  int people = 1;
+  bool second = false;
+  bool quick = false;
+  int seats = 2;
+  std::string cell;
   std::optional<int> to_move_count;
+
+  // Ending and deleting.
+  bool draw = false;
+  bool abort = false;
+  std::string note;
+  bool match = false;
+  std::string uid;
+
+  // Looking.
+  std::optional<int64_t> version;
+  double time_limit = 1;
+  std::string status;
   std::optional<bool> final;
+  std::string next_player_id;
+  bool newest_first = false;
+  std::string cursor;
+  bool follow = false;
+
+  // Files.
+  std::string file;
+  Format format = Format::kText;
+  std::optional<int> game_number;
+  std::string row_field;
+  std::string col_field;
 };
 
 // One function a command. Each prints its result. An error that is neither a
@@ -42,8 +76,12 @@ struct Arguments {
 using Command = absl::Status(const client::Client& client,
                              const Arguments& arguments);
 
-// In commands.cc: one call each, or a stream.
-Command New, Move, Undo, Show, List, Watch, Replay, Play;
+// In play.cc.
+Command Play;
+// In writes.cc.
+Command New, Move, Undo, Resign, End, Delete;
+// In reads.cc.
+Command Show, List, Results, Watch, Replay;
 // In study.cc.
 Command Analyze, Review;
 // In transfer.cc.

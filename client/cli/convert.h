@@ -4,21 +4,24 @@
 #include <cmath>
 #include <string_view>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "client/records/notation.h"
-#include "client/records/printable.h"
 #include "engine/rules.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 // Between the engine's values and the protos.
 namespace tictactoe::cli {
 
-inline engine::Rules FromProto(const v1::Rules& rules, int players) {
+inline engine::Rules RulesOf(const v1::Game& game) {
+  const v1::Rules& rules = game.rules();
   return {rules.rows(),
           rules.cols(),
           rules.win_length(),
           rules.gravity(),
           rules.exact_length(),
-          players,
+          game.players_size(),
           static_cast<engine::Variant>(rules.variant())};
 }
 
@@ -31,10 +34,6 @@ inline v1::Rules ToProto(const engine::Rules& rules) {
   proto.set_exact_length(rules.exact_length);
   proto.set_variant(static_cast<v1::Variant>(rules.variant));
   return proto;
-}
-
-inline std::string CellName(engine::Cell cell) {
-  return Notation().Name(cell, {});
 }
 
 // For any message with a row and a column.
@@ -58,6 +57,12 @@ inline void SetSeconds(double seconds, google::protobuf::Duration& duration) {
   const int64_t micros = std::llround(seconds * 1e6);
   duration.set_seconds(micros / 1'000'000);
   duration.set_nanos(static_cast<int>(micros % 1'000'000) * 1000);
+}
+
+// The name of an enum's value, from its prefix and a word such as "last-mover".
+inline std::string EnumName(std::string_view prefix, std::string_view word) {
+  return absl::StrCat(
+      prefix, absl::StrReplaceAll(absl::AsciiStrToUpper(word), {{"-", "_"}}));
 }
 
 // A request about a game, and for a write its player.

@@ -7,6 +7,7 @@
 
 #include "base/status_macros.h"
 #include "client/cli/view.h"
+#include "client/records/printable.h"
 #include "google/protobuf/json/json.h"
 
 namespace tictactoe::cli {
@@ -23,10 +24,15 @@ absl::Status PrintJson(const google::protobuf::Message& message) {
   return absl::OkStatus();
 }
 
-void PrintGame(const v1::Game& game) {
+void PrintGame(const v1::Game& game, const Notation& notation,
+               const Notes& notes) {
   std::cout << TitleText(game) << "\n\n"
-            << BoardText(game) << StatusText(game) << '\n'
+            << BoardText(game, notation, notes) << StatusText(game) << '\n'
             << std::flush;
+}
+
+void Tell(std::string_view text) {
+  std::cerr << "ttt: " << Printable(text) << '\n';
 }
 
 ProgressLine::~ProgressLine() {

@@ -3,6 +3,9 @@
 
 #include <string_view>
 
+#include "client/cli/board.h"
+#include "client/cli/commands.h"
+#include "client/cli/fetch.h"
 #include "client/client.h"
 
 // What the commands print.
@@ -12,16 +15,22 @@ namespace tictactoe::cli {
 absl::Status PrintJson(const google::protobuf::Message& message);
 
 // The title, the board and the status.
-void PrintGame(const v1::Game& game);
+void PrintGame(const v1::Game& game, const Notation& notation,
+               const Notes& notes = {});
 
 // For any response that has a game.
 template <typename Response>
-absl::Status Print(const absl::StatusOr<Response>& response, bool json) {
+absl::Status Print(const absl::StatusOr<Response>& response,
+                   const client::Client& client, const Arguments& arguments) {
   if (!response.ok()) return response.status();
-  if (json) return PrintJson(*response);
-  PrintGame(response->game());
+  if (arguments.json) return PrintJson(*response);
+  PrintGame(response->game(), arguments.notation,
+            FetchNotes(client, response->game()));
   return absl::OkStatus();
 }
+
+// "ttt: " and the text, made Printable, on standard error.
+void Tell(std::string_view text);
 
 // A line on standard error that rewrites itself, if that is a terminal.
 class ProgressLine {

@@ -5,8 +5,11 @@
 #include <thread>
 #include <utility>
 
+#include "absl/functional/overload.h"
 #include "base/status_macros.h"
 #include "client/cli/convert.h"
+#include "client/cli/fetch.h"
+#include "client/cli/local_game.h"
 #include "client/cli/table.h"
 
 namespace tictactoe::cli {
@@ -35,37 +38,76 @@ class RemoteTable final : public Table {
 
   int changes() const override { return changes_; }
 
-  absl::Status Move(const std::string& player_id, Spot spot) override {
-    auto request = By<v1::MoveRequest>(game_id_, player_id);
-    SetSpot(spot, request);
-    return Note(client_.Move(request));
+  Notes NotesOn(const v1::Game& game) override {
+    return FetchNotes(client_, game);
   }
 
-  absl::Status Undo(const std::string& player_id) override {
-    return Note(client_.Undo(By<v1::UndoRequest>(game_id_, player_id)));
+  absl::Status Do(const std::string& player_id, const Action& action) override {
+    const auto request = [&]<typename Request>(Request made) {
+      made.set_game_id(game_id_);
+      made.set_player_id(player_id);
+      return made;
+    };
+    return std::visit(
+        absl::Overload{
+            [&](action::Move move) {
+              auto sent = request(v1::MoveRequest());
+              SetSpot({move.row, move.col}, sent);
+              return Note(client_.Move(sent));
+            },
+            [&](action::Answer answer) {
+              auto sent = request(v1::AnswerOfferRequest());
+              sent.set_offer_version(answer.offer_version);
+              sent.set_accept(answer.accept);
+              return Note(client_.AnswerOffer(sent));
+            },
+            [&](action::Undo) {
+              return Note(client_.Undo(request(v1::UndoRequest())));
+            },
+            [&](action::OfferDraw) {
+              return Note(client_.OfferDraw(request(v1::OfferDrawRequest())));
+            },
+            [&](action::Resign) {
+              return Note(client_.Resign(request(v1::ResignRequest())));
+            },
+            [&](action::Leave) {
+              return Note(client_.LeaveGame(request(v1::LeaveGameRequest())));
+            },
+            [](const auto&) {
+              return absl::InternalError("that is not for a seated player");
+            }},
+        action);
   }
 
-  absl::Status Resign(const std::string& player_id) override {
-    return Note(client_.Resign(By<v1::ResignRequest>(game_id_, player_id)));
+  // The server cannot be asked without undoing, so ask about a copy.
+  bool MayUndo(const std::string& player_id) override {
+    const absl::StatusOr<LocalGame> copy = Copy();
+    return copy.ok() && copy->Allows(player_id, action::Undo());
   }
 
-  absl::Status Answer(const std::string& player_id, int64_t offer_version,
-                      bool accept) override {
-    if (offer_version == 0)
-      return absl::FailedPreconditionError("no offer is open");
-    auto request = By<v1::AnswerOfferRequest>(game_id_, player_id);
-    request.set_offer_version(offer_version);
-    request.set_accept(accept);
-    return Note(client_.AnswerOffer(request));
+  absl::StatusOr<v1::AnalyzeResponse> Hint() override {
+    return client_.Analyze(About<v1::AnalyzeRequest>(game_id_));
   }
 
-  absl::StatusOr<v1::Evaluation> Hint() override {
-    ASSIGN_OR_RETURN(const auto analysis,
-                     client_.Analyze(About<v1::AnalyzeRequest>(game_id_)));
-    return analysis.evaluation();
+  absl::StatusOr<GameFile> File() override {
+    ASSIGN_OR_RETURN(const auto state, FetchWithMoves(client_, game_id_));
+    return FetchFile(client_, state);
   }
 
  private:
+  absl::StatusOr<LocalGame> Copy() const {
+    ASSIGN_OR_RETURN(const auto state, FetchWithMoves(client_, game_id_));
+    ASSIGN_OR_RETURN(const GameFile file, FetchFile(client_, state));
+    v1::CreateGameRequest setup = SetupOf(file);
+    *setup.mutable_players() = state.game().players();
+    setup.set_undo_policy(state.game().undo_policy());
+    for (const v1::PlayedMove& move : state.moves()) {
+      if (setup.initial_moves_size() < state.game().initial_move_count())
+        SetCell(CellOf(move), *setup.add_initial_moves());
+    }
+    return LocalGame::Replay(setup, file);
+  }
+
   void Follow(int64_t after_version, const std::stop_token& stop) {
     auto request = About<v1::WatchGameRequest>(game_id_);
     request.set_after_version(after_version);

@@ -1,12 +1,19 @@
+// The commands that judge moves, of a game on a server or in a file.
+
+#include <filesystem>
 #include <iostream>
-#include <map>
+#include <optional>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "client/cli/commands.h"
-#include "client/cli/history.h"
+#include "client/cli/convert.h"
+#include "client/cli/fetch.h"
+#include "client/cli/files.h"
+#include "client/cli/local_game.h"
 #include "client/cli/output.h"
 #include "client/cli/view.h"
 
@@ -40,91 +47,166 @@ std::string_view Waste(v1::Outcome best, v1::Outcome reply) {
   return "";
 }
 
+// A name can be both a game's id and a file's. A server that was named has the
+// first say, but is asked only once.
+bool NamesFile(const Arguments& arguments) {
+  const std::string& name = arguments.file;
+  if (name == "-" || absl::StrContains(name, '/')) return true;
+  if (std::error_code error; !std::filesystem::is_regular_file(name, error))
+    return false;
+  if (!arguments.has_server) return true;
+  client::Options once = arguments.connection;
+  once.retry = false;
+  const absl::StatusOr<client::Client> client = client::Client::Create(once);
+  return !client.ok() || !FetchGame(*client, name).ok();
+}
+
+struct Subject {
+  v1::GetStateResponse state;  // With its moves.
+  Notation notation;
+  std::optional<bot::Bot> bot;  // For a file. Otherwise the server thinks.
+};
+
+absl::StatusOr<Subject> SubjectOf(const client::Client& client,
+                                  const Arguments& arguments) {
+  Subject subject = {.notation = arguments.notation};
+  if (!NamesFile(arguments)) {
+    if (!arguments.rules.empty() || arguments.game_number)
+      return absl::NotFoundError("there is no file " + arguments.file);
+    const auto state = FetchWithMoves(client, arguments.file);
+    if (!state.ok() && absl::StrContains(arguments.file, '.'))
+      Tell("there is no file " + arguments.file +
+           ", so it is taken as a game's id");
+    ASSIGN_OR_RETURN(subject.state, state);
+    return subject;
+  }
+  ASSIGN_OR_RETURN(const Reading reading, Load(arguments));
+  ASSIGN_OR_RETURN(const LocalGame game,
+                   LocalGame::Replay(SetupOf(reading.file), reading.file));
+  subject.state = game.State();
+  // So that moves are called what the file calls them.
+  if (!subject.notation.row_one)
+    subject.notation.row_one = reading.notation.row_one;
+  subject.bot.emplace();
+  return subject;
+}
+
+// What the moves alone lead to, whoever resigned afterwards.
+absl::StatusOr<engine::Game> PositionOf(const v1::GetStateResponse& state) {
+  if (state.game().players_size() != 2)
+    return absl::InvalidArgumentError(
+        "only a game of two players can be judged");
+  std::vector<engine::Cell> cells;
+  for (const v1::PlayedMove& move : state.moves())
+    cells.push_back(CellOf(move));
+  return engine::Game::Replay(RulesOf(state.game()), cells);
+}
+
+absl::StatusOr<v1::AnalyzeResponse> AnalyzePosition(
+    const client::Client& client, Subject& subject,
+    const engine::Game& position, double seconds) {
+  if (position.over()) {
+    // For the player who did not make the last move.
+    v1::AnalyzeResponse end;
+    const engine::Mark winner = position.winner();
+    const v1::Outcome decided = winner == position.moves().back().mark()
+                                    ? v1::OUTCOME_LOSS
+                                    : v1::OUTCOME_WIN;
+    end.mutable_evaluation()->set_outcome(
+        winner == engine::Mark::kNone ? v1::OUTCOME_DRAW : decided);
+    return end;
+  }
+  if (subject.bot)
+    return AnalyzeLocally(*subject.bot, position, /*each_move=*/false, seconds);
+  v1::AnalyzeRequest request;
+  *request.mutable_rules() = ToProto(position.rules());
+  SetSeconds(seconds, *request.mutable_time_limit());
+  for (const engine::Move move : position.moves())
+    SetCell(move.cell(), *request.add_moves());
+  return client.Analyze(request);
+}
+
 // For each number of moves played, the analysis of that position.
 absl::StatusOr<std::vector<v1::AnalyzeResponse>> AnalyzeAll(
-    const client::Client& client, const v1::GetStateResponse& state,
-    double seconds) {
-  v1::AnalyzeRequest request;
-  *request.mutable_rules() = state.game().rules();
-  SetSeconds(seconds, *request.mutable_time_limit());
-  for (const v1::PlayedMove& move : state.moves())
-    SetCell(CellOf(move), *request.add_moves());
-  std::vector<v1::AnalyzeResponse> analyses(state.moves_size() + 1);
+    const client::Client& client, Subject& subject, double seconds) {
+  ASSIGN_OR_RETURN(engine::Game position, PositionOf(subject.state));
+  const int moves = position.move_count();
+  std::vector<v1::AnalyzeResponse> analyses(moves + 1);
   const ProgressLine progress("analysing");
-  // From the end, so that the server's table helps with the harder positions.
-  for (int moves = state.moves_size(); moves >= 0; --moves) {
-    progress.Show(state.moves_size() - moves, state.moves_size());
-    const absl::StatusOr<v1::AnalyzeResponse> analysis =
-        client.Analyze(request);
-    if (client::ReasonOf(analysis.status()) == v1::REASON_GAME_OVER) {
-      analyses[moves].mutable_evaluation()->set_outcome(
-          state.game().status() == v1::GAME_STATUS_WIN ? v1::OUTCOME_LOSS
-                                                       : v1::OUTCOME_DRAW);
-    } else {
-      ASSIGN_OR_RETURN(analyses[moves], analysis);
-    }
-    if (moves > 0) request.mutable_moves()->RemoveLast();
-  }
+  // From the end, so that the bot's table helps with the harder positions.
+  do {
+    progress.Show(moves - position.move_count(), moves);
+    ASSIGN_OR_RETURN(analyses[position.move_count()],
+                     AnalyzePosition(client, subject, position, seconds));
+  } while (position.Undo());
   return analyses;
+}
+
+absl::StatusOr<v1::AnalyzeResponse> AnalyzeEachMove(
+    const client::Client& client, Subject& subject, double seconds) {
+  const ProgressLine progress("analysing");
+  progress.Show();
+  if (subject.bot) {
+    ASSIGN_OR_RETURN(const engine::Game position, PositionOf(subject.state));
+    return AnalyzeLocally(*subject.bot, position, /*each_move=*/true, seconds);
+  }
+  auto request = About<v1::AnalyzeRequest>(subject.state.game().game_id());
+  request.set_each_move(true);
+  SetSeconds(seconds, *request.mutable_time_limit());
+  return client.Analyze(request);
 }
 
 }  // namespace
 
 absl::Status Analyze(const client::Client& client, const Arguments& arguments) {
-  ASSIGN_OR_RETURN(
-      const auto state,
-      client.GetState(About<v1::GetStateRequest>(arguments.game_id)));
-  auto request = About<v1::AnalyzeRequest>(arguments.game_id);
-  request.set_each_move(true);
-  SetSeconds(arguments.time_limit, *request.mutable_time_limit());
-  v1::AnalyzeResponse analysis;
-  {
-    const ProgressLine progress("analysing");
-    progress.Show();
-    ASSIGN_OR_RETURN(analysis, client.Analyze(request));
-  }
+  ASSIGN_OR_RETURN(Subject subject, SubjectOf(client, arguments));
+  ASSIGN_OR_RETURN(const v1::AnalyzeResponse analysis,
+                   AnalyzeEachMove(client, subject, arguments.time_limit));
   if (arguments.json) return PrintJson(analysis);
-  std::map<engine::Cell, std::string> notes;
+  Notes notes;
   for (const v1::Evaluation& move : analysis.move_evaluations())
-    notes[CellOf(move.cell())] = Note(move);
-  std::cout << TitleText(state.game()) << "\n\n"
-            << BoardText(state.game(), notes) << StatusText(state.game()) << ' '
-            << EvaluationText(analysis.evaluation())
+    notes.cells[CellOf(move.cell())] = Note(move);
+  const v1::Game& game = subject.state.game();
+  std::cout << TitleText(game) << "\n\n"
+            << BoardText(game, subject.notation, notes) << StatusText(game)
+            << ' '
+            << EvaluationText(analysis.evaluation(), game, subject.notation)
             << ".\nW wins and L loses, in so many moves of both sides; D "
                "draws; ? is not proven.\n";
   return absl::OkStatus();
 }
 
 absl::Status Review(const client::Client& client, const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const auto state, FetchWithMoves(client, arguments.game_id));
-  if (state.game().players_size() != 2) {
-    return absl::InvalidArgumentError(
-        "only a game of two players can be reviewed");
-  }
+  ASSIGN_OR_RETURN(Subject subject, SubjectOf(client, arguments));
   ASSIGN_OR_RETURN(const auto analyses,
-                   AnalyzeAll(client, state, arguments.time_limit));
+                   AnalyzeAll(client, subject, arguments.time_limit));
+  const v1::GetStateResponse& state = subject.state;
   if (arguments.json) {
     for (int move = 0; move < state.moves_size(); ++move)
       RETURN_IF_ERROR(PrintJson(analyses[move]));
     return absl::OkStatus();
   }
-  std::cout << TitleText(state.game()) << "\n\n";
+  const v1::Game& game = state.game();
+  std::cout << TitleText(game) << "\n\n";
   for (int move = 0; move < state.moves_size(); ++move) {
     const v1::Evaluation& best = analyses[move].evaluation();
     const v1::Outcome reply = analyses[move + 1].evaluation().outcome();
     std::string remark(Waste(best.outcome(), reply));
     if (!remark.empty()) {
-      absl::StrAppend(&remark, ": ", EvaluationText(best));
+      absl::StrAppend(&remark, ": ",
+                      EvaluationText(best, game, subject.notation));
     } else if (best.outcome() == v1::OUTCOME_UNKNOWN ||
                reply == v1::OUTCOME_UNKNOWN) {
       remark = "   not proven";
     }
     std::cout << absl::StripTrailingAsciiWhitespace(absl::StrFormat(
                      "%3d. %s %-4s %s", move + 1, move % 2 == 0 ? "X" : "O",
-                     CellName(CellOf(state.moves(move))), remark))
+                     subject.notation.Name(CellOf(state.moves(move)),
+                                           RulesOf(game)),
+                     remark))
               << '\n';
   }
-  std::cout << StatusText(state.game()) << '\n';
+  std::cout << StatusText(game) << '\n';
   return absl::OkStatus();
 }
 

@@ -3,14 +3,15 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
+#include "client/cli/board.h"
 #include "client/client.h"
-#include "client/records/notation.h"
+#include "client/records/game_file.h"
+#include "service/referee/command.h"
 
 namespace tictactoe::cli {
 
-// Where `ttt play` plays: on the engine, or on a server.
+// Where `ttt play` plays: in this process, or on a server.
 class Table {
  public:
   virtual ~Table() = default;
@@ -21,23 +22,24 @@ class Table {
   // Readable when Look may have something new; -1 if only we change the game.
   virtual int changes() const { return -1; }
 
-  virtual absl::Status Move(const std::string& player_id, Spot spot) = 0;
-  virtual absl::Status Undo(const std::string& player_id) = 0;
-  virtual absl::Status Resign(const std::string& player_id) = 0;
-  virtual absl::Status Answer(const std::string& player_id,
-                              int64_t offer_version, bool accept) = 0;
-  virtual absl::StatusOr<v1::Evaluation> Hint() = 0;
+  // On the legal moves of a game that Look has just given.
+  virtual Notes NotesOn(const v1::Game& game) = 0;
+
+  // Any action that a seated player may take.
+  virtual absl::Status Do(const std::string& player_id,
+                          const Action& action) = 0;
+
+  // Whether the referee would take an undo from the player now.
+  virtual bool MayUndo(const std::string& player_id) = 0;
+
+  virtual absl::StatusOr<v1::AnalyzeResponse> Hint() = 0;
+  virtual absl::StatusOr<GameFile> File() = 0;
 };
 
-// `setup` has its players, and its rules resolved.
 absl::StatusOr<std::unique_ptr<Table>> NewLocalTable(
     const v1::CreateGameRequest& setup);
 
 std::unique_ptr<Table> NewRemoteTable(client::Client client, v1::Game game);
-
-// Talks to the people with `our_ids` on the standard streams, until the game or
-// the input ends.
-absl::Status PlayAt(Table& table, const std::vector<std::string>& our_ids);
 
 }  // namespace tictactoe::cli
 

@@ -1,52 +1,23 @@
 #include "client/cli/view.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <set>
+#include <utility>
 
-#include "absl/strings/str_format.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/time/time.h"
+#include "client/cli/board.h"
 #include "client/cli/convert.h"
-#include "client/records/notation.h"
+#include "client/records/printable.h"
+#include "client/records/rules_text.h"
 
 namespace tictactoe::cli {
 namespace {
 
-constexpr std::string_view kFaint = "2";
-
-std::string Painted(std::string_view style, std::string_view text) {
-  static const bool kColour = [] {
-    const char* no_colour = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
-    return isatty(STDOUT_FILENO) == 1 &&
-           (no_colour == nullptr || *no_colour == '\0') &&
-           (terminal == nullptr || std::string_view(terminal) != "dumb");
-  }();
-  if (!kColour || style.empty()) return std::string(text);
-  return absl::StrCat("\x1b[", style, "m", text, "\x1b[0m");
-}
-
-std::string_view StyleOf(char mark) {
-  constexpr std::array<std::string_view, 8> kStyles = {
-      "1;31", "1;36", "1;33", "1;32", "1;35", "1;34", "1;37", "1;91"};
-  const size_t seat = std::string_view("XOABCDEF").find(mark);
-  return seat < kStyles.size() ? kStyles[seat] : kFaint;
-}
-
-std::string Centred(std::string_view text, size_t width) {
-  std::string padded((width - std::min(width, text.size())) / 2, ' ');
-  padded += text;
-  padded.resize(std::max(width, padded.size()), ' ');
-  return padded;
-}
-
 std::string NameText(const v1::Player& player) {
-  std::string mark =
-      Painted(StyleOf(player.mark()[0]), Printable(player.mark()));
+  std::string mark = MarkText(player.mark());
   if (player.player_id() == player.mark()) return mark;
   return absl::StrCat(
       player.open() ? "(open seat)" : Printable(player.player_id()), " (", mark,
@@ -88,47 +59,6 @@ std::string TermsText(const Terms& terms) {
 
 }  // namespace
 
-std::string BoardText(const v1::Game& game,
-                      const std::map<engine::Cell, std::string>& notes) {
-  const int cols = game.rules().cols();
-  size_t width = 3;
-  for (const auto& [cell, note] : notes)
-    width = std::max(width, (note.size() + 2) | 1);
-  std::set<engine::Cell> line;
-  for (const v1::Cell& cell : game.winning_line()) line.insert(CellOf(cell));
-
-  std::string letters = "    ";
-  std::string numbers = "    ";
-  for (int col = 0; col < cols; ++col) {
-    letters += Centred(ColumnLetters(col), width);
-    numbers += Centred(absl::StrCat(col), width);
-  }
-  std::string text = letters + "\n";
-  for (int row = 0; row < game.board_size(); ++row) {
-    absl::StrAppendFormat(&text, "%3d ", row + 1);
-    for (engine::Cell cell = {row, 0}; const char mark : game.board(row)) {
-      std::string shown = Printable(std::string(1, mark));
-      std::string style(StyleOf(mark));
-      if (line.contains(cell)) {
-        shown = absl::StrCat("*", shown, "*");
-        style += ";7";
-      } else if (game.has_last_move() && CellOf(game.last_move()) == cell) {
-        shown = absl::StrCat("[", shown, "]");
-      } else if (notes.contains(cell)) {
-        shown = notes.at(cell);
-        style = shown.starts_with('W') ? "32" : "";
-      }
-      text += Painted(style, Centred(shown, width));
-      ++cell.col;
-    }
-    absl::StrAppend(&text, Painted(kFaint, absl::StrCat(" ", row)), "\n");
-  }
-  const std::string_view legend =
-      game.rules().gravity() ? "   column b = 1" : "   b1 = 0,1 (row,col)";
-  return absl::StrCat(text, Painted(kFaint, absl::StrCat(numbers, legend)),
-                      "\n");
-}
-
 std::string StatusText(const v1::Game& game) {
   std::string text;
   if (game.status() == v1::GAME_STATUS_WAITING) {
@@ -159,19 +89,17 @@ std::string StatusText(const v1::Game& game) {
 }
 
 std::string TitleText(const v1::Game& game) {
-  const v1::Rules& rules = game.rules();
-  return absl::StrFormat(
-      "%s%s%d×%d, %s%d in a row%s: %s", Printable(game.game_id()),
-      game.game_id().empty() ? "" : "  ", rules.rows(), rules.cols(),
-      rules.exact_length() ? "exactly " : "", rules.win_length(),
-      rules.gravity() ? ", gravity" : "",
+  return absl::StrCat(
+      Printable(game.game_id()), game.game_id().empty() ? "" : "  ",
+      RulesText(RulesOf(game)), ": ",
       absl::StrJoin(game.players(), " vs ",
                     [](std::string* out, const v1::Player& player) {
                       *out += NameText(player);
                     }));
 }
 
-std::string EventText(const v1::Event& event) {
+std::string EventText(const v1::Event& event, const v1::Game& game,
+                      const Notation& notation) {
   const std::string who = Printable(event.player_id());
   switch (event.kind_case()) {
     case v1::Event::kCreated:
@@ -179,7 +107,9 @@ std::string EventText(const v1::Event& event) {
     case v1::Event::kJoined:
       return who + " joins.";
     case v1::Event::kMoved:
-      return absl::StrCat(who, " plays ", CellName(CellOf(event.moved())), ".");
+      return absl::StrCat(who, " plays ",
+                          notation.Name(CellOf(event.moved()), RulesOf(game)),
+                          ".");
     case v1::Event::kUndone:
       return absl::StrCat(who, " takes the game back to move ",
                           event.undone().to_move_count(), ".");
@@ -210,8 +140,10 @@ std::string EventText(const v1::Event& event) {
   return "The game changes.";
 }
 
-std::string EvaluationText(const v1::Evaluation& evaluation) {
-  const std::string cell = CellName(CellOf(evaluation.cell()));
+std::string EvaluationText(const v1::Evaluation& evaluation,
+                           const v1::Game& game, const Notation& notation) {
+  const std::string cell =
+      notation.Name(CellOf(evaluation.cell()), RulesOf(game));
   const std::string distance =
       evaluation.plies() <= 1
           ? ""
@@ -226,6 +158,45 @@ std::string EvaluationText(const v1::Evaluation& evaluation) {
     default:
       return cell + " looks best, though nothing is proven";
   }
+}
+
+std::string NumberedColumnText(std::string_view typed, const v1::Game& game,
+                               const Notation& notation) {
+  const std::optional<Written> written = ParseWritten(typed);
+  if (!game.rules().gravity() || notation.count_from || !written ||
+      written->lettered || written->row) {
+    return "";
+  }
+  return absl::StrCat("Numbers count from 0, so ", written->col, " is column ",
+                      notation.ColumnLabel(written->col),
+                      "; --count-from 1 numbers the columns from 1.");
+}
+
+ErrorText TextOf(const absl::Status& error) {
+  const std::pair<std::string, std::string> parts =
+      absl::StrSplit(error.message(), absl::MaxSplits(": ", 1));
+  v1::Reason reason = v1::REASON_UNSPECIFIED;
+  if (!v1::Reason_Parse("REASON_" + parts.first, &reason))
+    return {"", std::string(error.message())};
+  // The service counts cells as the protos do, which the board may not.
+  using enum engine::Legality;
+  for (const auto& [about, legality] :
+       {std::pair(v1::REASON_OUT_OF_BOUNDS, kOutOfBounds),
+        {v1::REASON_CELL_OCCUPIED, kOccupied},
+        {v1::REASON_COLUMN_FULL, kColumnFull},
+        {v1::REASON_CELL_UNSUPPORTED, kUnsupported}}) {
+    if (reason == about)
+      return {parts.first, std::string(engine::Describe(legality))};
+  }
+  // And it advises programmers.
+  return {
+      parts.first,
+      absl::StrReplaceAll(parts.second,
+                          {{"see JoinGame", "ttt play GAME --as NAME takes it"},
+                           {"only DeleteMatch deletes",
+                            "only ttt delete --match MATCH deletes"},
+                           {"as \"authorization: Bearer ...\"", "with --token"},
+                           {"the same request_id", "the same --request-id"}})};
 }
 
 }  // namespace tictactoe::cli

@@ -1,20 +1,15 @@
 #ifndef CLIENT_CLI_VIEW_H_
 #define CLIENT_CLI_VIEW_H_
 
-#include <map>
 #include <string>
+#include <string_view>
 
-#include "engine/move.h"
+#include "absl/status/status.h"
+#include "client/records/notation.h"
 #include "tictactoe/v1/game_service.pb.h"
 
-// Games as text for people. Whatever came from others is made Printable.
+// Games in words for people. Whatever came from others is made Printable.
 namespace tictactoe::cli {
-
-// The board, with both kinds of coordinates around it, [X] for the last move
-// and *X* for the winning line. `notes` go into free cells. It has colour if
-// standard output is a terminal and NO_COLOR is not set.
-std::string BoardText(const v1::Game& game,
-                      const std::map<engine::Cell, std::string>& notes = {});
 
 // Who is to move, or who has won and how; and the offer, if one is open.
 std::string StatusText(const v1::Game& game);
@@ -22,10 +17,24 @@ std::string StatusText(const v1::Game& game);
 // One line: the id, the rules and the players.
 std::string TitleText(const v1::Game& game);
 
-std::string EventText(const v1::Event& event);
+std::string EventText(const v1::Event& event, const v1::Game& game,
+                      const Notation& notation);
 
 // Such as "b2 wins in 3 moves".
-std::string EvaluationText(const v1::Evaluation& evaluation);
+std::string EvaluationText(const v1::Evaluation& evaluation,
+                           const v1::Game& game, const Notation& notation);
+
+// If a column was typed as a number that the board does not show, which column
+// that is. Otherwise empty.
+std::string NumberedColumnText(std::string_view typed, const v1::Game& game,
+                               const Notation& notation);
+
+// An error in a player's terms. It has yet to be made Printable.
+struct ErrorText {
+  std::string reason;  // A refusal's, such as "CELL_OCCUPIED".
+  std::string words;
+};
+ErrorText TextOf(const absl::Status& error);
 
 }  // namespace tictactoe::cli
 

@@ -1,6 +1,4 @@
-#include "tests/support/api.h"
-#include "tests/support/expect.h"
-#include "tests/support/programs.h"
+#include "tests/e2e/ttt.h"
 
 namespace tictactoe::test {
 namespace {
@@ -8,42 +6,6 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
-
-TEST(LocalPlayTest, TwoPeoplePlayFromAPipe) {
-  const Finished play =
-      RunToEnd({"client/ttt", "play", "--people", "2"},
-               "help\na1\nzz9x\na1\n1,0\nundo\nA2\r\nb1\nb2\nhint\nc1\n");
-  EXPECT_EQ(play.code, 0);
-  EXPECT_THAT(play.out,
-              AllOf(HasSubstr("resign"), HasSubstr("is not a cell"),
-                    HasSubstr("the cell is taken"), HasSubstr("c1 wins."),
-                    HasSubstr("  1 *X**X**X* 0\n"), HasSubstr("X wins."),
-                    Not(HasSubstr("\x1b"))));
-}
-
-TEST(LocalPlayTest, ABotAnswersUnderGravity) {
-  EXPECT_THAT(RunToEnd({"client/ttt", "play", "--preset", "connect-four",
-                        "--bot", "best", "--second"},
-                       "resign\n")
-                  .out,
-              AllOf(HasSubstr("Last move: d6"),
-                    HasSubstr("bot1 (X) wins by resignation")));
-}
-
-class TttTest : public testing::Test {
- protected:
-  Arguments Command(Arguments arguments) {
-    arguments.insert(arguments.begin(),
-                     {"env", "TTT_SERVER=" + server_.address(), "client/ttt"});
-    return arguments;
-  }
-  Finished Ttt(Arguments arguments, std::string_view input = "") {
-    return RunToEnd(Command(std::move(arguments)), input);
-  }
-
-  Server server_;
-  client::Client client_ = Connect(server_.address());
-};
 
 TEST_F(TttTest, ExitCodesTellFailuresApart) {
   EXPECT_EQ(Ttt({"new", "g"}).code, 0);
@@ -53,27 +15,12 @@ TEST_F(TttTest, ExitCodesTellFailuresApart) {
   EXPECT_EQ(refused.code, 1);
   EXPECT_THAT(refused.err, HasSubstr("CELL_OCCUPIED"));
   EXPECT_EQ(Ttt({"move", "g", "b"}).code, 2);
-  EXPECT_EQ(Ttt({"mvoe"}).code, 2);
   EXPECT_EQ(Ttt({"undo", "g"}).code, 0);
   EXPECT_THAT(Ttt({"show", "g", "--at", "2"}).out, HasSubstr("[X]"));
   EXPECT_THAT(Ttt({"replay", "g"}).out,
               HasSubstr("3. X takes the game back to move 0."));
   server_.process().Stop();
   EXPECT_EQ(Ttt({"show", "g", "--timeout", "0.2"}).code, 3);
-}
-
-TEST_F(TttTest, TwoSeatsAndAWatcherFollowOneGameLive) {
-  ASSERT_OK(
-      client_.CreateGame(Text("game_id: 'g' undo_window {} players: [{ "
-                              "player_id: 'ann' }, { open: true }]")));
-  Process watcher(Command({"watch", "g", "--after", "1"}));
-  Process ann(Command({"play", "g", "--as", "ann"}), "a1\nb1\nc1\n");
-  EXPECT_THAT(Ttt({"play", "g", "--as", "bob"}, "a2\nb2\n").out,
-              HasSubstr("ann (X) wins."));
-  EXPECT_EQ(ann.Wait(), 0);
-  EXPECT_EQ(watcher.Wait(), 0);
-  EXPECT_THAT(watcher.out(),
-              AllOf(HasSubstr("bob joins."), HasSubstr("ann plays c1.")));
 }
 
 TEST_F(TttTest, ListFollowsPagesAndNamesCannotDriveTheTerminal) {
@@ -85,37 +32,79 @@ TEST_F(TttTest, ListFollowsPagesAndNamesCannotDriveTheTerminal) {
   EXPECT_THAT(listed, HasSubstr("a\\u202eb"));
 }
 
-TEST_F(TttTest, AnalyzeAndReviewShowWhatIsProven) {
-  ASSERT_EQ(Ttt({"import", "-", "--id", "g"}, "b2 b1 b3").code, 0);
-  EXPECT_THAT(Ttt({"review", "g"}).out,
-              AllOf(HasSubstr("2. O b1   ?  threw away a draw"),
-                    HasSubstr("3. X b3   ?  threw away a win")));
-  EXPECT_THAT(Ttt({"analyze", "g"}).out, HasSubstr("  D  "));
+TEST(TttUsageTest, AnUnknownCommandIsNamed) {
+  const Finished unknown = LocalTtt({"--json", "mvoe\x1b", "g", "b1"});
+  EXPECT_EQ(unknown.code, 2);
+  EXPECT_THAT(unknown.err, HasSubstr(R"(unknown command "mvoe\u001b")"));
+  EXPECT_THAT(LocalTtt({"move"}).err, HasSubstr("see ttt move --help"));
+  EXPECT_EQ(LocalTtt({"play", "--help"}).code, 0);
 }
 
-TEST_F(TttTest, ImportReadsWhatExportWrote) {
-  ASSERT_OK(client_.CreateGame(
-      Text(R"(game_id: "g" label: "# 1" rules { preset: PRESET_CONNECT_FOUR }
-      players: [{ player_id: " a \"b\", " }, { player_id: "é" }, { player_id: "c" }])")));
-  ASSERT_OK(PlayAll(client_, "g", "53 43"));
-  ASSERT_OK(client_.Resign(Text("game_id: 'g' player_id: 'c'")));
-  ASSERT_OK(PlayAll(client_, "g", "33"));
-  const std::string exported = Ttt({"export", "g"}).out;
-  EXPECT_THAT(Ttt({"import", "-", "--id", "copy", "--json"}, exported).out,
-              HasSubstr(R"("moveCount":3)"));
-  EXPECT_EQ(Ttt({"export", "copy"}).out, exported);
-  EXPECT_EQ(
-      Ttt({"import", "-", "--id", "drawn"}, exported + "draw: agreed\n").code,
-      0);
-  EXPECT_EQ(Ttt({"export", "drawn"}).out, exported + "draw: agreed\n");
+TEST_F(TttTest, NewTakesEverySetting) {
+  ASSERT_EQ(Ttt({"new", "g", "--preset=connect-four", "--variant=misere",
+                 "--initial-moves", "4 d5", "--count-from=1", "--metadata",
+                 "room=a=b", "--first-move=600"})
+                .err,
+            "");
+  EXPECT_HAS(State("g"), R"(game { initial_move_count: 2
+      rules { variant: VARIANT_MISERE } last_move { row: 4 col: 3 }
+      metadata { key: "room" value: "a=b" } clock { first_move { seconds: 600 } } })");
+  Ttt({"new", "late", "-p", "a", "-p", "open", "--join-timeout=0.01"});
+  EXPECT_HAS(FinalGame(client_, "late"), "end_reason: END_REASON_EXPIRED");
+  EXPECT_THAT(Ttt({"new", "--metadata=k"}).err, HasSubstr("KEY=VALUE"));
+  EXPECT_THAT(Ttt({"new", "--variant=renju", "--rows=9"}).err,
+              HasSubstr("rows must be 15 in renju"));
 }
 
-TEST_F(TttTest, ABadImportNamesTheLineAndLeavesNoGame) {
-  const Finished import = Ttt({"import", "-"}, "a1\nb2\n\na1\n");
-  EXPECT_EQ(import.code, 2);
-  EXPECT_THAT(import.err,
-              AllOf(HasSubstr("line 4"), HasSubstr("the cell is taken")));
-  EXPECT_EQ(Ttt({"list"}).out, "");
+TEST_F(TttTest, ResignEndResultsAndDelete) {
+  for (const char* id : {"a", "b", "c", "d"})
+    Ttt({"new", id, "-p", "ann", "-p", "bob", "--label=cup"});
+  EXPECT_THAT(Ttt({"resign", "a"}).err, HasSubstr("--as"));
+  EXPECT_THAT(Ttt({"resign", "a", "--as=bob"}).out,
+              HasSubstr("ann (X) wins by resignation"));
+  EXPECT_THAT(Ttt({"end", "c", "--winner=bob", "--note=late"}).out,
+              HasSubstr("bob (O) wins by a ruling"));
+  const Finished results = Ttt({"results", "--label=cup"});
+  EXPECT_THAT(results.out, testing::MatchesRegex("a  [^\n]*\nc  [^\n]*\n"));
+
+  EXPECT_EQ(Ttt({"end", "b"}).code, 2);
+  EXPECT_EQ(Ttt({"end", "b", "--draw", "--abort"}).code, 2);
+  EXPECT_THAT(Ttt({"end", "b", "--abort"}).out, HasSubstr("Aborted"));
+  const size_t flag = results.err.find("--cursor");
+  const std::string cursor =
+      results.err.substr(flag, results.err.size() - flag - 1);
+  EXPECT_THAT(Ttt({"results", "--label=cup", cursor}).out,
+              testing::MatchesRegex("b  [^\n]*\n"));
+  Process follower(Command({"results", "--follow"}));
+  Ttt({"end", "d", "--draw"});
+  EXPECT_TRUE(Eventually([&] {
+    return follower.out().find("Draw by a ruling") != std::string::npos;
+  }));
+
+  EXPECT_EQ(Ttt({"delete", "a", "--expected-version=1"}).code, 1);
+  EXPECT_EQ(Ttt({"delete", "a"}).out, "a is deleted.\n");
+  EXPECT_EQ(Verdict(State("a")), "GAME_NOT_FOUND");
+}
+
+TEST_F(TttTest, ListFiltersByTurnAndTurnsRound) {
+  Ttt({"new", "a", "-p", "ann", "-p", "bob"});
+  Ttt({"new", "b", "-p", "bob", "-p", "ann"});
+  EXPECT_THAT(Ttt({"list", "--next-player=bob"}).out,
+              testing::MatchesRegex("b  [^\n]*\n"));
+  EXPECT_THAT(Ttt({"list", "--newest-first"}).out,
+              testing::MatchesRegex("b  [^\n]*\na  [^\n]*\n"));
+}
+
+TEST_F(TttTest, RefusalsNameCommandsAndNoCalls) {
+  Ttt({"new", "g", "-p", "ann", "-p", "open"});
+  EXPECT_EQ(Ttt({"move", "g", "a1"}).err,
+            "ttt: GAME_NOT_STARTED: a seat is still open; ttt play GAME --as "
+            "NAME takes it\n");
+  const auto match = client_.CreateMatch(Text("match_id: 'm' rounds: 2"));
+  ASSERT_OK(match);
+  EXPECT_THAT(Ttt({"delete", match->match().game_ids(0)}).err,
+              AllOf(HasSubstr("ttt delete --match"), Not(HasSubstr("Match"))));
+  EXPECT_EQ(Ttt({"delete", "--match", "m"}).code, 0);
 }
 
 }  // namespace

@@ -33,7 +33,9 @@ const std::map<std::string, std::string> kRooms = {
     {"service/server/", "THREADS|base/|service/|PROTOBUF|prometheus/"},
     {"client/", "THREADS|base/|PROTOBUF|GRPC"},
     {"client/records/", "base/|engine/"},
-    {"client/cli/", "THREADS|base/|engine/|client/|PROTOBUF|CLI/"}};
+    {"client/cli/",
+     "THREADS|base/|engine/|client/|PROTOBUF|CLI/|histedit.h|service/referee/"
+     "|service/api/(parse_settings|render).h"}};
 
 // Any file may include these, apart from what stands for THREADS.
 const std::regex kCommon(

@@ -20,6 +20,7 @@ _LIBRARIES = {
     "gtest": ["gmock_main", "gmock"],
     "icu": ["icu-i18n", "icu-uc"],
     "jemalloc": ["jemalloc"],
+    "libedit": ["libedit"],
     "libpq": ["libpq"],
     "prometheus": ["prometheus-cpp-core"],
     "protobuf": ["protobuf"],

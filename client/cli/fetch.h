@@ -1,0 +1,32 @@
+#ifndef CLIENT_CLI_FETCH_H_
+#define CLIENT_CLI_FETCH_H_
+
+#include <string_view>
+
+#include "client/cli/board.h"
+#include "client/client.h"
+#include "client/records/game_file.h"
+
+// Reading a game and its past from a server.
+namespace tictactoe::cli {
+
+absl::StatusOr<v1::Game> FetchGame(const client::Client& client,
+                                   std::string_view game_id);
+absl::StatusOr<v1::GetStateResponse> FetchWithMoves(
+    const client::Client& client, std::string_view game_id);
+
+// `state` has its moves.
+absl::StatusOr<GameFile> FetchFile(const client::Client& client,
+                                   const v1::GetStateResponse& state);
+
+// The notes on the game's legal moves. They only help, so a failure gives none.
+Notes FetchNotes(const client::Client& client, const v1::Game& game);
+
+// Calls `visit` for each event from the first up to the game's version.
+absl::Status ForEachEvent(
+    const client::Client& client, const v1::Game& game,
+    absl::FunctionRef<void(const v1::WatchGameResponse&)> visit);
+
+}  // namespace tictactoe::cli
+
+#endif  // CLIENT_CLI_FETCH_H_

@@ -1,0 +1,92 @@
+#include <fcntl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <optional>
+
+#include "tests/e2e/ttt.h"
+
+namespace tictactoe::test {
+namespace {
+
+// A program whose standard streams are a pseudo-terminal.
+class Terminal {
+ public:
+  explicit Terminal(Arguments command) {
+    EXPECT_EQ(unlockpt(keyboard_), 0);
+    command.insert(
+        command.begin(),
+        {"sh", "-c", R"(TERM=xterm NO_COLOR=1 exec "$@" <"$0" >"$0" 2>&1)",
+         ptsname(keyboard_)});
+    process_.emplace(command);
+  }
+  ~Terminal() { close(keyboard_); }
+
+  void Type(std::string_view keys) const {
+    EXPECT_EQ(write(keyboard_, keys.data(), keys.size()), std::ssize(keys));
+  }
+
+  // Whether `text` comes, after all that was awaited before.
+  bool Shows(std::string_view text) {
+    return Eventually([&] {
+      std::array<char, 4096> bytes;
+      const ssize_t count = read(keyboard_, bytes.data(), bytes.size());
+      if (count > 0) unread_.append(bytes.data(), count);
+      const size_t at = unread_.find(text);
+      if (at != std::string::npos) unread_.erase(0, at + text.size());
+      return at != std::string::npos;
+    });
+  }
+
+  bool Echoes() const {
+    termios settings;
+    return tcgetattr(keyboard_, &settings) == 0 &&
+           (settings.c_lflag & ECHO) != 0;
+  }
+
+  // Until the editor has the terminal.
+  bool Prompts() {
+    return Shows("> ") && Eventually([&] { return !Echoes(); });
+  }
+
+  Process& process() { return *process_; }
+
+ private:
+  const int keyboard_ =
+      posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+  std::optional<Process> process_;
+  std::string unread_;
+};
+
+TEST(TerminalTest, ArrowKeysEditAndRecall) {
+  Terminal terminal({"client/ttt", "play", "--people=2"});
+  ASSERT_TRUE(terminal.Prompts());
+  terminal.Type("2\x1b[Db\x1b[C\n");
+  ASSERT_TRUE(terminal.Shows("Last move: b2."));
+  ASSERT_TRUE(terminal.Prompts());
+  terminal.Type(
+      "\x1b[A\x7f"
+      "3\n");
+  ASSERT_TRUE(terminal.Shows("Last move: b3."));
+  ASSERT_TRUE(terminal.Prompts());
+  EXPECT_EQ(terminal.process().Stop(SIGINT), 128 + SIGINT);
+  EXPECT_TRUE(terminal.Echoes());
+}
+
+TEST_F(TttTest, WhatIsHalfTypedOutlastsTheOpponentsMove) {
+  Ttt({"new", "g"});
+  Terminal terminal(Command({"play", "g", "--as=O"}));
+  ASSERT_TRUE(terminal.Shows("X to move."));
+  ASSERT_TRUE(Eventually([&] { return !terminal.Echoes(); }));
+  terminal.Type("c");
+  ASSERT_TRUE(terminal.Shows("c"));
+  ASSERT_OK(PlayAll(client_, "g", "11"));
+  ASSERT_TRUE(terminal.Prompts());
+  terminal.Type("3\n");
+  EXPECT_TRUE(terminal.Shows("Last move: c3."));
+}
+
+}  // namespace
+}  // namespace tictactoe::test
