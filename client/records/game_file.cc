@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
@@ -63,6 +64,10 @@ absl::StatusOr<Reading> Read(Lines lines, const ReadOptions& options) {
     record.notation.row_one = RowOne::kBottom;
   }
   ASSIGN_OR_RETURN(GameFile file, record.Judge());
+  if (!file.steps.empty() && !file.steps.back().cell &&
+      record.steps.back().unless_over) {
+    record.remarks.emplace_back("its result taken as a resignation");
+  }
   return Reading{std::move(file), record.notation, TakenAs(record, options)};
 }
 
@@ -105,7 +110,7 @@ absl::StatusOr<Reading> ReadGame(std::string_view bytes,
       texts.ok() ? Read(lines, options) : texts.status();
   if (reading.ok()) return reading;
   const std::string flags = FlagsThatFit(lines, options);
-  if (!flags.empty()) {
+  if (!flags.empty() && !absl::StrContains(reading.status().message(), flags)) {
     return absl::InvalidArgumentError(absl::StrCat(
         reading.status().message(), ". It is a legal game with", flags));
   }

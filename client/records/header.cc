@@ -91,29 +91,39 @@ Header Name(std::string_view row, char separator, std::string_view next,
   return header;
 }
 
+// How surely the row is this header, and no title. 0 if it is not.
+int Rank(const Header& header, std::string_view next, bool named_by_user) {
+  if (header.cols.empty()) return 0;
+  const Words& names = header.names;
+  const bool fits = next.empty() || header.FieldsOf(next).has_value();
+  const bool spaced = header.separator == ' ';
+  if (!header.rows.empty()) {
+    if (header.rows == header.cols) return 0;
+    // Two names make a header above a damaged row too, unless in a sentence.
+    return fits ? 3 : (spaced && names.size() > 2 ? 0 : 2);
+  }
+  // One name can be a word of a title, such as "Column drops", or part of a
+  // header that has another separator.
+  const bool phrase =
+      spaced ? Called(names, {"move", "ply", "turn", "player", "mark", "col",
+                              "column", "cell", "square"})
+                       .size() < names.size()
+             : names.size() == 1 &&
+                   names[0].find_first_of(kSeparators) != std::string::npos;
+  return fits && (!phrase || named_by_user) ? 1 : 0;
+}
+
 }  // namespace
 
 std::optional<Header> Header::Of(std::string_view row, std::string_view next,
                                  const ReadOptions& options) {
   std::optional<Header> best;
-  // Both fields by name are a header even if the next row is damaged, unless
-  // they are words of a sentence.
-  const auto rank = [&](const Header& header) {
-    const bool both = !header.rows.empty() && header.rows != header.cols;
-    const bool fits = next.empty() || header.FieldsOf(next).has_value();
-    const bool firm = header.separator != ' ' || header.names.size() <= 2;
-    if (header.cols.empty() || !(fits || (both && firm))) return 0;
-    if (!both && !header.rows.empty()) return 0;
-    // Alone, it must be the very name: "Column game" is a title.
-    if (header.names.size() == 1 && WordsOfName(row).size() > 1 &&
-        options.col_field.empty()) {
-      return 0;
-    }
-    return 1 + (both ? 2 : 0) + (fits ? 1 : 0);
-  };
+  int best_rank = 0;
   for (const char separator : kSeparators) {
     const Header header = Name(row, separator, next, options);
-    if (rank(header) > (best ? rank(*best) : 0)) best = header;
+    const int rank = Rank(header, next, !options.col_field.empty());
+    if (rank > best_rank) best = header;
+    best_rank = std::max(best_rank, rank);
   }
   return best;
 }

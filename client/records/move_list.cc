@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
@@ -95,17 +96,20 @@ bool IsLegal(const absl::StatusOr<Record>& record) {
 absl::StatusOr<Record> ReadUnderGravity(Lines lines, const Record& empty) {
   int twos = 0;
   int others = 0;
+  std::vector<Line> ungrouped;  // In "1. 5;3" the space binds more tightly.
   for (const Line& line : lines) {
     for (const Words& group : GroupsOf(line.text)) {
       const auto numbers = std::ranges::count_if(
           group, [](auto& word) { return ParseNumber(word).has_value(); });
       if (numbers > 0) ++(numbers == 2 ? twos : others);
     }
+    ungrouped.push_back({line.number, absl::StrJoin(WordsOf(line.text), " ")});
   }
   absl::StatusOr<Record> as_cells = ReadAs(lines, /*pairs=*/true, empty);
   if (others == 0 && twos != 1) return as_cells;
   absl::StatusOr<Record> as_columns = ReadAs(lines, /*pairs=*/false, empty);
-  if (!IsLegal(as_cells)) return twos < 2 ? as_columns : as_cells;
+  if (!IsLegal(ReadAs(ungrouped, /*pairs=*/true, empty)))
+    return twos < 2 ? as_columns : as_cells;
   if (!IsLegal(as_columns)) return as_cells;
   return ErrorAt(
       lines[0].number,

@@ -1,8 +1,10 @@
 #include "client/records/notation.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -56,17 +58,17 @@ std::string ColumnLetters(int col) {
 }
 
 std::optional<int> ParseNumber(std::string_view word) {
-  if (word.ends_with('0')) {
-    const size_t point = word.find_last_not_of('0');
-    if (point != std::string_view::npos && word[point] == '.')
-      word = word.substr(0, point);
-  }
-  int number = 0;
-  if (word.size() > 9 || !std::ranges::all_of(word, absl::ascii_isdigit) ||
-      !absl::SimpleAtoi(word, &number)) {
+  // "1." numbers a move, and "1e4" is that with a cell.
+  const size_t other = word.find_first_not_of("0123456789.");
+  const bool plain = other == std::string_view::npos ||
+                     absl::StartsWithIgnoreCase(word.substr(other), "e+");
+  double number = 0;
+  if (!plain || other == 0 || word.starts_with('.') || word.ends_with('.') ||
+      !absl::SimpleAtod(word, &number) || number >= 1e9 ||
+      number != std::trunc(number)) {
     return std::nullopt;
   }
-  return number;
+  return static_cast<int>(number);
 }
 
 std::optional<Written> ParseLettered(std::string_view word) {

@@ -59,7 +59,7 @@ struct Notation {
 // a to z, then aa, ab and so on.
 std::string ColumnLetters(int col);
 
-// Digits, few enough to fit. A spreadsheet's 2.0 is 2.
+// A whole number without a sign, which programs may write as 2.0 or 2e+00.
 std::optional<int> ParseNumber(std::string_view word);
 
 // One or two letters in either case, and perhaps a row number.

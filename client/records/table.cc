@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -36,6 +37,10 @@ using Rows = std::vector<Row>;
 bool HasContent(const Line& line) {
   return !WordsOf(line.text).empty() &&
          line.text.find_first_not_of("-+=:| ") != std::string::npos;
+}
+
+bool IsTotal(const std::string& field) {
+  return absl::EqualsIgnoreCase(field, "total");
 }
 
 std::optional<Table> FindTable(Lines lines, const ReadOptions& options,
@@ -179,6 +184,8 @@ absl::Status ReadTable(Lines lines, const ReadOptions& options,
                 "a table with rows under \"%s\" and columns under \"%s\"",
                 header.names[header.rows[0]], col);
   if (games.empty()) return absl::OkStatus();
+  if (std::ranges::any_of(games[chosen].back().fields, IsTotal))
+    return ErrorAt(games[chosen].back().line, "a row of totals is no move");
   for (const Row& row : games[chosen]) {
     ASSIGN_OR_RETURN(const Written cell, CellIn(row, header, record));
     record.steps.push_back({row.line, cell});

@@ -1,6 +1,8 @@
 #include "client/records/titles.h"
 
 #include <algorithm>
+#include <initializer_list>
+#include <span>
 #include <string>
 
 #include "absl/strings/ascii.h"
@@ -14,6 +16,11 @@ namespace tictactoe::cli {
 namespace {
 
 bool IsNumber(const std::string& word) { return ParseNumber(word).has_value(); }
+
+bool HasAny(std::span<const std::string> words,
+            std::initializer_list<std::string_view> wanted) {
+  return std::ranges::find_first_of(words, wanted) != words.end();
+}
 
 // However it counts.
 bool OnBoard(std::optional<Written> cell, const engine::Rules& rules) {
@@ -46,9 +53,9 @@ bool HoldsColumn(const Words& words, const engine::Rules& rules) {
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     // "Game 7" is a title, and so is "A draw".
-    const bool counts_games =
-        i > 0 && (words[i - 1] == "game" || words[i - 1] == "round");
-    if (counts_games) continue;
+    if (i > 0 &&
+        HasAny({&words[i - 1], 1}, {"game", "match", "round", "player"}))
+      continue;
     if (IsRunOfColumns(word, '1', std::min(rules.cols, 9))) return true;
     if (words.size() == 1 && IsRunOfColumns(word, 'a', rules.cols)) return true;
     if (!OnBoard(ParseWritten(word), rules)) continue;
@@ -66,6 +73,15 @@ bool IsProse(std::string_view word) {
   return word.size() > 2 && word[0] != '\xef' && !ParseLettered(word) &&
          !IsCaption(word) &&
          std::ranges::any_of(word, [](unsigned char c) { return c >= 'A'; });
+}
+
+// Spaces part any words, so only their sense tells them from a header.
+bool IsPhrase(const Words& words) {
+  return words.back() == "game" ||
+         HasAny(words,
+                {"a", "on", "connect", "gomoku", "renju", "tic-tac-toe"}) ||
+         std::ranges::any_of(words,
+                             [](auto& word) { return word.ends_with(':'); });
 }
 
 bool NamesColumnFirst(const Words& words) {
@@ -112,7 +128,7 @@ bool MayBeHeader(std::string_view line, std::string_view first_moves) {
   // A field's name is neither a number nor "vs".
   const Words words = WordsOf(text);
   if (words.empty() || std::ranges::any_of(words, IsNumber) ||
-      std::ranges::count(words, "vs") + std::ranges::count(words, "vs.") > 0) {
+      HasAny(words, {"vs", "vs."})) {
     return false;
   }
   const auto filled = [](std::string_view row, char separator) {
@@ -122,6 +138,9 @@ bool MayBeHeader(std::string_view line, std::string_view first_moves) {
   // The moves' own separator is the first that splits them.
   for (const char separator : kSeparators) {
     if (filled(first_moves, separator) < 2) continue;
+    if (separator == ' ') {
+      return !IsPhrase(words) && words.size() == WordsOf(first_moves).size();
+    }
     return filled(text, separator) > 1 &&
            (filled(text, separator) == filled(first_moves, separator) ||
             SplitFields(text, separator).size() ==

@@ -89,6 +89,7 @@ TEST(PgnTest, TheSwapPlacesNoStoneAndTheResultFollowsThePlayer) {
   const std::string kept =
       absl::StrCat(kTags, "1. a1 b1 2. c1 white 3. -- d1 1-0");
   EXPECT_EQ(Read(kept), "14,0 14,1 14,2 14,3 O-out");
+  EXPECT_THAT(TakenAs(kept), EndsWith("its result taken as a resignation"));
   EXPECT_THAT(FileOf(kept).player_ids, ElementsAre("ann", "bob"));
   const std::string swapped =
       absl::StrCat(kTags, "1. a1 b1 2. c1 black 3. d1 1-0");

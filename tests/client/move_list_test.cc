@@ -40,7 +40,9 @@ TEST(MoveListTest, ReadsMovesAsPeopleWriteThem) {
            "b2b1a3",
            "1.B2B1 2.a3",
            "Black,White\nb2,b1\na3",
-           "My game\n1,1\n0,1\n2,0",
+           "My game\n1 1\n0 1\n2 0",
+           "Result: none\n1 1\n0 1\n2 0",
+           "Club night\n1,1\n0,1\n2,0",
            "Game 7, Ann vs Bob\n1,1\n0,1\n2,0",
            "# row,col\n1,1 0,1\n2,0",
            "b2 # a \"fork, \"at last\nb1 # 5\"\na3\nGame over",
@@ -79,13 +81,17 @@ TEST(MoveListTest, UnderGravityNumbersAreColumnsUnlessWrittenInTwos) {
   for (const char* text :
        {"d d e", "D,D,E", "3 3 4", "3\n3\n4", "[3, 3, 4]", "col\n3\n3\n4",
         "5,3 4,3 5,4", "5 3\n4 3\n5 4", "d6 d5 e6", "row,col\n5,3\n4,3\n5,4",
-        "1. 3 3\n2. 4", "03\n03\n04", "Game 2\n3 3 4", "A draw\nd d e",
+        "1. 3 3\n2. 4", "03\n03\n04", "Game 2\n3 3 4",
+        "Column drops\n1. d6\n2. d5\n3. e6", "Player 1 vs Player 2\nd d e",
+        "Connect Four\n5 3\n4 3\n5 4", "A draw\nd d e",
         "player,move\nX,3\nO,3\nX,4"}) {
     EXPECT_EQ(Drop(text), "5,3 4,3 5,4") << text;
   }
-  EXPECT_THAT(
-      Drop("5,3,4,3"),
-      HasSubstr("line 1: the numbers could be columns or row,col pairs"));
+  for (const char* text : {"5,3,4,3", "1. 5;3\n2. 4;3", "5 3, 4 3"}) {
+    EXPECT_THAT(
+        Drop(text),
+        HasSubstr("line 1: the numbers could be columns or row,col pairs"));
+  }
   EXPECT_THAT(Drop("5,3\n3,3"),
               AllOf(HasSubstr("line 2"), HasSubstr("lands in another row")));
 }

@@ -17,10 +17,12 @@ TEST(TableTest, FindsTheFieldsByName) {
            "| row | col |\n|---|---|\n| 0 | 1 |\n| 2 | 0 |",
            "sep=;\nClub night;;\n;;\nRow;Column;\n0;1;\n;;\n2;0;",
            ",row,col\n0,0.0,1.0\n1,2.00,0.00",
+           "row,col\n0.000e+00,1.000e+00\n2E+00,0",
            "stone_col,stone_row\n1,0\n0,2",
            "Rows,Cols,MoveRow,MoveCol\n3,3,0,1\n3,3,2,0",
            "MOVECOL,MOVEROW\n1,0\n0,2",
            "row_time,row,col\n5,0,1\n7,2,0",
+           "move;col\n1;b1\n2;a3",
            "x,y\n1,0\n0,2",
            "col,row\nb,1\nA,3",
            "player,cell\nAnn Lee,b1\nBob,\"(2, 0)\"",
@@ -59,6 +61,9 @@ TEST(TableTest, NoFieldStandsInForAnother) {
            {"row,col\nn/a,1\n0,1", "line 2: \"n/a\" under \"row\""},
            {"row,col\n1,1 2", "line 2: \"1 2\" under \"col\""},
            {"move,row,col\n3,0,0\n2,0,1\n1,0,2", "line 3: the moves are out"},
+           {"who,row,col\nAnn,0,1\nBob,1,1\nTotal,1,2",
+            "line 4: a row of totals"},
+           {"row,col\n0.5,1", "line 2"},
            {"b2\nrow,col\n0,0", "line 2"}}) {
     EXPECT_THAT(Read(text), HasSubstr(error));
   }
