@@ -51,12 +51,16 @@ absl::Status PlayNewGame(const client::Client& client,
     people.emplace_back(1, engine::Symbol(engine::MarkOfSeat(seat)));
   std::vector<std::string> seats = people;
   if (people.size() == 1) {
-    people[0] = arguments.player_id.empty() ? "human" : arguments.player_id;
+    people[0] = "human";
     seats = {people[0], "bot:" + arguments.bot};
     if (arguments.second) std::swap(seats[0], seats[1]);
   }
-  ASSIGN_OR_RETURN(const v1::CreateGameRequest setup,
-                   SetupOf(arguments, seats));
+  ASSIGN_OR_RETURN(v1::CreateGameRequest setup, SetupOf(arguments, seats));
+  // Not as a seat, where "open" would be no name.
+  if (people.size() == 1 && !arguments.player_id.empty()) {
+    people[0] = arguments.player_id;
+    setup.mutable_players(arguments.second ? 1 : 0)->set_player_id(people[0]);
+  }
   if (!arguments.has_server) {
     ASSIGN_OR_RETURN(const auto table, NewLocalTable(setup));
     return PlayAt(*table, people, arguments);

@@ -28,6 +28,11 @@ TEST(LocalPlayTest, ABotAnswersUnderGravity) {
                     HasSubstr("bot1 (X) wins by resignation")));
 }
 
+TEST(LocalPlayTest, AnyWordIsAName) {
+  EXPECT_THAT(LocalTtt({"play", "--as=open", "--second"}).out,
+              HasSubstr("open (O) to move."));
+}
+
 TEST(LocalPlayTest, TheBoardShowsOneWayOfCounting) {
   const auto drop_four = [](Arguments flags) {
     flags.insert(flags.end(),
