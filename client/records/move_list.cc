@@ -106,10 +106,16 @@ absl::StatusOr<Record> ReadUnderGravity(Lines lines, const Record& empty) {
     ungrouped.push_back({line.number, absl::StrJoin(WordsOf(line.text), " ")});
   }
   absl::StatusOr<Record> as_cells = ReadAs(lines, /*pairs=*/true, empty);
-  if (others == 0 && twos != 1) return as_cells;
+  if (others == 0 && (twos == 0 || (twos > 1 && IsLegal(as_cells))))
+    return as_cells;
   absl::StatusOr<Record> as_columns = ReadAs(lines, /*pairs=*/false, empty);
-  if (!IsLegal(ReadAs(ungrouped, /*pairs=*/true, empty)))
-    return twos < 2 ? as_columns : as_cells;
+  if (!IsLegal(ReadAs(ungrouped, /*pairs=*/true, empty))) {
+    if (twos < 2) return as_columns;
+    if (!as_cells.ok() || !IsLegal(as_columns)) return as_cells;
+    return absl::InvalidArgumentError(absl::StrCat(
+        as_cells->Judge().status().message(),
+        "; if the numbers are all columns, write them on one line"));
+  }
   if (!IsLegal(as_columns)) return as_cells;
   return ErrorAt(
       lines[0].number,

@@ -94,6 +94,7 @@ TEST(MoveListTest, UnderGravityNumbersAreColumnsUnlessWrittenInTwos) {
   }
   EXPECT_THAT(Drop("5,3\n3,3"),
               AllOf(HasSubstr("line 2"), HasSubstr("lands in another row")));
+  EXPECT_THAT(Drop("1. 3 3\n2. 4 2"), EndsWith("write them on one line"));
 }
 
 TEST(MoveListTest, AStringOfDigitsCountsColumnsFromOne) {
