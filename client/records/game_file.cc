@@ -109,7 +109,8 @@ absl::StatusOr<Reading> ReadGame(std::string_view bytes,
   absl::StatusOr<Reading> reading =
       texts.ok() ? Read(lines, options) : texts.status();
   if (reading.ok()) return reading;
-  const std::string flags = FlagsThatFit(lines, options);
+  const std::string flags =
+      options.suggest_flags ? FlagsThatFit(lines, options) : "";
   if (!flags.empty() && !absl::StrContains(reading.status().message(), flags)) {
     return absl::InvalidArgumentError(absl::StrCat(
         reading.status().message(), ". It is a legal game with", flags));

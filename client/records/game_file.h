@@ -41,6 +41,8 @@ struct ReadOptions {
   std::optional<int> game;  // Which of several, from 1.
   std::string row_field;    // Of a table.
   std::string col_field;
+  // After a failure, try it with other flags. That takes many more readings.
+  bool suggest_flags = true;
 };
 
 struct Reading {

@@ -25,8 +25,11 @@ void CheckWriting(const GameFile& file, Format format) {
 }
 
 void Fuzz(std::string_view bytes) {
-  const ReadOptions all[] = {
-      {}, {{engine::Rules::ConnectFour()}, {1, RowOne::kBottom}, /*game=*/1}};
+  const ReadOptions all[] = {{.suggest_flags = false},
+                             {.rules = {engine::Rules::ConnectFour()},
+                              .notation = {1, RowOne::kBottom},
+                              .game = 1,
+                              .suggest_flags = false}};
   for (const ReadOptions& options : all) {
     const absl::StatusOr<Reading> reading = ReadGame(bytes, options);
     if (!reading.ok()) continue;
