@@ -15,6 +15,9 @@
 namespace tictactoe::cli {
 namespace {
 
+// Room for the longest game. Trying a collection with every flag takes seconds.
+constexpr size_t kMaxBytesToRetry = 128 << 10;
+
 absl::Status ReadAnyFormat(Lines lines, const ReadOptions& options,
                            Record& record) {
   for (Lines rest = lines; !rest.empty(); rest = rest.subspan(1)) {
@@ -110,7 +113,9 @@ absl::StatusOr<Reading> ReadGame(std::string_view bytes,
       texts.ok() ? Read(lines, options) : texts.status();
   if (reading.ok()) return reading;
   const std::string flags =
-      options.suggest_flags ? FlagsThatFit(lines, options) : "";
+      options.suggest_flags && bytes.size() <= kMaxBytesToRetry
+          ? FlagsThatFit(lines, options)
+          : "";
   if (!flags.empty() && !absl::StrContains(reading.status().message(), flags)) {
     return absl::InvalidArgumentError(absl::StrCat(
         reading.status().message(), ". It is a legal game with", flags));
