@@ -54,9 +54,6 @@ int main(int argc, char** argv) {
   // Under `bazel run`, paths still mean what they meant in the user's shell.
   const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
   if (folder != nullptr && chdir(folder) != 0) return cli::kUsage;
-  // The packaged libedit knows no folder of terminals' descriptions by itself.
-  setenv("TERMINFO_DIRS", "/etc/terminfo:/lib/terminfo:/usr/share/terminfo",
-         /*replace=*/0);
   // What gRPC would log is in the statuses that it returns.
   absl::InitializeLog();
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);

@@ -36,7 +36,10 @@ Prompt::Prompt(int wake) : wake_(wake) {
 
   if (isatty(STDIN_FILENO) != 1 || isatty(STDOUT_FILENO) != 1) return;
   std::setlocale(LC_CTYPE, "");
-  editor_ = el_init("ttt", stdin, stdout, stderr);
+  // Installed, libedit has no descriptions of terminals. It edits a short line
+  // just as well without, but would complain at every start.
+  static FILE* const kNowhere = std::fopen("/dev/null", "we");
+  if (kNowhere != nullptr) editor_ = el_init("ttt", stdin, stdout, kNowhere);
   if (editor_ == nullptr) return;
   history_ = history_init();
   HistEvent event;

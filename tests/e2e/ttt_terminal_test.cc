@@ -33,9 +33,9 @@ class Terminal {
     return Eventually([&] {
       std::array<char, 4096> bytes;
       const ssize_t count = read(keyboard_, bytes.data(), bytes.size());
-      if (count > 0) unread_.append(bytes.data(), count);
-      const size_t at = unread_.find(text);
-      if (at != std::string::npos) unread_.erase(0, at + text.size());
+      if (count > 0) shown_.append(bytes.data(), count);
+      const size_t at = shown_.find(text, awaited_);
+      if (at != std::string::npos) awaited_ = at + text.size();
       return at != std::string::npos;
     });
   }
@@ -51,17 +51,20 @@ class Terminal {
     return Shows("> ") && Eventually([&] { return !Echoes(); });
   }
 
+  const std::string& shown() const { return shown_; }
   Process& process() { return *process_; }
 
  private:
   const int keyboard_ =
       posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
   std::optional<Process> process_;
-  std::string unread_;
+  std::string shown_;
+  size_t awaited_ = 0;
 };
 
 TEST(TerminalTest, ArrowKeysEditAndRecall) {
-  Terminal terminal({"client/ttt", "play", "--people=2"});
+  Terminal terminal(
+      {"env", "TERM=undescribed", "client/ttt", "play", "--people=2"});
   ASSERT_TRUE(terminal.Prompts());
   terminal.Type("2\x1b[Db\x1b[C\n");
   ASSERT_TRUE(terminal.Shows("Last move: b2."));
@@ -73,6 +76,7 @@ TEST(TerminalTest, ArrowKeysEditAndRecall) {
   ASSERT_TRUE(terminal.Prompts());
   EXPECT_EQ(terminal.process().Stop(SIGINT), 128 + SIGINT);
   EXPECT_TRUE(terminal.Echoes());
+  EXPECT_THAT(terminal.shown(), testing::StartsWith("3×3"));
 }
 
 TEST_F(TttTest, WhatIsHalfTypedOutlastsTheOpponentsMove) {
