@@ -19,6 +19,15 @@ namespace {
 
 constexpr int kHistoryLines = 100;
 
+// Home, Delete, End and Ctrl with an arrow. Unbound, their tails would be
+// typed.
+constexpr std::pair<const char*, const char*> kMoreKeys[] = {
+    {"\\e[1~", "ed-move-to-beg"},
+    {"\\e[3~", "ed-delete-next-char"},
+    {"\\e[4~", "ed-move-to-end"},
+    {"\\e[1;5C", "em-next-word"},
+    {"\\e[1;5D", "ed-prev-word"}};
+
 // Readable after Ctrl-C, whichever thread the signal went to.
 const int kInterrupted = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
 
@@ -46,7 +55,8 @@ Prompt::Prompt(int wake) : wake_(wake) {
   history(history_, &event, H_SETSIZE, kHistoryLines);
   el_set(editor_, EL_HIST, history, history_);
   el_set(editor_, EL_EDITOR, "emacs");
-  el_set(editor_, EL_BIND, "\\e[3~", "ed-delete-next-char", nullptr);
+  for (const auto& [key, action] : kMoreKeys)
+    el_set(editor_, EL_BIND, key, action, nullptr);
   el_set(editor_, EL_SIGNAL, 1);
   el_set(editor_, EL_CLIENTDATA, this);
   el_set(editor_, EL_PROMPT, Text);

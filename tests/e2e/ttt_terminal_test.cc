@@ -66,7 +66,7 @@ TEST(TerminalTest, ArrowKeysEditAndRecall) {
   Terminal terminal(
       {"env", "TERM=undescribed", "client/ttt", "play", "--people=2"});
   ASSERT_TRUE(terminal.Prompts());
-  terminal.Type("2\x1b[Db\x1b[C\n");
+  terminal.Type("x2\x1b[D\x1b[1~\x1b[3~b\x1b[C\n");
   ASSERT_TRUE(terminal.Shows("Last move: b2."));
   ASSERT_TRUE(terminal.Prompts());
   terminal.Type(
