@@ -21,6 +21,7 @@ PARTS = {
         many.feed_cost,
         many.streams,
         many.quick_match,
+        scale.loaded,
         scale.million,
         scale.lists,
         scale.limits,

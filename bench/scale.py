@@ -40,6 +40,19 @@ def million(options: argparse.Namespace) -> None:
     row("CPU a move among a million ÷ among 10,000", ratio(large, small, "us"))
 
 
+def loaded(_options: argparse.Namespace) -> None:
+    """What a game costs in the registry: a server that keeps all, less one that keeps none."""
+    games = 40_000
+
+    def memory(moves: int, kept: int) -> int:
+        with server("memory", f"--max_loaded_games={kept}") as ours:
+            play(ours, games=games, prefix="g", workload="batch", moves=moves, lanes=4)
+            return ours.memory()
+
+    sizes = ((memory(moves, MILLION) - memory(moves, 0)) / games for moves in (4, 9))
+    row("A loaded 3×3 game: four moves in; finished", "; ".join(f"{number(b)} B" for b in sizes))
+
+
 def lists(options: argparse.Namespace) -> None:
     def start_and_page(store: str, _prefix: str) -> Figures:
         start = time.monotonic()

@@ -62,26 +62,39 @@ void AddClaims(const Event& event, const GameState& state, Write& write) {
   }
 }
 
+// The part of `whole` that comes before its `rest`.
+std::string_view Before(std::string_view rest, std::string_view whole) {
+  return whole.substr(0, whole.size() - rest.size());
+}
+
+// Most games are short and many are loaded, so doubling would waste too much.
+template <typename T>
+void MakeRoom(std::vector<T>& items, size_t more) {
+  if (items.size() + more > items.capacity())
+    items.reserve(items.size() + items.size() / 8 + 2 * more);
+}
+
 uint32_t HashOfRequest(std::string_view request_id) {
   return static_cast<uint32_t>(absl::HashOf(request_id));
 }
 
 }  // namespace
 
-GameLog::GameLog(Event created)
+GameLog::GameLog(const Event& created)
+    : GameLog(created, EncodeRecord(created, 1)) {}
+
+GameLog::GameLog(const Event& created, std::string_view record)
     : state_(std::get<event::Created>(created.change).setup, created.time) {
-  constexpr int kTypicalLength = 12;
-  entries_.reserve(kTypicalLength);
-  request_hashes_.reserve(kTypicalLength);
-  Remember(std::move(created), /*changes_listing=*/true);
+  Remember(created, record, /*changes_listing=*/true);
 }
 
 absl::StatusOr<GameLog> GameLog::Replay(const StoredGame& stored) {
   std::string_view records = stored.records;
-  absl::StatusOr<Event> first = DecodeRecord(records, 1);
+  const absl::StatusOr<Event> first = DecodeRecord(records, 1);
   if (!first.ok()) return About(stored, 1, first.status());
   if (!CreatesGame(*first, stored)) return Damaged(stored, 1);
-  GameLog log(*std::move(first));
+  GameLog log(*first, Before(records, stored.records));
+  log.records_.reserve(stored.records.size());
   RETURN_IF_ERROR(log.CatchUp(stored));
   return log;
 }
@@ -89,9 +102,10 @@ absl::StatusOr<GameLog> GameLog::Replay(const StoredGame& stored) {
 absl::Status GameLog::CatchUp(const StoredGame& stored) {
   std::string_view records = stored.records;
   for (int64_t version = stored.first_version; !records.empty(); ++version) {
-    absl::StatusOr<Event> event = DecodeRecord(records, version);
+    const std::string_view from = records;
+    const absl::StatusOr<Event> event = DecodeRecord(records, version);
     if (!event.ok()) return About(stored, version, event.status());
-    if (version > state_.version && !Append(*std::move(event))) {
+    if (version > state_.version && !Append(*event, Before(records, from))) {
       return Damaged(stored, version);
     }
   }
@@ -111,18 +125,41 @@ absl::Status GameLog::CatchUp(const StoredGame& stored) {
   return absl::OkStatus();
 }
 
-bool GameLog::Append(Event event) {
+bool GameLog::Append(const Event& event) {
+  return Append(event, EncodeRecord(event, state_.version + 1));
+}
+
+bool GameLog::Append(const Event& event, std::string_view record) {
   const Phase before = state_.phase();
   if (!Apply(event, state_)) return false;
-  Remember(std::move(event),
+  Remember(event, record,
            before == Phase::kWaiting || before != state_.phase());
   return true;
 }
 
-void GameLog::Remember(Event event, bool changes_listing) {
-  request_hashes_.push_back(HashOfRequest(event.request_id));
-  entries_.push_back(
-      {std::move(event), ResultOfLastMove(state_.game), changes_listing});
+void GameLog::Remember(const Event& event, std::string_view record,
+                       bool changes_listing) {
+  MakeRoom(records_, record.size());
+  records_.insert(records_.end(), record.begin(), record.end());
+  MakeRoom(entries_, 1);
+  entries_.push_back({records_.size(), HashOfRequest(event.request_id),
+                      ResultOfLastMove(state_.game), changes_listing});
+}
+
+std::string_view GameLog::RecordAt(int64_t version) const {
+  const size_t begin = version == 1 ? 0 : entries_[version - 2].end;
+  return {&records_[begin], entries_[version - 1].end - begin};
+}
+
+Event GameLog::EventAt(int64_t version) const {
+  std::string_view record = RecordAt(version);
+  return DecodeRecord(record, version).value();
+}
+
+size_t GameLog::bytes() const {
+  constexpr size_t kBytesACell = 13;
+  return records_.size() + entries_.size() * sizeof(Entry) +
+         kBytesACell * state_.game.board().size();
 }
 
 GameState GameLog::StateAt(int64_t version) const {
@@ -133,13 +170,13 @@ GameState GameLog::StateAt(int64_t version) const {
 }
 
 // Whoever had the event's seat then is the next to leave it, or has it still.
-std::string_view GameLog::PlayerOf(int64_t version) const {
+std::string GameLog::PlayerOf(int64_t version) const {
   const std::optional<Seat> seat = EventAt(version).seat;
   if (!seat) return "";
-  for (; version <= state_.version; ++version) {
-    const auto* left = std::get_if<event::Left>(&EventAt(version).change);
-    if (left != nullptr && EventAt(version).seat == seat)
-      return left->player_id;
+  for (; !state_.have_left.empty() && version <= state_.version; ++version) {
+    const Event event = EventAt(version);
+    const auto* left = std::get_if<event::Left>(&event.change);
+    if (left != nullptr && event.seat == seat) return left->player_id;
   }
   return state_.player_id(*seat);
 }
@@ -149,7 +186,7 @@ int64_t GameLog::FindRequest(std::string_view player_id,
   if (request_id.empty()) return 0;
   const uint32_t hash = HashOfRequest(request_id);
   for (int64_t version = state_.version; version > 0; --version) {
-    if (request_hashes_[version - 1] == hash &&
+    if (entries_[version - 1].request_hash == hash &&
         EventAt(version).request_id == request_id &&
         PlayerOf(version) == player_id) {
       return version;
@@ -162,7 +199,7 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
   Write write = {.game_id = state_.setup->game_id,
                  .uid = state_.setup->uid,
                  .version = version,
-                 .record = EncodeRecord(EventAt(version), version),
+                 .record = std::string(RecordAt(version)),
                  .create_time = state_.create_time,
                  .due = state_.Deadline(),
                  .revocation_bytes = revocation_bytes_};

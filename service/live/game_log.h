@@ -15,12 +15,12 @@
 
 namespace tictactoe {
 
-// A game is its events. This holds them, with the state that they lead to.
-// Not thread-safe.
+// A game is its events. This holds them, as the records that are stored, with
+// the state that they lead to. Not thread-safe.
 class GameLog {
  public:
   // `created` holds an event::Created with valid settings.
-  explicit GameLog(Event created);
+  explicit GameLog(const Event& created);
 
   // Fails as DecodeRecord does, and as DATA_LOSS if the records are not a game.
   // They start at version 1.
@@ -29,9 +29,12 @@ class GameLog {
   // Adds the records that follow this log's last. After an error, and after a
   // false from Append, the log is of no further use.
   absl::Status CatchUp(const StoredGame& stored);
-  [[nodiscard]] bool Append(Event event);
+  [[nodiscard]] bool Append(const Event& event);
 
   const GameState& state() const { return state_; }
+  // About how much memory it takes beyond its own size.
+  size_t bytes() const;
+
   LogEnd log_end() const { return {state_.setup->uid, state_.version}; }
 
   // They are stored beside the events, and have no version.
@@ -39,9 +42,7 @@ class GameLog {
   int64_t revocation_bytes() const { return revocation_bytes_; }
 
   // Versions run from 1 to state().version.
-  const Event& EventAt(int64_t version) const {
-    return entries_[version - 1].event;
-  }
+  Event EventAt(int64_t version) const;
   // What the move of that version brought its maker.
   MoveResult ResultAt(int64_t version) const {
     return entries_[version - 1].result;
@@ -59,20 +60,24 @@ class GameLog {
 
  private:
   struct Entry {
-    Event event;
+    size_t end;  // Of its record.
+    uint32_t request_hash;
     MoveResult result;  // If the event is a move.
     bool changes_listing;
   };
 
-  void Remember(Event event, bool changes_listing);
-  std::string_view PlayerOf(int64_t version) const;
+  GameLog(const Event& created, std::string_view record);
+  bool Append(const Event& event, std::string_view record);
+  void Remember(const Event& event, std::string_view record,
+                bool changes_listing);
+  std::string_view RecordAt(int64_t version) const;
+  std::string PlayerOf(int64_t version) const;
 
   GameState state_;
   std::vector<Revocation> revocations_;
   int64_t revocation_bytes_ = 0;
   std::vector<Entry> entries_;
-  // Of each entry's request id, packed so that a long game is quick to scan.
-  std::vector<uint32_t> request_hashes_;
+  std::vector<char> records_;
 };
 
 }  // namespace tictactoe

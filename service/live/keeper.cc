@@ -91,7 +91,9 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Create(
     if (caller.gone) co_return CallerGone();
     if (!game.loaded()) {
       game.loaded().emplace(creation);
-      CO_ASSIGN_OR_RETURN(const bool stored, co_await Commit(game));
+      CO_ASSIGN_OR_RETURN(
+          const bool stored,
+          co_await Commit(game, creation, absl::ZeroDuration()));
       if (stored) co_return Written{std::move(game), 1, false};
     }
     if (!game.loaded() || !IsCurrent(game)) {
@@ -128,8 +130,7 @@ Task<absl::Status> GameKeeper::Attend(std::string game_id) {
     CO_ASSIGN_OR_RETURN(const Moment moment,
                         co_await Settle(game, arrival, server));
     if (std::optional<Event> later = Postponement(game.state(), moment)) {
-      CHECK(game.loaded()->Append(*std::move(later)));
-      CO_RETURN_IF_ERROR((co_await Commit(game, moment.given_back)).status());
+      CO_RETURN_IF_ERROR((co_await Record(game, *later, moment)).status());
     } else if (IsCurrent(game)) {
       break;
     } else {
@@ -153,8 +154,7 @@ Task<absl::StatusOr<Moment>> GameKeeper::Settle(LockedGame& game,
                         co_await uptime_.MomentFor(state, arrival, caller));
     std::optional<Event> overdue = Overdue(state, moment);
     if (!overdue) co_return moment;
-    CHECK(game.loaded()->Append(*std::move(overdue)));
-    CO_RETURN_IF_ERROR((co_await Commit(game, moment.given_back)).status());
+    CO_RETURN_IF_ERROR((co_await Record(game, *overdue, moment)).status());
   }
 }
 
@@ -166,9 +166,9 @@ Task<absl::StatusOr<std::optional<GameKeeper::Done>>> GameKeeper::Execute(
   absl::StatusOr<Verdict> verdict =
       Judge(game.log(), command, caller, moment, max_events_);
   if (verdict.ok() && std::holds_alternative<Event>(*verdict)) {
-    CHECK(game.loaded()->Append(std::get<Event>(*std::move(verdict))));
-    CO_ASSIGN_OR_RETURN(const bool stored,
-                        co_await Commit(game, moment.given_back));
+    CO_ASSIGN_OR_RETURN(
+        const bool stored,
+        co_await Record(game, std::get<Event>(*verdict), moment));
     if (!stored) co_return std::nullopt;
     co_return Done{version + 1, /*repeated=*/false};
   }
@@ -289,9 +289,17 @@ Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
   co_return absl::OkStatus();
 }
 
-// Stores the log's last event. Unless that succeeds the copy in memory is
+Task<absl::StatusOr<bool>> GameKeeper::Record(LockedGame& game,
+                                              const Event& event,
+                                              Moment moment) {
+  CHECK(game.loaded()->Append(event));
+  return Commit(game, event, moment.given_back);
+}
+
+// Stores `event`, the log's last. Unless that succeeds the copy in memory is
 // dropped, before anyone has seen it. False means that another write won.
 Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game,
+                                              const Event& event,
                                               absl::Duration given_back) {
   const GameState& state = game.state();
   const int64_t arrivals = game.arrivals();
@@ -320,7 +328,7 @@ Task<absl::StatusOr<bool>> GameKeeper::Commit(LockedGame& game,
     co_return StoreFailure(stored);
   }
   game.MarkCurrentFor(arrivals);
-  LogIfNotable(game.log().EventAt(state.version), state, given_back);
+  LogIfNotable(event, state, given_back);
   Announce(state, /*on_duty=*/true);
   if (next != nullptr) Announce(next->state(), /*on_duty=*/true);
   co_return true;

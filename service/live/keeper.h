@@ -114,8 +114,10 @@ class GameKeeper {
   Task<absl::Status> Open(LockedGame& game, const Caller& caller,
                           Freshness freshness);
   Task<absl::Status> Load(LockedGame& game, const Caller& caller);
-  Task<absl::StatusOr<bool>> Commit(LockedGame& game,
-                                    absl::Duration given_back = {});
+  Task<absl::StatusOr<bool>> Record(LockedGame& game, const Event& event,
+                                    Moment moment);
+  Task<absl::StatusOr<bool>> Commit(LockedGame& game, const Event& event,
+                                    absl::Duration given_back);
   absl::Status QueueFull() const;
   void Announce(const GameState& state, bool on_duty);
 

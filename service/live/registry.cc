@@ -6,13 +6,9 @@
 namespace tictactoe {
 namespace {
 
-// In units of the 4 kB or so that a small game takes.
-size_t Weight(const GameState& state) {
-  constexpr size_t kBytesACell = 13;
-  constexpr size_t kBytesAnEvent = 200;
-  return 1 + (kBytesACell * state.game.board().size() +
-              kBytesAnEvent * state.version) /
-                 4096;
+// In units of the 2 kB or so that a small game takes.
+size_t Weight(const GameLog& log) {
+  return std::min<size_t>(1 + log.bytes() / 2048, UINT16_MAX);
 }
 
 }  // namespace
@@ -58,9 +54,8 @@ void GameRegistry::Release(Shard& shard, GameList::iterator game) const {
   shard.idle.splice(miss ? shard.idle.begin() : shard.idle.end(), shard.in_use,
                     game);
   // No game outweighs the shard, or the largest would be loaded for every move.
-  game->weight = miss ? 0
-                      : std::clamp<size_t>(shard_capacity_ / 2, 1,
-                                           Weight(game->log->state()));
+  game->weight =
+      miss ? 0 : std::clamp<size_t>(shard_capacity_ / 2, 1, Weight(*game->log));
   shard.idle_weight += game->weight;
   if (miss) shard.UnloadFirst(unloaded);
   while (shard.idle_weight > shard_capacity_) shard.UnloadFirst(unloaded);

@@ -49,7 +49,7 @@ class GameRegistry {
     int64_t current_through = 0;  // The last arrival that `log` is current for.
     // Guarded by the shard's mutex.
     int users = 0;
-    size_t weight = 0;  // While it is idle.
+    uint16_t weight = 0;  // While it is idle.
     bool used_lately = true;
   };
   using GameList = std::list<LiveGame>;
