@@ -10,6 +10,7 @@
 #include "absl/flags/parse.h"
 #include "absl/log/check.h"
 #include "google/protobuf/text_format.h"
+#include "service/grpc/arena_allocator.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
 
 ABSL_FLAG(std::string, listen, "127.0.0.1:0", "HOST:PORT");
@@ -40,6 +41,9 @@ const v1::MoveResponse& Reply() {
 }
 
 class CallbackFloor final : public v1::GameService::CallbackService {
+ public:
+  CallbackFloor() { SetMessageAllocatorFor_Move(&arenas_); }
+
   grpc::ServerUnaryReactor* Move(grpc::CallbackServerContext* context,
                                  const v1::MoveRequest* /*request*/,
                                  v1::MoveResponse* response) override {
@@ -48,6 +52,9 @@ class CallbackFloor final : public v1::GameService::CallbackService {
     reactor->Finish(grpc::Status::OK);
     return reactor;
   }
+
+ private:
+  MoveArenas arenas_;
 };
 
 struct QueuedCall {

@@ -1,14 +1,12 @@
 #include "service/grpc/service.h"
 
-#include <grpcpp/support/message_allocator.h>
-
-#include <array>
 #include <string>
 
 #include "absl/log/check.h"
 #include "absl/strings/strip.h"
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
+#include "service/grpc/arena_allocator.h"
 #include "service/referee/refusal.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
 
@@ -129,30 +127,6 @@ class StreamReactor final
   bool written_ = false;
 };
 
-// Keeps a call's two messages in one arena, which spares the hottest RPCs a
-// malloc and a free for each field.
-template <typename Request, typename Response, size_t kBytes>
-class ArenaAllocator final : public grpc::MessageAllocator<Request, Response> {
- public:
-  grpc::MessageHolder<Request, Response>* AllocateMessages() override {
-    return new Holder;
-  }
-
- private:
-  class Holder final : public grpc::MessageHolder<Request, Response> {
-   public:
-    Holder() {
-      this->set_request(google::protobuf::Arena::Create<Request>(&arena_));
-      this->set_response(google::protobuf::Arena::Create<Response>(&arena_));
-    }
-    void Release() override { delete this; }
-
-   private:
-    alignas(8) std::array<char, kBytes> first_block_;
-    google::protobuf::Arena arena_{first_block_.data(), first_block_.size()};
-  };
-};
-
 // The generated service, inside a wrapper for each RPC. Streams get raw bytes.
 #define UNARY(Name) v1::GameService::WithCallbackMethod_##Name <
 #define STREAM(Name) v1::GameService::WithRawCallbackMethod_##Name <
@@ -200,9 +174,8 @@ class GrpcService final : public ServiceBase {
  private:
   Handlers& handlers_;
   const CallObserver observer_;
-  ArenaAllocator<v1::MoveRequest, v1::MoveResponse, 2 << 10> move_arenas_;
-  ArenaAllocator<v1::BatchMoveRequest, v1::BatchMoveResponse, 32 << 10>
-      batch_arenas_;
+  MoveArenas move_arenas_;
+  BatchArenas batch_arenas_;
 };
 
 }  // namespace
