@@ -2,6 +2,7 @@
 // new format adds its own.
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 #include "tests/support/api.h"
 #include "tests/support/expect.h"
 #include "tests/support/programs.h"
@@ -38,19 +39,67 @@ void ExpectFormatOneIsWhole(const std::string& store) {
   EXPECT_EQ(results.back(), "open");
 }
 
-TEST(FormatsTest, SqliteFormatOne) {
+void ExpectFormatThreeIsWhole(const std::string& store) {
+  const Server server({"--store=" + store});
+  const client::Client client = Connect(server.address());
+  EXPECT_HAS(client.ListGames({}), Fixture("format3.txtpb"));
+  // A revoked token, its successor, a spectator's, and a cursor after one
+  // result.
+  const std::vector<std::string> issued =
+      absl::StrSplit(Fixture("format3.issued"), '\n');
+  const auto holder = [&](int line) {
+    return Connect(server.address(), {.credential = issued[line]});
+  };
+  EXPECT_EQ(Verdict(Play(holder(0), "ultimate", "O", 4, 4)), "BAD_CREDENTIALS");
+  EXPECT_OK(Play(holder(1), "ultimate", "O", 4, 4));
+  EXPECT_OK(holder(2).GetState(Text("game_id: 'ultimate'")));
+  EXPECT_THAT(
+      IdsOf(client.ListResults(Text("cursor: '", issued[3], "'")).value()),
+      testing::ElementsAre("ruled", "match:1", "no-show", "expired", "undone",
+                           "outage"));
+
+  EXPECT_EQ(Verdict(Play(client, "renju", "X", 7, 7)), "FORBIDDEN_MOVE");
+  ASSERT_OK(client.Resign(Text("game_id: 'match:2' player_id: 'O'")));
+  EXPECT_HAS(client.GetState(Text("game_id: 'match:3'")),
+             "game { last_move { row: 1 col: 1 } }");
+  const auto quick = [&](const char* player) {
+    return client.JoinOrCreateGame(
+        Text("player_id: '", player, "' request_id: 'quick' label: 'lobby'"));
+  };
+  EXPECT_HAS(quick("bob"), "repeated: true");
+  EXPECT_HAS(quick("di"),
+             "game { players: [{ player_id: 'cy' }, { player_id: 'di' }] }");
+}
+
+std::string SqliteWith(std::string_view fixture) {
   const std::string path = TempPath("games.db");
-  WriteFile(path, Fixture("format1.db"));
-  ExpectFormatOneIsWhole("sqlite:" + path);
+  WriteFile(path, Fixture(fixture));
+  return "sqlite:" + path;
+}
+
+std::string PostgresWith(std::string_view fixture) {
+  const std::string url = NewStore("postgres");
+  EXPECT_EQ(
+      RunToEnd({"psql", "-Xq", "-v", "ON_ERROR_STOP=1", url}, Fixture(fixture))
+          .err,
+      "");
+  return url;
+}
+
+TEST(FormatsTest, SqliteFormatOne) {
+  ExpectFormatOneIsWhole(SqliteWith("format1.db"));
 }
 
 TEST(FormatsTest, PostgresFormatOne) {
-  const std::string url = NewStore("postgres");
-  ASSERT_EQ(RunToEnd({"psql", "-Xq", "-v", "ON_ERROR_STOP=1", url},
-                     Fixture("format1.sql"))
-                .err,
-            "");
-  ExpectFormatOneIsWhole(url);
+  ExpectFormatOneIsWhole(PostgresWith("format1.sql"));
+}
+
+TEST(FormatsTest, SqliteFormatThree) {
+  ExpectFormatThreeIsWhole(SqliteWith("format3.db"));
+}
+
+TEST(FormatsTest, PostgresFormatThree) {
+  ExpectFormatThreeIsWhole(PostgresWith("format3.sql"));
 }
 
 }  // namespace
