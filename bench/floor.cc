@@ -15,8 +15,6 @@
 
 ABSL_FLAG(std::string, listen, "127.0.0.1:0", "HOST:PORT");
 ABSL_FLAG(bool, completion_queue, false, "Instead of the callback API");
-ABSL_FLAG(bool, empty_replies, false,
-          "Instead of a constant reply like the real server's");
 
 namespace tictactoe {
 namespace {
@@ -24,7 +22,7 @@ namespace {
 const v1::MoveResponse& Reply() {
   static const absl::NoDestructor<v1::MoveResponse> kReply([] {
     v1::MoveResponse reply;
-    if (absl::GetFlag(FLAGS_empty_replies)) return reply;
+
     CHECK(google::protobuf::TextFormat::ParseFromString(
         R"(result: MOVE_RESULT_SUCCESS game {
         game_id: "r1s2-1234" uid: "0123456789abcdef0123456789abcdef"

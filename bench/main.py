@@ -9,7 +9,6 @@ PARTS = {
     part.__name__: part
     for part in (
         service.cost,
-        service.sqlite,
         service.postgres,
         postgres.slow_moves,
         postgres.quiet_watches,

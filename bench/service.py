@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -19,54 +20,52 @@ def play_on_peer(name: str, peer: Running, _prefix: str) -> Figures:
 
 def cost(options: argparse.Namespace) -> None:
     with contextlib.ExitStack() as stack:
-        ours = stack.enter_context(server())
+        memory = stack.enter_context(server())
+        durable = stack.enter_context(server(stack.enter_context(programs.sqlite())))
         callback = stack.enter_context(running(programs.FLOOR))
         queue = stack.enter_context(running(programs.FLOOR, "--completion_queue"))
-        mute = stack.enter_context(running(programs.FLOOR, "--empty_replies"))
         bgio, colyseus = (
             stack.enter_context(
                 running("node", "bench/peers/server.js", name, str(programs.free_port()))
             )
             for name in ("boardgame.io", "colyseus")
         )
+
+        def moves(on: Running, **flags: object) -> Callable[[str], Figures]:
+            return lambda prefix: play(on, games=3200, prefix=prefix, **flags)
+
+        def paced(on: Running, **flags: object) -> Callable[[str], Figures]:
+            return lambda prefix: play(on, games=640, prefix="p" + prefix, rate=4000, **flags)
+
         costs = alternate(
             options.rounds,
             {
-                "bare gRPC, completion queue": lambda p: play(
-                    queue, games=3200, prefix=p, floor=True
-                ),
-                "bare gRPC, callback": lambda p: play(callback, games=3200, prefix=p, floor=True),
-                "bare gRPC, callback, empty replies": lambda p: play(
-                    mute, games=3200, prefix=p, floor=True
-                ),
-                "tictactoe Move": lambda p: play(ours, games=3200, prefix=p),
-                "boardgame.io": partial(play_on_peer, "boardgame.io", bgio),
-                "tictactoe BatchMove": lambda p: play(
-                    ours, games=3200, prefix=p, workload="batch", lanes=1
-                ),
+                "bare gRPC, completion queue": moves(queue, floor=True),
+                "bare gRPC, callback": moves(callback, floor=True),
+                "tictactoe Move, memory": moves(memory),
+                "tictactoe Move, SQLite": moves(durable),
+                "tictactoe BatchMove, memory": moves(memory, workload="batch", lanes=1),
+                "tictactoe BatchMove, SQLite": moves(durable, workload="batch", lanes=1),
+                "boardgame.io, memory": partial(play_on_peer, "boardgame.io", bgio),
                 "Colyseus, no state sync": partial(play_on_peer, "colyseus", colyseus),
             },
         )
-        paced = alternate(
+        latencies = alternate(
             options.rounds,
             {
-                "bare gRPC, callback": lambda p: play(
-                    callback, games=640, prefix="p" + p, rate=4000, floor=True
-                ),
-                "tictactoe Move": lambda p: play(ours, games=640, prefix="p" + p, rate=4000),
+                "bare gRPC, callback": paced(callback, floor=True),
+                "tictactoe Move, memory": paced(memory),
+                "tictactoe Move, SQLite": paced(durable),
             },
         )
     for name, runs in costs.items():
         row(f"{name}: CPU a move; moves a second", f"{of(runs, 'us', ' µs')}; {of(runs, 'rate')}")
-    bare_queue, bare, empty, move, boardgame, batch, stripped = costs.values()
-    row("`Move` ÷ bare callback server", ratio(move, bare, "us"))
-    row("`Move` ÷ bare callback server with empty replies", ratio(move, empty, "us"))
-    row("`Move` ÷ bare completion-queue server", ratio(move, bare_queue, "us"))
-    row("boardgame.io ÷ `Move`", ratio(boardgame, move, "us"))
-    row("Bare callback call ÷ `BatchMove` move", ratio(bare, batch, "us"))
-    row("Bare completion-queue call ÷ `BatchMove` move", ratio(bare_queue, batch, "us"))
-    row("Colyseus ÷ `BatchMove`", ratio(stripped, batch, "us"))
-    for name, runs in paced.items():
+    _, bare, move, stored, batch, stored_batch, boardgame, _ = costs.values()
+    row("`Move` in memory ÷ bare callback server", ratio(move, bare, "us"))
+    row("`Move` on SQLite ÷ in memory", ratio(stored, move, "us"))
+    row("`BatchMove` on SQLite ÷ in memory", ratio(stored_batch, batch, "us"))
+    row("boardgame.io ÷ `Move` in memory", ratio(boardgame, move, "us"))
+    for name, runs in latencies.items():
         row(
             f"{name} at 4,000 a second: p50; p99",
             f"{of(runs, 'p50', ' µs')}; {of(runs, 'p99', ' µs')}",
@@ -75,24 +74,8 @@ def cost(options: argparse.Namespace) -> None:
         Path(options.plot).write_text(plot(costs))
 
 
-def sqlite(options: argparse.Namespace) -> None:
-    with programs.sqlite() as store, server(store) as durable, server() as memory:
-        on_disk, in_memory = alternate(
-            options.rounds,
-            {
-                "sqlite": lambda p: play(durable, games=3072, prefix=p, lanes=256),
-                "memory": lambda p: play(memory, games=3072, prefix=p, lanes=256),
-            },
-        ).values()
-    row(
-        "SQLite, 256 games: CPU a move; moves a second",
-        f"{of(on_disk, 'us', ' µs')}; {of(on_disk, 'rate')}",
-    )
-    row("SQLite ÷ memory store, throughput", ratio(on_disk, in_memory, "rate"))
-
-
 def pgbench(url: str, _prefix: str) -> Figures:
-    """The better rate of two numbers of connections."""
+    """The better rate of two numbers of connections. Unlike us, it commits each move by itself."""
     script = """\\set game random(1, 100000)
         BEGIN;
         INSERT INTO log (game, record) VALUES (:game, repeat('x', 56));
@@ -132,13 +115,12 @@ def postgres(options: argparse.Namespace) -> None:
             },
         )
     bare = runs.pop("pgbench")
-    row("pgbench: transactions a second", of(bare, "rate"))
+    row("pgbench, one move a transaction: moves a second", of(bare, "rate"))
     for name, ours in runs.items():
         row(
             f"PostgreSQL, {name}: CPU a move in servers; in database; moves a second",
             f"{of(ours, 'us', ' µs')}; {of(ours, 'database', ' µs')}; {of(ours, 'rate')}",
         )
-        row(f"PostgreSQL, {name} ÷ pgbench", ratio(ours, bare, "rate"))
 
 
 def isolation(options: argparse.Namespace) -> None:
