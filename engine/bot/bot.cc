@@ -5,6 +5,7 @@
 
 #include "engine/bot/book.h"
 #include "engine/bot/drop_board.h"
+#include "engine/bot/gomoku/position.h"
 #include "engine/bot/mix.h"
 #include "engine/bot/searcher.h"
 
@@ -17,9 +18,10 @@ using engine::Game;
 // The tuned searchers have rules of their own built in, so each gets only the
 // games that those are the rules of.
 const Searcher& SearcherFor(const Game& game) {
-  const bool ordinary =
-      !game.custom() && game.rules().variant == engine::Variant::kNone;
-  return ordinary ? LineSearcher() : GeneralSearcher();
+  if (game.custom()) return GeneralSearcher();
+  if (gomoku::Position::Fits(game.rules())) return GomokuSearcher();
+  return game.rules().variant == engine::Variant::kNone ? LineSearcher()
+                                                        : GeneralSearcher();
 }
 
 // By rank, so that a seed keeps its move whatever order the engine has.

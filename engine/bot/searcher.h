@@ -48,6 +48,9 @@ class Searcher {
 // For the ordinary rule of winning, on any board.
 const Searcher& LineSearcher();
 
+// For the games that gomoku::Position fits: five in a row, and renju.
+const Searcher& GomokuSearcher();
+
 // For any rule set. It knows only what Game tells it.
 const Searcher& GeneralSearcher();
 

@@ -1,0 +1,144 @@
+#include "engine/bot/bot.h"
+
+#include <algorithm>
+#include <iostream>
+#include <utility>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/engine/bot/gomoku/games.h"
+
+namespace tictactoe::bot {
+namespace {
+
+using engine::Cell;
+using engine::Game;
+using engine::Mark;
+using engine::Rules;
+using gomoku::Position;
+using gomoku::Threat;
+
+double NoTime(int64_t /*nodes*/) { return 1; }
+
+TEST(GomokuTest, WithNoTimeEveryLevelWinsBlocksAndKeepsToTheRules) {
+  test::Dice dice;
+  Bot bot;
+  int forced = 0;
+  for (int round = 0; round < 90; ++round) {
+    Game game = *Game::Create(test::kFiveInARow[round / 30]);
+    Position position(game);
+    test::Scatter(game, position, dice, dice.Between(30, 70), 10,
+                  Threat::kFive);
+    const int side = position.side();
+    std::vector<Cell> wanted;
+    for (const int winner : {side, 1 - side}) {
+      if (!wanted.empty() || position.Count(winner, Threat::kFive) == 0)
+        continue;
+      position.ForEach(winner, Threat::kFive, [&](int cell) {
+        if (position.Allows(cell)) wanted.push_back(position.CellAt(cell));
+      });
+    }
+    if (wanted.empty()) {
+      wanted = test::LegalMoves(game);
+    } else {
+      ++forced;
+    }
+    for (const Level level : {Level::kEasy, Level::kMedium, Level::kBest}) {
+      ASSERT_THAT(wanted,
+                  testing::Contains(bot.ChooseMove(game, level, round, NoTime)))
+          << test::Drawing(game.board());
+    }
+  }
+  EXPECT_GT(forced, 20);
+}
+
+TEST(GomokuTest, RatherLosesRenjuThanBlockWithAFoul) {
+  const Game game = test::DrawnCorner(Rules::Renju(), {"",       //
+                                                       "....X",  //
+                                                       "....X",  //
+                                                       "....X",  //
+                                                       "OOOO",   //
+                                                       "....X",  //
+                                                       "....X",  //
+                                                       "",       //
+                                                       "O"});
+  Bot bot;
+  for (const Level level : {Level::kEasy, Level::kMedium, Level::kBest}) {
+    const Cell cell = bot.ChooseMove(game, level, 0, NodeLimit(1000));
+    EXPECT_EQ(game.Check({cell, Mark::kX}), engine::Legality::kLegal);
+  }
+  const Evaluation best = bot.Analyze(game, false, NodeLimit(10'000)).best;
+  EXPECT_EQ(best.outcome, Outcome::kLoss);
+  EXPECT_EQ(best.plies, 2);
+}
+
+TEST(GomokuTest, AnalyzeCountsThePliesOfAShortWinUnderEachRule) {
+  Bot bot;
+  for (const Rules& rules : test::kFiveInARow) {
+    const Game game = test::DrawnCorner(
+        rules, {"O......O......O", "", "", "", "", ".....XXX"});
+    const Analysis analysis = bot.Analyze(game, true, NodeLimit(50'000));
+    EXPECT_EQ(analysis.best.outcome, Outcome::kWin);
+    EXPECT_EQ(analysis.best.plies, 3);
+    EXPECT_THAT(analysis.best.cell, testing::AnyOf(Cell{5, 4}, Cell{5, 8}));
+    EXPECT_EQ(analysis.moves.size(), game.legal_moves().size());
+  }
+}
+
+TEST(GomokuTest, BestPlaysToTheEndOnBoardsOfAnyShape) {
+  Bot bot;
+  for (const Rules& rules :
+       {Rules{1, 40, 5}, {40, 1, 5}, {3, 17, 5}, {6, 6, 5}}) {
+    Game game = *Game::Create(rules);
+    while (!game.over()) {
+      test::MustPlay(game,
+                     bot.ChooseMove(game, Level::kBest, 0, NodeLimit(2000)));
+    }
+    EXPECT_EQ(game.status(), engine::GameStatus::kDraw);
+  }
+}
+
+TEST(GomokuTest, ProgressIsAskedOftenOnALargeBoard) {
+  test::Dice dice;
+  Game game = *Game::Create({300, 300, 5});
+  Position position(game);
+  test::Scatter(game, position, dice, 2000, 300, Threat::kThree);
+  int64_t last = 0;
+  int64_t longest = 0;
+  Bot().Analyze(game, false, [&](int64_t nodes) {
+    longest = std::max(longest, nodes - std::exchange(last, nodes));
+    return static_cast<double>(nodes) / 50'000;
+  });
+  EXPECT_LT(longest, 2048);
+  EXPECT_LT(last, 55'000);
+}
+
+// --test_env=LADDER_GAMES=200 gives the figures in docs/bots.md.
+TEST(GomokuTest, EachLevelOfRenjuScoresSeventyPercentAgainstTheOneBelow) {
+  const int games = test::Setting("LADDER_GAMES", 4);
+  test::Dice dice;
+  Bot bot;
+  for (const int level : {1, 2, 3}) {
+    double points = 0;
+    for (int round = 0; round < games; ++round) {
+      const Mark stronger = round % 2 == 0 ? Mark::kX : Mark::kO;
+      const int seed = dice.Between(0, 1'000'000);
+      Game game = *Game::Create(Rules::Renju());
+      while (!game.over()) {
+        const auto mover =
+            static_cast<Level>(game.turn() == stronger ? level : level - 1);
+        test::MustPlay(game,
+                       bot.ChooseMove(game, mover, seed, NodeLimit(50'000)));
+      }
+      if (game.winner() == stronger) points += 1;
+      if (game.winner() == Mark::kNone) points += 0.5;
+    }
+    std::cout << "renju level " << level << ": " << 100 * points / games
+              << "%\n";
+    EXPECT_GE(points / games, 0.7);
+  }
+}
+
+}  // namespace
+}  // namespace tictactoe::bot
