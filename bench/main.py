@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import bots, engines, many, postgres, scale, service, strain
+from bench import bots, engines, gomocup, many, postgres, scale, service, strain
 from bench.report import row
 
 PARTS = {
@@ -35,6 +35,7 @@ PARTS = {
         bots.backlog,
         engines.engine,
         engines.solver,
+        gomocup.gomoku,
     )
 }
 
@@ -56,7 +57,23 @@ def main() -> None:
             default=[],
             help=f"is called and answers as bench/{kind}.cc does",
         )
+    parser.add_argument(
+        "--gomoku-peer",
+        metavar="COMMAND",
+        action="append",
+        default=[],
+        help="an engine that speaks the Gomocup protocol",
+    )
+    parser.add_argument(
+        "--openings", metavar="FILE", help="for gomoku: a line of row,col moves for each"
+    )
+    parser.add_argument("--move-ms", type=int, default=100, help="time for a move of gomoku")
+    parser.add_argument(
+        "--peer-nodes", type=int, default=0, help="limits a gomoku peer by INFO max_node instead"
+    )
     options = parser.parse_args()
+    if options.gomoku_peer and not options.openings:
+        parser.error("--gomoku-peer needs --openings")
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}")
     row("Measure", "Result")
