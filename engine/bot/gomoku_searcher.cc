@@ -44,9 +44,10 @@ void ProveByThreats(const Game& game, Table& table, Budget& budget,
   } else if (score > proof.low) {
     proof.low = score;
     proof.move = position.CellAt(ending->cell);
-    // The prover never overlooks a five.
-    if (ending->plies == 3) proof.high = score;
   }
+  // No end comes sooner than these, as the prover never overlooks a five.
+  if (ending->plies == 2) proof.low = proof.high;
+  if (ending->plies == 3) proof.high = proof.low;
 }
 
 class Gomoku final : public Searcher {

@@ -141,8 +141,8 @@ int ThreatProver::Defend(int effort) {
   }
   list.Prefer(known.cell);
   int cell = Position::kNoCell;
-  int moves =
-      2;  // The open four and the five, after a move that is not listed.
+  // A move that is not listed loses to the open four and the five.
+  int moves = 2;
   while (moves > 0 && list.size() > 0) {
     cell = list.Next();
     if (!position_.Allows(cell)) continue;

@@ -194,6 +194,22 @@ TEST_F(ThreatProverTest, AFourWinsIfItsBlockIsForbidden) {
   EXPECT_NE(Length(test::kFiveInARow[1], rows), 3);
 }
 
+TEST_F(ThreatProverTest, AFourDoesNotWinIfItLeavesOnlyFouls) {
+  // The block would be six, and a player with no legal move draws.
+  const Game game = test::Drawn({.win_length = 5}, {"XOXOX",  //
+                                                    "OXOOX",  //
+                                                    "OOO..",  //
+                                                    "XXOXX",  //
+                                                    "OXXOX",  //
+                                                    "XOOXX",  //
+                                                    "OXXOO"});
+  Position position(Rules{7, 5, 5, false, false, 2, engine::Variant::kRenju});
+  for (const engine::Move move : game.moves()) {
+    position.Play(position.IndexOf(move.cell()));
+  }
+  EXPECT_FALSE(Prove(position, 20).has_value());
+}
+
 TEST_F(ThreatProverTest, ACounterFourBreaksADoubleThree) {
   // O's four at 3,7 stops one of X's threes, and gains the time for the other.
   std::vector<std::string> rows = {"..........O",  //
