@@ -60,10 +60,10 @@ class LineBoard {
     return {cell / rules_.cols, cell % rules_.cols};
   }
 
-  // What a Play and its Undo add to a Budget. On ordinary boards nothing, as
+  // What a Play and its Undo add to a Budget. On small boards nothing, as
   // their node's own cost covers them.
   int move_cost() const {
-    return size() / 512 + rules_.win_length * rules_.win_length / 64;
+    return (size() + 384) / 512 + rules_.win_length * rules_.win_length / 64;
   }
 
   // Two independent hashes of the position.
