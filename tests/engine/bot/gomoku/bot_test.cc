@@ -1,8 +1,6 @@
 #include "engine/bot/bot.h"
 
-#include <algorithm>
 #include <iostream>
-#include <utility>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -99,19 +97,17 @@ TEST(GomokuTest, BestPlaysToTheEndOnBoardsOfAnyShape) {
   }
 }
 
-TEST(GomokuTest, ProgressIsAskedOftenOnALargeBoard) {
-  test::Dice dice;
-  Game game = *Game::Create({300, 300, 5});
-  Position position(game);
-  test::Scatter(game, position, dice, 2000, 300, Threat::kThree);
-  int64_t last = 0;
-  int64_t longest = 0;
-  Bot().Analyze(game, false, [&](int64_t nodes) {
-    longest = std::max(longest, nodes - std::exchange(last, nodes));
+TEST(GomokuTest, BestAnswersAThreeInTheFarCornerOfALargeBoard) {
+  const Game game = *Game::Replay(
+      {300, 300, 5},
+      std::vector<Cell>{{297, 294}, {0, 0}, {297, 295}, {9, 9}, {297, 296}});
+  int64_t spent = 0;
+  const Cell cell = Bot().ChooseMove(game, Level::kBest, 0, [&](int64_t nodes) {
+    spent = nodes;
     return static_cast<double>(nodes) / 50'000;
   });
-  EXPECT_LT(longest, 2048);
-  EXPECT_LT(last, 55'000);
+  EXPECT_THAT(cell, testing::AnyOf(Cell{297, 293}, Cell{297, 297}));
+  EXPECT_LT(spent, 55'000);
 }
 
 // --test_env=LADDER_GAMES=200 gives the figures in docs/bots.md.
