@@ -110,9 +110,10 @@ TEST(GomokuTest, BestAnswersAThreeInTheFarCornerOfALargeBoard) {
   EXPECT_LT(spent, 55'000);
 }
 
-// --test_env=LADDER_GAMES=200 gives the figures in docs/bots.md.
+// LADDER_GAMES=200 and LADDER_NODES=50000 give the figures in docs/bots.md.
 TEST(GomokuTest, EachLevelOfRenjuScoresSeventyPercentAgainstTheOneBelow) {
   const int games = test::Setting("LADDER_GAMES", 4);
+  const int nodes = test::Setting("LADDER_NODES", 8000);
   test::Dice dice;
   Bot bot;
   for (const int level : {1, 2, 3}) {
@@ -125,7 +126,7 @@ TEST(GomokuTest, EachLevelOfRenjuScoresSeventyPercentAgainstTheOneBelow) {
         const auto mover =
             static_cast<Level>(game.turn() == stronger ? level : level - 1);
         test::MustPlay(game,
-                       bot.ChooseMove(game, mover, seed, NodeLimit(50'000)));
+                       bot.ChooseMove(game, mover, seed, NodeLimit(nodes)));
       }
       if (game.winner() == stronger) points += 1;
       if (game.winner() == Mark::kNone) points += 0.5;
