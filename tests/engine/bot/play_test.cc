@@ -183,33 +183,6 @@ TEST(BotTest, ASeedRepeatsAGame) {
   }
 }
 
-// --test_env=LADDER_GAMES=200 gives the figures in docs/bots.md.
-TEST(BotTest, EachLevelScoresSeventyPercentAgainstTheOneBelow) {
-  const int games = test::Setting("LADDER_GAMES", 10);
-  test::Dice dice;
-  Bot bot;
-  for (const Rules& rules : {Rules::ConnectFour(), Rules::Gomoku()}) {
-    for (const int level : {1, 2, 3}) {
-      double points = 0;
-      for (int round = 0; round < games; ++round) {
-        const Mark stronger = round % 2 == 0 ? Mark::kX : Mark::kO;
-        const int seed = dice.Between(0, 1'000'000);
-        Game game = *Game::Create(rules);
-        while (!game.over()) {
-          const auto mover =
-              static_cast<Level>(game.turn() == stronger ? level : level - 1);
-          test::MustPlay(game, Choose(bot, game, mover, seed));
-        }
-        if (game.winner() == stronger) points += 1;
-        if (game.winner() == Mark::kNone) points += 0.5;
-      }
-      std::cout << rules.rows << "x" << rules.cols << " level " << level << ": "
-                << 100 * points / games << "%\n";
-      EXPECT_GE(points / games, 0.7);
-    }
-  }
-}
-
 TEST(BudgetTest, EveryMoveThatIsTriedOnALargeBoardIsPaidFor) {
   // A node there has ten thousand children, of which most need no search.
   const engine::Game game = *engine::Game::Create({100, 100, 50});

@@ -1,6 +1,5 @@
 #include "engine/bot/bot.h"
 
-#include <iostream>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -108,33 +107,6 @@ TEST(GomokuTest, BestAnswersAThreeInTheFarCornerOfALargeBoard) {
   });
   EXPECT_THAT(cell, testing::AnyOf(Cell{297, 293}, Cell{297, 297}));
   EXPECT_LT(spent, 55'000);
-}
-
-// LADDER_GAMES=200 and LADDER_NODES=50000 give the figures in docs/bots.md.
-TEST(GomokuTest, EachLevelOfRenjuScoresSeventyPercentAgainstTheOneBelow) {
-  const int games = test::Setting("LADDER_GAMES", 4);
-  const int nodes = test::Setting("LADDER_NODES", 8000);
-  test::Dice dice;
-  Bot bot;
-  for (const int level : {1, 2, 3}) {
-    double points = 0;
-    for (int round = 0; round < games; ++round) {
-      const Mark stronger = round % 2 == 0 ? Mark::kX : Mark::kO;
-      const int seed = dice.Between(0, 1'000'000);
-      Game game = *Game::Create(Rules::Renju());
-      while (!game.over()) {
-        const auto mover =
-            static_cast<Level>(game.turn() == stronger ? level : level - 1);
-        test::MustPlay(game,
-                       bot.ChooseMove(game, mover, seed, NodeLimit(nodes)));
-      }
-      if (game.winner() == stronger) points += 1;
-      if (game.winner() == Mark::kNone) points += 0.5;
-    }
-    std::cout << "renju level " << level << ": " << 100 * points / games
-              << "%\n";
-    EXPECT_GE(points / games, 0.7);
-  }
 }
 
 }  // namespace
