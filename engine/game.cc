@@ -71,10 +71,9 @@ absl::StatusOr<Game> Game::Replay(const Rules& rules,
   return game;
 }
 
-Legality Game::Check(Move move) const {
-  const Cell cell = move.cell();
+[[gnu::always_inline]] inline Legality Game::Check(Cell cell, Mark mark) const {
   if (over()) return Legality::kGameOver;
-  if (move.mark() != turn_) return Legality::kWrongTurn;
+  if (mark != turn_) return Legality::kWrongTurn;
   if (!board_.Contains(cell)) return Legality::kOutOfBounds;
   if (rules_.gravity) {
     if (board_.At({0, cell.col}) != Mark::kNone) return Legality::kColumnFull;
@@ -82,8 +81,13 @@ Legality Game::Check(Move move) const {
   } else if (board_.At(cell) != Mark::kNone) {
     return Legality::kOccupied;
   }
-  return may_object_ ? rule_set_->ObjectTo(board_, move).legality
-                     : Legality::kLegal;
+  if (!may_object_) [[likely]]
+    return Legality::kLegal;
+  return rule_set_->ObjectTo(board_, {cell, mark}).legality;
+}
+
+Legality Game::Check(Move move) const {
+  return Check(move.cell(), move.mark());
 }
 
 std::string_view Game::Explain(Move move) const {
@@ -103,23 +107,23 @@ Cell Game::Landing(int col) const {
 }
 
 Legality Game::Play(Cell cell, Mark mark) {
-  const Move move(cell, mark);
-  const Legality legality = Check(move);
+  const Legality legality = Check(cell, mark);
   if (legality != Legality::kLegal) return legality;
 
-  board_.Set(cell, mark);
-  moves_.emplace_back(cell, mark);
   const int slot = Slot(cell);
   if (rules_.gravity && cell.row > 0) {
     open_[slot] = {cell.row - 1, cell.col};
   } else {
-    open_[slot] = open_.back();
-    Slot(open_.back()) = slot;
+    const Cell last = open_.back();
+    open_[slot] = last;
+    Slot(last) = slot;
     open_.pop_back();
   }
+  moves_.emplace_back(cell, mark);
+  board_.Set(cell, mark);
 
   // The verdict comes first: a move can both fill the board and make a line.
-  if (const Verdict verdict = rule_set_->Judge(board_, move);
+  if (const Verdict verdict = rule_set_->Judge(board_, {cell, mark});
       verdict != Verdict::kGoesOn) {
     status_ = GameStatus::kWin;
     winner_ = verdict == Verdict::kWin ? mark : NextInTurn();
@@ -190,7 +194,8 @@ void Game::GiveTurn(Mark mark) {
   }
 }
 
-void Game::FindAllowed(Mark mark) {
+// Kept apart, so that what the ordinary games run stays small.
+[[gnu::noinline]] void Game::FindAllowed(Mark mark) {
   allowed_.clear();
   for (const Cell cell : open_) {
     if (rule_set_->ObjectTo(board_, {cell, mark}).legality == Legality::kLegal)

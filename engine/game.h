@@ -109,6 +109,7 @@ class Game {
 
   Game(const Rules& rules, std::unique_ptr<RuleSet> custom);
 
+  Legality Check(Cell cell, Mark mark) const;
   Legality Play(Cell cell, Mark mark);
   Mark NextInTurn() const;
   void GiveTurn(Mark mark);

@@ -10,7 +10,27 @@
 namespace tictactoe::engine {
 namespace {
 
-class InARow final : public WinningStrategy {
+// The base of a final class, which spares each move a second virtual call.
+template <typename Self>
+class BuiltIn : public WinningStrategy {
+ public:
+  Verdict Judge(const Board& board, Move move) final {
+    [[clang::always_inline]] return static_cast<Self*>(this)->OnMove(board,
+                                                                     move)
+        ? Verdict::kWin
+        : Verdict::kGoesOn;
+  }
+
+  std::unique_ptr<WinningStrategy> Clone() const final {
+    return std::make_unique<Self>(static_cast<const Self&>(*this));
+  }
+
+ private:
+  BuiltIn() = default;
+  friend Self;
+};
+
+class InARow final : public BuiltIn<InARow> {
  public:
   explicit InARow(const Rules& rules)
       : length_(rules.win_length),
@@ -24,11 +44,6 @@ class InARow final : public WinningStrategy {
            WinsAlong(board, move, kSteps[1]) ||
            WinsAlong(board, move, kSteps[2]) ||
            WinsAlong(board, move, kSteps[3]);
-  }
-
-  // The same as the base's, but without a second virtual call.
-  Verdict Judge(const Board& board, Move move) override {
-    return OnMove(board, move) ? Verdict::kWin : Verdict::kGoesOn;
   }
 
   void OnUndo(Move move) override {
@@ -46,10 +61,6 @@ class InARow final : public WinningStrategy {
       break;
     }
     return line;
-  }
-
-  std::unique_ptr<WinningStrategy> Clone() const override {
-    return std::make_unique<InARow>(*this);
   }
 
  private:
@@ -95,7 +106,7 @@ class InARow final : public WinningStrategy {
   std::array<uint64_t, kMaxPlayers> marks_ = {};
 };
 
-class FullLine final : public WinningStrategy {
+class FullLine final : public BuiltIn<FullLine> {
  public:
   explicit FullLine(const Rules& rules)
       : side_(rules.rows),
@@ -109,10 +120,6 @@ class FullLine final : public WinningStrategy {
 
   std::vector<Cell> WinningLine(const Board& board, Move move) const override {
     return InARow({.win_length = side_}).WinningLine(board, move);
-  }
-
-  std::unique_ptr<WinningStrategy> Clone() const override {
-    return std::make_unique<FullLine>(*this);
   }
 
  private:
