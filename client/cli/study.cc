@@ -47,14 +47,13 @@ std::string_view Waste(v1::Outcome best, v1::Outcome reply) {
   return "";
 }
 
-// A name can be both a game's id and a file's. A server that was named has the
-// first say, but is asked only once.
+// A name can be both a game's id and a file's. The server has the first say,
+// but is asked only once.
 bool NamesFile(const Arguments& arguments) {
   const std::string& name = arguments.file;
   if (name == "-" || absl::StrContains(name, '/')) return true;
   if (std::error_code error; !std::filesystem::is_regular_file(name, error))
     return false;
-  if (!arguments.has_server) return true;
   client::Options once = arguments.connection;
   once.retry = false;
   const absl::StatusOr<client::Client> client = client::Client::Create(once);
