@@ -1,5 +1,6 @@
 #include "engine/game.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -150,7 +151,8 @@ bool Game::Undo() {
   open_[slot] = move.cell();
   winner_ = Mark::kNone;
   status_ = GameStatus::kInProgress;
-  GiveTurn(move.mark());
+  turn_ = move.mark();
+  allowed_.clear();
   return true;
 }
 
@@ -186,21 +188,31 @@ Mark Game::NextInTurn() const {
 
 // Or draws the game, if that player has no legal move.
 void Game::GiveTurn(Mark mark) {
-  if (may_object_) FindAllowed(mark);
-  if (may_object_ ? allowed_.empty() : open_.empty()) {
-    status_ = GameStatus::kDraw;
-  } else {
+  if (may_object_ ? AllowsAnyMove(mark) : !open_.empty()) {
     turn_ = mark;
+  } else {
+    status_ = GameStatus::kDraw;
   }
 }
 
+bool Game::Allows(Move move) const {
+  return rule_set_->ObjectTo(board_, move).legality == Legality::kLegal;
+}
+
 // Kept apart, so that what the ordinary games run stays small.
-[[gnu::noinline]] void Game::FindAllowed(Mark mark) {
+[[gnu::noinline]] bool Game::AllowsAnyMove(Mark mark) {
   allowed_.clear();
+  return std::ranges::any_of(open_,
+                             [&](Cell cell) { return Allows({cell, mark}); });
+}
+
+// Only on demand: a replay would pay for it with every move.
+std::span<const Cell> Game::Allowed() const {
+  if (!allowed_.empty()) return allowed_;
   for (const Cell cell : open_) {
-    if (rule_set_->ObjectTo(board_, {cell, mark}).legality == Legality::kLegal)
-      allowed_.push_back(cell);
+    if (Allows({cell, turn_})) allowed_.push_back(cell);
   }
+  return allowed_;
 }
 
 }  // namespace tictactoe::engine

@@ -84,10 +84,12 @@ class Game {
   // The move count below which Undo cannot go.
   int undo_floor() const { return undo_floor_; }
 
-  // In an order that moves() decides, and valid until the next change. O(1).
+  // In an order that moves() decides, and valid until the next change. O(1),
+  // unless the rule set may object: then the first call after a change finds
+  // them, so two threads may not make it at once.
   std::span<const Cell> legal_moves() const {
     if (over()) return {};
-    return may_object_ ? std::span<const Cell>(allowed_) : open_;
+    return may_object_ ? Allowed() : open_;
   }
 
   // Under gravity, where a mark dropped into `col` lands. For a full column or
@@ -113,7 +115,9 @@ class Game {
   Legality Play(Cell cell, Mark mark);
   Mark NextInTurn() const;
   void GiveTurn(Mark mark);
-  void FindAllowed(Mark mark);
+  bool Allows(Move move) const;
+  bool AllowsAnyMove(Mark mark);
+  std::span<const Cell> Allowed() const;
 
   // Where `cell`, or under gravity its column, stands in open_.
   int& Slot(Cell cell) {
@@ -128,7 +132,8 @@ class Game {
   absl::InlinedVector<Cell, 9>
       open_;  // The free cells that a mark can land on.
   absl::InlinedVector<int, 9> slots_;
-  std::vector<Cell> allowed_;  // If may_object_, the legal ones of open_.
+  // If may_object_, the legal ones of open_; empty until they are asked for.
+  mutable std::vector<Cell> allowed_;
   int undo_floor_ = 0;
   Mark turn_ = Mark::kX;
   Mark winner_ = Mark::kNone;

@@ -26,10 +26,10 @@ class Trial {
       fours += Fours(step);
     }
     if (fours > 1) return "X may not make two fours";
-    const auto is_three = [&](Cell step) { return MakesOpenThree(step); };
-    return std::ranges::count_if(kSteps, is_three) > 1
-               ? "X may not make two open threes"
-               : "";
+    // The cheap half of the test first, as the other recurses.
+    const bool two_threes = CountThrees(/*playable=*/false) > 1 &&
+                            CountThrees(/*playable=*/true) > 1;
+    return two_threes ? "X may not make two open threes" : "";
   }
 
  private:
@@ -79,13 +79,16 @@ class Trial {
     return MakesOpenFour(step) ? 1 : WaysToFive(step);
   }
 
-  // A three counts only if X would be allowed to make it an open four.
-  bool MakesOpenThree(Cell step) const {
-    return std::ranges::any_of(RunAlong(step).ends, [&](Cell end) {
-      const Trial next = Then(end);
-      return Holds(end, Mark::kNone) && next.MakesOpenFour(step) &&
-             !next.MakesFive() && next.Foul().empty();
-    });
+  // The lines in which one more X would make an open four. A three counts only
+  // if that move is `playable`.
+  int CountThrees(bool playable) const {
+    return static_cast<int>(std::ranges::count_if(kSteps, [&](Cell step) {
+      return std::ranges::any_of(RunAlong(step).ends, [&](Cell end) {
+        const Trial next = Then(end);
+        if (!Holds(end, Mark::kNone) || !next.MakesOpenFour(step)) return false;
+        return !playable || (!next.MakesFive() && next.Foul().empty());
+      });
+    }));
   }
 
   const Board& board_;

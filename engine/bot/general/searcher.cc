@@ -25,8 +25,8 @@ bool WinsAtOnce(Game& game, Cell cell) {
 // `likely` is tried first.
 std::optional<Cell> WinningMove(Game& game, std::optional<Cell> likely) {
   if (likely && WinsAtOnce(game, *likely)) return likely;
-  for (size_t i = 0; i < game.legal_moves().size(); ++i) {
-    const Cell cell = game.legal_moves()[i];
+  for (const Cell cell :
+       std::vector(game.legal_moves().begin(), game.legal_moves().end())) {
     if (WinsAtOnce(game, cell)) return cell;
   }
   return std::nullopt;
