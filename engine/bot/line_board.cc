@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/steps.h"
+
 namespace tictactoe::bot {
 namespace {
 
@@ -25,8 +27,7 @@ LineBoard::LineBoard(const engine::Game& game)
     prospects_[side].resize(size());
     open_[side].resize(rules_.win_length + 1);
   }
-  for (const engine::Cell step :
-       {engine::Cell{0, 1}, {1, 0}, {1, 1}, {1, -1}}) {
+  for (const engine::Cell step : engine::kSteps) {
     AddWindows(step);
   }
   for (int cell = rules_.gravity ? size() - rules_.cols : 0; cell < size();

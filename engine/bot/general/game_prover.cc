@@ -23,7 +23,12 @@ struct Bounds {
 }  // namespace
 
 GameProver::GameProver(engine::Game game, Table& table, Budget& budget)
-    : game_(std::move(game)), table_(table), budget_(budget) {
+    : game_(std::move(game)),
+      table_(table),
+      budget_(budget),
+      promises_(game_.rule_set().promises()) {
+  for (const engine::Move move : game_.moves())
+    of_moves_ = With(of_moves_, move, !promises_.order_is_forgotten);
   merits_.fill(std::vector<int64_t>(game_.board().size()));
 }
 
@@ -45,11 +50,15 @@ std::optional<Cell> GameProver::MoveAbove(int threshold) {
   if (!budget_.Spend(static_cast<int>(cells.size()) / 8)) return std::nullopt;
   std::ranges::sort(cells, std::greater(),
                     [&](Cell cell) { return std::pair(Merit(cell), cell); });
+  const Hashes before = of_moves_;
   for (const Cell cell : cells) {
+    of_moves_ =
+        With(before, {cell, game_.turn()}, !promises_.order_is_forgotten);
     CHECK(game_.Play(cell) == engine::Legality::kLegal);
     const bool above =
         game_.over() ? FinalScore() > threshold : !IsAbove(-threshold - 1);
     game_.Undo();
+    of_moves_ = before;
     if (!budget_.Spend(MoveCost(game_))) break;
     if (above) {
       // A move that settled a deep question is tried early elsewhere too.
@@ -67,8 +76,8 @@ bool GameProver::IsAbove(int threshold) {
     return threshold < known.low || threshold >= known.high;
   };
   if (is_known()) return threshold < known.low;
-  const Table::Bucket bucket = table_.At(Hash(0));
-  const uint64_t check = Hash(1);
+  const auto [index, check] = OfPosition();
+  const Table::Bucket bucket = table_.At(index);
   if (bucket[0] == check) known = std::bit_cast<Bounds>(bucket[1]);
   if (is_known()) return threshold < known.low;
 
@@ -86,21 +95,22 @@ int GameProver::FinalScore() const {
   return (game_.winner() == game_.turn() ? 1 : -1) * (EmptyCells(game_) + 1);
 }
 
-uint64_t GameProver::Hash(int which) const {
-  const engine::RuleSet::Promises promises = game_.rule_set().promises();
-  const auto key = [&](Cell cell, engine::Mark mark) {
-    return Mix((game_.board().IndexOf(cell) * 4 + static_cast<int>(mark)) * 2 +
-               which);
-  };
-  uint64_t hash = 1;
-  for (const engine::Move move : game_.moves()) {
-    hash = (promises.order_is_forgotten ? hash : Mix(hash)) ^
-           key(move.cell(), move.mark());
-  }
-  if (promises.never_objects) return hash;
+GameProver::Hashes GameProver::With(Hashes hashes, engine::Move move,
+                                    bool in_order) const {
+  uint64_t key = (game_.board().IndexOf(move.cell()) * uint64_t{4} +
+                  static_cast<int>(move.mark())) *
+                 2;
+  for (uint64_t& hash : hashes)
+    hash = (in_order ? Mix(hash) : hash) ^ Mix(key++);
+  return hashes;
+}
+
+GameProver::Hashes GameProver::OfPosition() const {
+  Hashes hashes = of_moves_;
+  if (promises_.never_objects) return hashes;
   for (const Cell cell : game_.legal_moves())
-    hash ^= key(cell, engine::Mark::kNone);
-  return hash;
+    hashes = With(hashes, {cell, engine::Mark::kNone}, /*in_order=*/false);
+  return hashes;
 }
 
 int64_t& GameProver::Merit(Cell cell) {

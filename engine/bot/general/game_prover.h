@@ -31,18 +31,23 @@ class GameProver final : public Prover {
   bool Probe(int threshold, Proof& proof) override;
 
  private:
+  using Hashes = std::array<uint64_t, 2>;  // Independent of each other.
+
   // A move that scores above `threshold`, if there is one.
   std::optional<engine::Cell> MoveAbove(int threshold);
   bool IsAbove(int threshold);
 
   // Of the last move, for the player who made it.
   int FinalScore() const;
-  uint64_t Hash(int which) const;
+  Hashes With(Hashes hashes, engine::Move move, bool in_order) const;
+  Hashes OfPosition() const;
   int64_t& Merit(engine::Cell cell);
 
   engine::Game game_;
   Table& table_;
   Budget& budget_;
+  engine::RuleSet::Promises promises_;
+  Hashes of_moves_ = {1, 2};
   std::array<std::vector<int64_t>, 2> merits_;  // By seat and cell.
 };
 

@@ -1,12 +1,10 @@
 #include "engine/bot/gomoku/position.h"
 
 #include "engine/bot/mix.h"
+#include "engine/steps.h"
 
 namespace tictactoe::bot::gomoku {
 namespace {
-
-constexpr std::array<engine::Cell, kDirections> kSteps = {
-    {{0, 1}, {1, 0}, {1, 1}, {1, -1}}};
 
 bool Contains(const engine::Rules& rules, engine::Cell cell) {
   return cell.row >= 0 && cell.row < rules.rows && cell.col >= 0 &&
@@ -62,8 +60,8 @@ void Position::AddCell(engine::Cell cell, const engine::Rules& rules) {
   for (int direction = 0; direction < kDirections; ++direction) {
     Line line = 0;
     for (int offset = -reach_; near_edge && offset <= reach_; ++offset) {
-      if (!Contains(rules, {cell.row + offset * kSteps[direction].row,
-                            cell.col + offset * kSteps[direction].col})) {
+      if (!Contains(rules,
+                    engine::Walk(cell, engine::kSteps[direction], offset))) {
         line += kBlocked * Place(offset);
       }
     }
