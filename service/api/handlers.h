@@ -22,7 +22,7 @@ struct Call {
 
   std::optional<std::string_view> authorization;
   Caller caller;
-  std::string key_name;  // Set once an API key has been admitted.
+  std::string key_name;  // Set once an API key has been recognised.
 };
 
 // Where a streaming call's responses go.
@@ -45,10 +45,12 @@ class Handlers {
   template <typename Request, typename Response>
   Task<absl::Status> Serve(Call& call, const Request& request,
                            Response& response) {
-    CO_ASSIGN_OR_RETURN(const Gate::Pass pass,
-                        gate_.Admit(call.authorization, request));
-    call.caller.grant = pass.seat;
+    Gate::Pass pass;
+    const absl::Status admitted =
+        gate_.Admit(call.authorization, request, pass);
     call.key_name = pass.backend;
+    CO_RETURN_IF_ERROR(admitted);
+    call.caller.grant = pass.seat;
     co_return co_await Handle({pass, call, call.caller}, request, response);
   }
 

@@ -35,7 +35,8 @@ TEST(LogTest, ACallHasItsIdsItsKeyAndItsTrace) {
   const std::string key(32, 'k');
   const std::string keys = TempPath("keys");
   WriteFile(keys, "shop " + key);
-  Server server({"--store=memory", "--log_calls", "--api_keys_file=" + keys});
+  Server server({"--store=memory", "--log_calls", "--max_watchers=1",
+                 "--api_keys_file=" + keys});
   const std::string id = Connect(server.address(), {.credential = key})
                              .CreateGame({})
                              .value()
@@ -63,6 +64,11 @@ TEST(LogTest, ACallHasItsIdsItsKeyAndItsTrace) {
                 " game_id=" + id +
                 " player_id=O request_id=r55 key=shop trace_id=" + trace)));
   EXPECT_THAT(LineWith(server, "request_id=r35"), Not(HasSubstr("trace_id")));
+  const client::Client client = Connect(server.address(), {.credential = key});
+  EXPECT_OK(client.WatchGame(Text("game_id: '", id, "'"), [&](const auto&) {
+    return FinalGame(client, id).ok();
+  }));
+  EXPECT_THAT(LineWith(server, "reason=LIMIT_REACHED"), HasSubstr("key=shop"));
   EXPECT_THAT(server.process().err(), Not(HasSubstr(key)));
 }
 

@@ -47,10 +47,9 @@ void Gate::SetKeys(ApiKeys keys) {
   keys_.swap(shared);
 }
 
-absl::StatusOr<Gate::Pass> Gate::Admit(
-    std::optional<std::string_view> authorization,
-    const std::optional<SeatScope>& scope, Cap& cap) {
-  Pass pass;
+absl::Status Gate::Admit(std::optional<std::string_view> authorization,
+                         const std::optional<SeatScope>& scope, Cap& cap,
+                         Pass& pass) {
   RETURN_IF_ERROR(Identify(authorization, pass));
   if (pass.seat) {
     RETURN_IF_ERROR(CheckScope(*pass.seat, scope));
@@ -64,7 +63,7 @@ absl::StatusOr<Gate::Pass> Gate::Admit(
     }
   }
   pass.slot = cap.TryTake();
-  if (pass.slot != nullptr) return pass;
+  if (pass.slot != nullptr) return absl::OkStatus();
   return LimitReached(cap.limit(), cap.what, cap.flag);
 }
 

@@ -64,11 +64,12 @@ class Gate {
   // From now on, callers need one of these keys or a seat token.
   void SetKeys(ApiKeys keys);
 
-  // `authorization` is the header, if the call has one.
+  // `authorization` is the header, if the call has one. After a refusal `pass`
+  // still says who called, if that is known.
   template <typename Request>
-  absl::StatusOr<Pass> Admit(std::optional<std::string_view> authorization,
-                             const Request& request) {
-    return Admit(authorization, SeatScopeOf(request), CapFor(request));
+  absl::Status Admit(std::optional<std::string_view> authorization,
+                     const Request& request, Pass& pass) {
+    return Admit(authorization, SeatScopeOf(request), CapFor(request), pass);
   }
 
   std::string TokenFor(const Grant& grant) const {
@@ -100,8 +101,9 @@ class Gate {
     return request.wait_for_bots() ? waiting_moves_ : calls_;
   }
 
-  absl::StatusOr<Pass> Admit(std::optional<std::string_view> authorization,
-                             const std::optional<SeatScope>& scope, Cap& cap);
+  absl::Status Admit(std::optional<std::string_view> authorization,
+                     const std::optional<SeatScope>& scope, Cap& cap,
+                     Pass& pass);
   absl::Status Identify(std::optional<std::string_view> authorization,
                         Pass& pass);
   std::shared_ptr<void> TakeSeatSlot(const Grant& seat, bool watches);
