@@ -78,6 +78,15 @@ Property Find(const MainLine& game, std::string_view name) {
           std::string(absl::StripAsciiWhitespace(found->value))};
 }
 
+// For RU: the name that other programs know, where there is one.
+std::string NameOf(const engine::Rules& rules) {
+  if (rules == engine::Rules::Renju()) return "Renju";
+  const engine::Rules five = {rules.rows, rules.cols, 5, /*gravity=*/false,
+                              rules.exact_length};
+  if (rules != five) return RulesWords(rules);
+  return rules.exact_length ? "Standard" : "";
+}
+
 absl::StatusOr<engine::Rules> RulesOf(const MainLine& game,
                                       const GivenRules& given) {
   engine::Rules own = engine::Rules::Gomoku();
@@ -192,11 +201,11 @@ absl::StatusOr<std::string> WriteSgf(const GameFile& file) {
     result = absl::StrCat(game.winner() == engine::Mark::kX ? "B+" : "W+",
                           file.steps.back().cell ? "" : "R");
   }
-  const bool five = rules == engine::Rules{rules.rows, rules.cols, 5};
+
   return absl::StrCat(
       "(;FF[4]GM[4]CA[UTF-8]SZ[", rules.cols,
       rules.rows == rules.cols ? "" : absl::StrCat(":", rules.rows), "]",
-      Text("RU", five ? "" : RulesWords(rules)), Text("PB", file.player_ids[0]),
+      Text("RU", NameOf(rules)), Text("PB", file.player_ids[0]),
       Text("PW", file.player_ids[1]), Text("RE", result), "\n", moves, ")\n");
 }
 

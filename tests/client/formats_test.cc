@@ -114,7 +114,9 @@ TEST(WriteTest, EachFormatGivesTheRulesAndTheMovesBack) {
   for (const char* text :
        {"rules: rows=20 win_length=5\nt1 a20", "a1 a2 b1 b2 c1",
         "rules: rows=6 cols=7 win_length=4 gravity variant=misere\ng a a",
-        "rules: variant=renju\nh8", "rules: variant=ultimate\ne5 d4",
+        "rules: variant=renju\nh8",
+        "rules: rows=15 win_length=5 exact_length\nh8",
+        "rules: variant=ultimate\ne5 d4",
         "rules: rows=52 win_length=6 exact_length\naz52 t20",
         "player: \"1,2,3\"\nplayer: \"Piskvorky 9x9]\\\\\"\nb2"}) {
     const GameFile file = FileOf(text);
@@ -134,6 +136,9 @@ TEST(WriteTest, OtherProgramsGetTheirOwnFormats) {
   EXPECT_EQ(WriteGame(file, Format::kSgf).value(), Fixture("1.1-gomoku.sgf"));
   EXPECT_EQ(WriteGame(file, Format::kPsq).value(), Fixture("1.1-gomoku.psq"));
   EXPECT_EQ(FileOf(Fixture("1.1-gomoku.sgf")), file);
+  EXPECT_THAT(
+      WriteGame(FileOf("rules: variant=renju\nh8"), Format::kSgf).value(),
+      HasSubstr("RU[Renju]"));
   EXPECT_THAT(test::Said(WriteGame(FileOf("rules: rows=53"), Format::kSgf)),
               HasSubstr("at most 52"));
   EXPECT_THAT(test::Said(WriteGame(FileOf("player: a\nplayer: b\nplayer: c"),
