@@ -9,7 +9,7 @@ from functools import partial
 from bench import programs
 from bench.api import Api, bot
 from bench.programs import Figures, Running, load, play, server
-from bench.report import alternate, number, of, ratio, row
+from bench.report import alternate, number, of, ratio, row, spread
 
 MILLION = 1_000_000
 
@@ -40,17 +40,18 @@ def million(options: argparse.Namespace) -> None:
     row("CPU a move among a million ÷ among 10,000", ratio(large, small, "us"))
 
 
-def loaded(_options: argparse.Namespace) -> None:
+def loaded(options: argparse.Namespace) -> None:
     """What a game costs in the registry: a server that keeps all, less one that keeps none."""
-    games = 40_000
+    games = 60_000
 
     def memory(moves: int, kept: int) -> int:
         with server("memory", f"--max_loaded_games={kept}") as ours:
             play(ours, games=games, prefix="g", workload="batch", moves=moves, lanes=4)
             return ours.memory()
 
-    sizes = ((memory(moves, MILLION) - memory(moves, 0)) / games for moves in (4, 9))
-    row("A loaded 3×3 game: four moves in; finished", "; ".join(f"{number(b)} B" for b in sizes))
+    for name, moves in (("four moves in", 4), ("finished", 9)):
+        sizes = [(memory(moves, MILLION) - memory(moves, 0)) / games for _ in range(options.rounds)]
+        row(f"A loaded 3×3 game, {name}", spread(sizes, " B"))
 
 
 def lists(options: argparse.Namespace) -> None:
