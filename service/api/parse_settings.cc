@@ -26,7 +26,7 @@ absl::Status CheckRange(std::string_view field, int value, int low, int high) {
 // The engine's complaint, about a field of the request that is under `parent`.
 absl::Status CheckPlayable(const engine::Rules& rules,
                            std::string_view parent) {
-  const absl::Status valid = rules.Validate();
+  absl::Status valid = rules.Validate();
   if (valid.ok()) return valid;
   const std::pair<std::string_view, std::string_view> words =
       absl::StrSplit(valid.message(), absl::MaxSplits(' ', 1));

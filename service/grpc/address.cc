@@ -94,7 +94,7 @@ absl::StatusOr<ListenAddress::Socket> ListenAddress::Listen() const {
       getsockname(fd, reinterpret_cast<sockaddr*>(&bound), &size) == 0) {
     return Socket{fd, ntohs(bound.sin6_port)};
   }
-  const absl::Status error = absl::ErrnoToStatus(
+  absl::Status error = absl::ErrnoToStatus(
       errno, absl::StrCat("cannot listen on ", host, ":", port));
   if (fd >= 0) close(fd);
   return error;
