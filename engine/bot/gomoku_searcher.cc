@@ -30,13 +30,11 @@ int ScoreOfWin(const Game& game, int plies) {
   return IsRenju(game) ? empty : WinNow(empty);
 }
 
-bool IsSolvable(const Game& game) { return EmptyCells(game) <= 30; }
-
 void ProveByThreats(const Game& game, Table& table, Budget& budget,
                     Proof& proof) {
   Position position(game);
   const auto ending = gomoku::ThreatProver(position, table, budget)
-                          .Prove(/*max_effort=*/IsSolvable(game) ? 8 : 40);
+                          .Prove(/*max_effort=*/FewCellsLeft(game) ? 8 : 40);
   if (!ending) return;
   const int score = ScoreOfWin(game, ending->plies);
   if (ending->plies % 2 == 0) {
@@ -76,7 +74,7 @@ class Gomoku final : public Searcher {
   }
 
   double ProofShare(const Game& game) const override {
-    return IsSolvable(game) ? Solver(game).ProofShare(game) : 0.2;
+    return FewCellsLeft(game) ? Solver(game).ProofShare(game) : 0.2;
   }
 
   void Prove(const Game& game, Table& table, Budget& budget,

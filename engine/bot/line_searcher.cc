@@ -59,10 +59,8 @@ class Lines final : public Searcher {
     return PliesToEnd(score, EmptyCells(game));
   }
 
-  // With many cells open, proofs are short or out of reach.
   double ProofShare(const Game& game) const override {
-    return DropBoard::Fits(game.rules()) || EmptyCells(game) <= 30 ? 0.85
-                                                                   : 0.35;
+    return DropBoard::Fits(game.rules()) || FewCellsLeft(game) ? 0.85 : 0.35;
   }
 
   void Prove(const Game& game, Table& table, Budget& budget,

@@ -58,6 +58,11 @@ inline int EmptyCells(const engine::Game& game) {
   return game.board().size() - game.move_count();
 }
 
+// With more cells open, proofs are short or out of reach.
+inline bool FewCellsLeft(const engine::Game& game) {
+  return EmptyCells(game) <= 30;
+}
+
 }  // namespace tictactoe::bot
 
 #endif  // ENGINE_BOT_SEARCHER_H_

@@ -76,7 +76,7 @@ class General final : public Searcher {
   }
 
   double ProofShare(const Game& game) const override {
-    return EmptyCells(game) <= 30 ? 0.7 : 0.2;
+    return FewCellsLeft(game) ? 0.7 : 0.2;
   }
 
   void Prove(const Game& game, Table& table, Budget& budget,
