@@ -2,13 +2,11 @@
 #define SERVICE_GRPC_SERVER_H_
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "google/protobuf/descriptor.h"
 #include "service/grpc/address.h"
 #include "service/grpc/ended_call.h"
 #include "service/grpc/tls.h"
