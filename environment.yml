@@ -21,11 +21,13 @@ dependencies:
   - prometheus-cpp=1.3
   - jemalloc=5.3
   - cli11=2.7
+  - cpp-httplib=0.43
   - libedit=3.1
   # Tests
   - gtest=1.17
   - gmock=1.17
   - grpcurl=1.9
+  - jq=1.8
   - postgresql=18
   - nodejs=26
   - python=3.11
