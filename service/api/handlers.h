@@ -17,8 +17,7 @@ namespace tictactoe {
 // One call, whatever carries it.
 struct Call {
   std::optional<std::string_view> authorization;
-  Caller caller;
-  std::string key_name;  // Set once an API key has been recognised.
+  Caller caller;  // Says who called, even if the gate refuses them.
 };
 
 // Where a streaming call's responses go.
@@ -49,11 +48,11 @@ class Handlers {
     Gate::Pass pass;
     const absl::Status admitted =
         gate_.Admit(call.authorization, request, pass);
-    call.key_name = pass.backend;
+    call.caller.key_name = pass.backend;
+    call.caller.grant = pass.seat;
     call.caller.overlapped = pass.seat_slot.get();
     if (absl::IsResourceExhausted(admitted)) TurnedAway(request, call.caller);
     CO_RETURN_IF_ERROR(admitted);
-    call.caller.grant = pass.seat;
     call.caller.key_withdrawn = pass.key_withdrawn.get();
     if constexpr (IsCommand<Request> &&
                   !OneOf<Request, v1::MoveRequest, v1::LeaveGameRequest>) {

@@ -18,6 +18,7 @@ struct EndedCall {
   absl::Duration took;
   std::string_view key_name;
   std::string_view traceparent;
+  std::string_view holder;  // The player whose token made the call.
   std::string_view game_id;
   std::string_view match_id;
   std::string_view player_id;

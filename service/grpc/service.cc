@@ -6,6 +6,7 @@
 #include "absl/strings/strip.h"
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
+#include "service/async/clock.h"
 #include "service/grpc/arena_allocator.h"
 #include "service/referee/refusal.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
@@ -75,7 +76,8 @@ class Reactor : public Base, private Call {
     const absl::Status status =
         co_await handlers.Serve(static_cast<Call&>(*this), request, response);
     EndedCall call = {MethodOf<Request>(), status, SteadyNow() - start,
-                      key_name, traceparent_};
+                      caller.key_name, traceparent_};
+    if (caller.grant) call.holder = caller.grant->player_id;
     AddIds(request, response, call);
     observer(call);
     this->Finish(ToGrpc(status));
@@ -168,7 +170,6 @@ class GrpcService final : public ServiceBase {
     reactor->Start(handlers_, observer_, *request);                          \
     return reactor;                                                          \
   }
-#include "service/async/clock.h"
 #include "tictactoe/v1/rpcs.inc"
 #undef UNARY
 #undef STREAM

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <optional>
+#include <string>
 
 #include "service/async/signal.h"
 #include "service/referee/tokens.h"
@@ -24,6 +25,7 @@ struct Caller {
   const std::atomic<bool>* overlapped = nullptr;
   // If this becomes true, the call's waits end with BAD_CREDENTIALS.
   const std::atomic<bool>* key_withdrawn = nullptr;
+  std::string key_name;        // If it brought an API key.
   std::optional<Grant> grant;  // If it brought a token.
   std::atomic<bool> gone = false;
   Signal wake;

@@ -30,7 +30,8 @@ Task<absl::Status> DeleteGame(GameKeeper& keeper, std::string game_id,
           CheckVersion(game.state(), expected_version), game.state().version));
       deletion.guard = {game_id, game.log().log_end()};
     }
-    CO_ASSIGN_OR_RETURN(const bool deleted, co_await keeper.Delete(deletion));
+    CO_ASSIGN_OR_RETURN(const bool deleted,
+                        co_await keeper.Delete(deletion, caller.key_name));
     if (deleted) co_return absl::OkStatus();
   } while (expected_version != 0);
   co_return GameNotFound(uid ? game_id + " with that uid" : game_id);
@@ -47,7 +48,8 @@ Task<absl::Status> DeleteMatch(GameKeeper& keeper, std::string match_id,
       co_return MatchNotFound(match_id + " with that uid");
     deletion.guard = {setup.game_id, {setup.uid}};
   }
-  CO_ASSIGN_OR_RETURN(const bool deleted, co_await keeper.Delete(deletion));
+  CO_ASSIGN_OR_RETURN(const bool deleted,
+                      co_await keeper.Delete(deletion, caller.key_name));
   co_return deleted ? absl::OkStatus() : MatchNotFound(match_id);
 }
 

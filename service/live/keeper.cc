@@ -151,9 +151,9 @@ GameKeeper::Execute(LockedGame& game, const Command& command,
     const absl::StatusOr<Decision> decision =
         Judge(game.log(), command, caller, moment, max_events_);
     if (decision.ok() && std::holds_alternative<Event>(*decision)) {
-      CO_ASSIGN_OR_RETURN(
-          const Outcome outcome,
-          co_await Record(game, std::get<Event>(*decision), moment.given_back));
+      CO_ASSIGN_OR_RETURN(const Outcome outcome,
+                          co_await Record(game, std::get<Event>(*decision),
+                                          moment.given_back, caller.key_name));
       if (outcome == Outcome::kStored)
         co_return Done{version + 1, /*repeated=*/false};
     } else if (!IsCurrent(game)) {
@@ -248,14 +248,16 @@ Task<absl::StatusOr<std::vector<std::string>>> GameKeeper::Holders(
   co_return holders;
 }
 
-Task<absl::StatusOr<bool>> GameKeeper::Delete(Deletion deletion) {
+Task<absl::StatusOr<bool>> GameKeeper::Delete(Deletion deletion,
+                                              std::string_view key_name) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
   const auto deleted = co_await store_.Delete(deletion);
   if (!deleted.ok()) co_return StoreFailure(deleted.status());
   if (deleted->empty()) CO_RETURN_IF_ERROR(co_await Confirm());
   for (const std::string& game_id : *deleted) {
-    LogDeletion(game_id, /*expired=*/deletion.cutoff != absl::InfiniteFuture());
+    LogDeletion(game_id, /*expired=*/deletion.cutoff != absl::InfiniteFuture(),
+                key_name);
     LockedGame game = co_await registry_.Lock(game_id);
     game.loaded().reset();
     for (GameListener* listener : listeners_) listener->OnDeleted(game_id);
@@ -331,12 +333,13 @@ Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
 }
 
 Task<absl::StatusOr<GameKeeper::Outcome>> GameKeeper::Record(
-    LockedGame& game, const Event& event, absl::Duration given_back) {
+    LockedGame& game, const Event& event, absl::Duration given_back,
+    std::string_view key_name) {
   CHECK(game.loaded()->Append(event));
   CO_ASSIGN_OR_RETURN(const Outcome outcome,
                       co_await Commit(game, LastWrite(game.log())));
   if (outcome == Outcome::kLostRace) co_return outcome;
-  LogForOperator(event, game.state(), given_back);
+  LogForOperator(event, game.state(), given_back, key_name);
   for (GameListener* listener : listeners_)
     listener->OnEvent(game.state(), given_back);
   co_return outcome;

@@ -94,8 +94,10 @@ class GameKeeper {
   // Notes an outage for a game whose write was refused because of overload.
   void TurnedAway(std::string_view game_id, const Caller& caller);
 
-  // As Store::Delete. Returns whether anything was deleted.
-  Task<absl::StatusOr<bool>> Delete(Deletion deletion);
+  // As Store::Delete. Returns whether anything was deleted. `key_name` is for
+  // the log.
+  Task<absl::StatusOr<bool>> Delete(Deletion deletion,
+                                    std::string_view key_name = {});
 
   // As Store::Revoke. False if the game was not as expected: read it again.
   Task<absl::StatusOr<bool>> Revoke(Revoking revoking);
@@ -135,7 +137,8 @@ class GameKeeper {
                           Freshness freshness);
   Task<absl::Status> Load(LockedGame& game, const Caller& caller);
   Task<absl::StatusOr<Outcome>> Record(LockedGame& game, const Event& event,
-                                       absl::Duration given_back);
+                                       absl::Duration given_back,
+                                       std::string_view key_name = {});
   tictactoe::Write LastWrite(const GameLog& log) const;
   Task<absl::StatusOr<Outcome>> Commit(LockedGame& game,
                                        tictactoe::Write write);

@@ -7,7 +7,7 @@
 namespace tictactoe {
 
 void LogForOperator(const Event& event, const GameState& after,
-                    absl::Duration given_back) {
+                    absl::Duration given_back, std::string_view key_name) {
   const auto log = [&](std::string_view kind, std::string_view message,
                        LogField detail = {}) {
     LogWithFields(absl::LogSeverity::kInfo, message,
@@ -16,7 +16,8 @@ void LogForOperator(const Event& event, const GameState& after,
                    {"version", static_cast<double>(after.version)},
                    {"player_id", PlayerOf(event, after)},
                    {"request_id", event.request_id},
-                   detail});
+                   detail,
+                   {"key", key_name}});
   };
   if (given_back > absl::ZeroDuration()) {
     log("outage", "time was given back",
@@ -45,10 +46,11 @@ void LogForOperator(const Event& event, const GameState& after,
   }
 }
 
-void LogDeletion(std::string_view game_id, bool expired) {
+void LogDeletion(std::string_view game_id, bool expired,
+                 std::string_view key_name) {
   LogWithFields(absl::LogSeverity::kInfo,
                 expired ? "deleted by --retention" : "deleted by a caller",
-                {{"event", "delete"}, {"game_id", game_id}});
+                {{"event", "delete"}, {"game_id", game_id}, {"key", key_name}});
 }
 
 }  // namespace tictactoe

@@ -42,6 +42,7 @@ void LogCall(const EndedCall& call) {
                  {"player_id", call.player_id},
                  {"request_id", call.request_id},
                  {"key", call.key_name},
+                 {"holder", call.holder},
                  {"trace_id", TraceIdOf(call.traceparent)}});
 }
 

@@ -72,6 +72,45 @@ TEST(LogTest, ACallHasItsIdsItsKeyAndItsTrace) {
   EXPECT_THAT(server.process().err(), Not(HasSubstr(key)));
 }
 
+TEST(LogTest, ATokensCallsNameItsHolderWhoeverTheyClaimToBe) {
+  Server server({"--store=memory", "--log_calls"});
+  const client::Client backend = Connect(server.address());
+  ASSERT_OK(backend.CreateGame(Text("game_id: 'g'")));
+  const auto token = backend.GetSeatToken(Text("game_id: 'g' player_id: 'O'"));
+  ASSERT_OK(token);
+  const client::Client o =
+      Connect(server.address(), {.credential = token->seat_token()});
+  EXPECT_EQ(Verdict(Play(o, "g", "X", 0, 0)), "WRONG_SEAT");
+  EXPECT_THAT(LineWith(server, "method=Move"),
+              AllOf(HasSubstr(" player_id=X"), HasSubstr(" holder=O")));
+  ASSERT_OK(o.GetState(Text("game_id: 'g'")));
+  EXPECT_THAT(LineWith(server, "method=GetState"), HasSubstr(" holder=O"));
+  ASSERT_OK(
+      o.WatchGame(Text("game_id: 'g'"), [](const auto&) { return false; }));
+  EXPECT_THAT(LineWith(server, "method=WatchGame"), HasSubstr(" holder=O"));
+  EXPECT_THAT(LineWith(server, "method=GetSeatToken"),
+              Not(HasSubstr("holder")));
+}
+
+TEST(LogTest, ClockChangesRulingsAndDeletesNameTheKey) {
+  const std::string keys = TempPath("keys");
+  WriteFile(keys, "shop shop-key\n");
+  Server server({"--store=memory", "--api_keys_file=" + keys});
+  const client::Client client =
+      Connect(server.address(), {.credential = "shop-key"});
+  ASSERT_OK(client.CreateGame(
+      Text("game_id: 'g' clock { per_move { seconds: 600 } }")));
+  ASSERT_OK(client.CreateMatch(Text("match_id: 'm' rounds: 1")));
+  ASSERT_OK(client.AdjustClock(Text("game_id: 'g' pause: true")));
+  ASSERT_OK(client.EndGame(Text("game_id: 'g' winner_id: 'O'")));
+  ASSERT_OK(client.DeleteGame(Text("game_id: 'g'")));
+  ASSERT_OK(client.DeleteMatch(Text("match_id: 'm'")));
+  for (const char* line :
+       {"event=clock", "event=ruling", "event=delete game_id=g",
+        "event=delete game_id=m:1"})
+    EXPECT_THAT(LineWith(server, line), testing::EndsWith(" key=shop"));
+}
+
 TEST(LogTest, CallersTextStaysTextInJson) {
   Server server({"--store=memory", "--log_format=json", "--log_calls"});
   const std::string player = "\"}\\\n";
