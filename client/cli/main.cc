@@ -32,14 +32,9 @@ ExitCode Report(const absl::Status& status, std::string_view server) {
     Tell(absl::StrCat(error.reason, ": ", error.words));
     return kRefused;
   }
-  if (absl::IsUnimplemented(status)) {
-    Tell(absl::StrCat(server,
-                      " does not know this command: it is an older "
-                      "release, or another service"));
-    return kUnreachable;
-  }
+  // UNIMPLEMENTED comes from some other service at that address.
   if (absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status) ||
-      absl::IsCancelled(status)) {
+      absl::IsCancelled(status) || absl::IsUnimplemented(status)) {
     Tell(absl::StrCat("cannot reach ", server, ": ", error.words));
     return kUnreachable;
   }

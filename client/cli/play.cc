@@ -65,7 +65,7 @@ absl::Status PlayNewGame(const client::Client& client,
     ASSIGN_OR_RETURN(const auto venue, NewLocalVenue(setup));
     return PlayAt(*venue, people, arguments);
   }
-  ASSIGN_OR_RETURN(const auto created, Create(client, setup));
+  ASSIGN_OR_RETURN(const auto created, client.CreateGame(setup));
   return PlayAt(*NewRemoteVenue(client, created.game()), people, arguments);
 }
 

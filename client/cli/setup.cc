@@ -111,20 +111,4 @@ absl::StatusOr<v1::JoinOrCreateGameRequest> QuickMatchOf(
   return request;
 }
 
-absl::StatusOr<v1::CreateGameResponse> Create(
-    const client::Client& client, const v1::CreateGameRequest& setup) {
-  ASSIGN_OR_RETURN(v1::CreateGameResponse created, client.CreateGame(setup));
-  const v1::Game& game = created.game();
-  if (created.repeated() ||
-      (game.rules().variant() == setup.rules().variant() &&
-       game.initial_move_count() == setup.initial_moves_size() &&
-       game.metadata_size() == setup.metadata_size() &&
-       game.clock().has_first_move() == setup.clock().has_first_move())) {
-    return created;
-  }
-  RETURN_IF_ERROR(
-      client.DeleteGame(About<v1::DeleteGameRequest>(game.game_id())));
-  return absl::UnimplementedError("the server ignores a setting");
-}
-
 }  // namespace tictactoe::cli

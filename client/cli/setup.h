@@ -16,10 +16,6 @@ absl::StatusOr<v1::CreateGameRequest> SetupOf(
 absl::StatusOr<v1::JoinOrCreateGameRequest> QuickMatchOf(
     const Arguments& arguments);
 
-// Leaves no game if the server is of a release that ignores part of `setup`.
-absl::StatusOr<v1::CreateGameResponse> Create(
-    const client::Client& client, const v1::CreateGameRequest& setup);
-
 }  // namespace tictactoe::cli
 
 #endif  // CLIENT_CLI_SETUP_H_

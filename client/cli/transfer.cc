@@ -9,7 +9,6 @@
 #include "client/cli/fetch.h"
 #include "client/cli/files.h"
 #include "client/cli/output.h"
-#include "client/cli/setup.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -101,7 +100,7 @@ absl::Status Import(const client::Client& client, const Arguments& arguments) {
   v1::CreateGameRequest setup = SetupOf(reading.file);
   setup.set_game_id(arguments.game_id);
   if (!arguments.label.empty()) setup.set_label(arguments.label);
-  ASSIGN_OR_RETURN(const auto created, Create(client, setup));
+  ASSIGN_OR_RETURN(const auto created, client.CreateGame(setup));
   const std::string& game_id = created.game().game_id();
   if (const absl::Status played = PlaySteps(client, game_id, reading.file);
       !played.ok()) {

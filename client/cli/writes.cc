@@ -41,7 +41,7 @@ Request Write(const Arguments& arguments, const v1::Game& game,
 absl::Status New(const client::Client& client, const Arguments& arguments) {
   ASSIGN_OR_RETURN(const v1::CreateGameRequest setup,
                    SetupOf(arguments, arguments.players));
-  return Print(Create(client, setup), client, arguments);
+  return Print(client.CreateGame(setup), client, arguments);
 }
 
 absl::Status Move(const client::Client& client, const Arguments& arguments) {
