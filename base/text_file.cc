@@ -1,11 +1,10 @@
 #include "base/text_file.h"
 
-#include <unicode/ucsdet.h>
+#include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
 #include <cerrno>
 #include <fstream>
-#include <span>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -19,35 +18,20 @@ namespace {
 
 constexpr size_t kMaxFileBytes = 4 << 20;
 
-// Of ICU's guesses only those for UTF-16 count, as it can take UTF-8 with few
-// accents for Latin-1. It gives any bytes at all a confidence of 10.
-std::string AsUtf8(std::string_view bytes) {
-  const char* const start = bytes.data();
-  const int size = static_cast<int>(bytes.size());
-  UErrorCode error = U_ZERO_ERROR;
-  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&error));
-  ucsdet_setText(detector.getAlias(), start, size, &error);
-  int count = 0;
-  const UCharsetMatch** guesses =
-      ucsdet_detectAll(detector.getAlias(), &count, &error);
-  for (const UCharsetMatch* guess : std::span(guesses, count)) {
-    const char* encoding = ucsdet_getName(guess, &error);
-    if (absl::StartsWith(encoding, "UTF-16") &&
-        ucsdet_getConfidence(guess, &error) > 10) {
-      return icu::UnicodeString(start, size, encoding)
-          .toUTF8String<std::string>();
-    }
-  }
-  return std::string(bytes);
-}
-
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes) {
-  const std::string text = AsUtf8(bytes);
+  UErrorCode error = U_ZERO_ERROR;
+  const char* const marked = ucnv_detectUnicodeSignature(
+      bytes.data(), static_cast<int>(bytes.size()), nullptr, &error);
+  std::string text(bytes);
+  if (marked != nullptr) {
+    ASSIGN_OR_RETURN(text, Decode(bytes, marked));
+  }
   if (absl::StrContains(text, '\0')) {
     return absl::InvalidArgumentError(
-        "it is not text in UTF-8 or UTF-16; save it as text");
+        "it is not text, or it is UTF-16 without a byte order mark; save it "
+        "as UTF-8");
   }
   return absl::StrSplit(
       absl::StrReplaceAll(absl::StripPrefix(text, "\xEF\xBB\xBF"),

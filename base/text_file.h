@@ -10,7 +10,8 @@
 // Files that people save, whatever they saved them with.
 namespace tictactoe {
 
-// UTF-8 lines from UTF-8 or UTF-16, with or without a BOM, and any line ending.
+// UTF-8 lines from text with any line ending. It is UTF-8 unless a byte order
+// mark names another encoding.
 absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes);
 
 // UTF-8 from bytes in the named encoding, such as "Shift_JIS". Bytes that it

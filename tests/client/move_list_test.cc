@@ -59,21 +59,19 @@ TEST(MoveListTest, ReadsMovesAsPeopleWriteThem) {
            "\uFEFFb2 b1 a3",
            "\xFF\xFE" + Utf16("b2\r\nb1\r\na3", false),
            "\xFE\xFF" + Utf16("b2 b1 a3", true),
-           Utf16("b2 b1 a3", true),
-           Utf16("b2 b1 a3", false),
            "Caf\xe9 cup, in Latin-1\nb2 b1 a3"}) {
     EXPECT_EQ(Read(text), "1,1 0,1 2,0") << text;
   }
 }
 
-TEST(TextFileTest, UnicodeIsNeverTakenForAnotherEncoding) {
+TEST(TextFileTest, OnlyAByteOrderMarkNamesAnEncoding) {
   const std::string english =
       "the king and the queen of the north and the south: Zoë";
   EXPECT_THAT(DecodeLines(english).value(), testing::ElementsAre(english));
   EXPECT_THAT(DecodeLines("\xFF\xFE\x60\x4F\x3D\xD8\x42\xDE").value(),
               testing::ElementsAre("你🙂"));
-  EXPECT_THAT(DecodeLines(Utf16("b2", false)).value(),
-              testing::ElementsAre("b2"));
+  EXPECT_THAT(test::Said(DecodeLines(Utf16("b2", false))),
+              HasSubstr("UTF-16 without a byte order mark"));
   EXPECT_THAT(DecodeLines("").value(), testing::ElementsAre(""));
 }
 
