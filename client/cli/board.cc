@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/convert.h"
-#include "client/records/printable.h"
+#include "client/cli/records/printable.h"
 
 namespace tictactoe::cli {
 namespace {

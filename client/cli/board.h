@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "client/records/notation.h"
+#include "client/cli/records/notation.h"
 #include "engine/move.h"
 #include "tictactoe/v1/game_service.pb.h"
 

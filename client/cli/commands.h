@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/records/game_file.h"
 #include "client/client.h"
-#include "client/records/game_file.h"
 
 namespace tictactoe::cli {
 

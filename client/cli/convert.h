@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "client/records/notation.h"
+#include "client/cli/records/notation.h"
 #include "engine/rules.h"
 #include "tictactoe/v1/game_service.pb.h"
 

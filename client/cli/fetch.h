@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "client/cli/board.h"
+#include "client/cli/records/game_file.h"
 #include "client/client.h"
-#include "client/records/game_file.h"
 
 // Reading a game and its past from a server.
 namespace tictactoe::cli {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "client/cli/commands.h"
-#include "client/records/game_file.h"
+#include "client/cli/records/game_file.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 // Between games and the files on the user's disk.

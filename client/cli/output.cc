@@ -6,8 +6,8 @@
 #include <string>
 
 #include "base/status_macros.h"
+#include "client/cli/records/printable.h"
 #include "client/cli/view.h"
-#include "client/records/printable.h"
 #include "google/protobuf/json/json.h"
 
 namespace tictactoe::cli {

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "client/records/printable.h"
+#include "client/cli/records/printable.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -10,8 +10,8 @@
 #include "client/cli/convert.h"
 #include "client/cli/files.h"
 #include "client/cli/prompt.h"
+#include "client/cli/records/printable.h"
 #include "client/cli/view.h"
-#include "client/records/printable.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "client/cli/board.h"
+#include "client/cli/records/game_file.h"
 #include "client/client.h"
-#include "client/records/game_file.h"
 #include "service/referee/command.h"
 
 namespace tictactoe::cli {

@@ -10,8 +10,8 @@
 #include "absl/time/clock.h"
 #include "client/cli/board.h"
 #include "client/cli/convert.h"
-#include "client/records/printable.h"
-#include "client/records/rules_text.h"
+#include "client/cli/records/printable.h"
+#include "client/cli/records/rules_text.h"
 #include "client/refusal.h"
 #include "service/referee/refusal.h"
 

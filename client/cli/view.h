@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "client/records/notation.h"
+#include "client/cli/records/notation.h"
 #include "tictactoe/v1/game_service.pb.h"
 
 // Games in words for people. Whatever came from others is made Printable.

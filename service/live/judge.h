@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "service/live/caller.h"
-#include "service/live/game_log.h"
+#include "service/live/log/game_log.h"
 #include "service/referee/referee.h"
 
 namespace tictactoe {

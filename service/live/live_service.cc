@@ -1,6 +1,6 @@
 #include "service/live/live_service.h"
 
-#include "service/live/deletes.h"
+#include "service/live/removal/deletes.h"
 
 namespace tictactoe {
 

@@ -10,7 +10,7 @@
 #include "service/live/following/recent_states.h"
 #include "service/live/following/result_feed.h"
 #include "service/live/keeper.h"
-#include "service/live/quick_match.h"
+#include "service/live/quick_match/quick_match.h"
 #include "service/live/time/deadlines.h"
 
 namespace tictactoe {

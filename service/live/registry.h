@@ -12,7 +12,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "service/async/async_lock.h"
-#include "service/live/game_log.h"
+#include "service/live/log/game_log.h"
 
 namespace tictactoe {
 

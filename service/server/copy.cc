@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
 #include "base/status_macros.h"
-#include "service/live/game_log.h"
+#include "service/live/log/game_log.h"
 
 namespace tictactoe {
 namespace {

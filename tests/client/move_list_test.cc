@@ -1,6 +1,6 @@
 #include "base/text_file.h"
-#include "client/records/notation.h"
-#include "client/records/printable.h"
+#include "client/cli/records/notation.h"
+#include "client/cli/records/printable.h"
 #include "tests/client/reading.h"
 
 namespace tictactoe::cli {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "client/records/game_file.h"
+#include "client/cli/records/game_file.h"
 #include "tests/support/expect.h"
 
 namespace tictactoe::cli {

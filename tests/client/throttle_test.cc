@@ -1,4 +1,4 @@
-#include "client/throttle.h"
+#include "client/cpp/throttle.h"
 
 #include "absl/time/clock.h"
 #include "tests/support/expect.h"

@@ -2,7 +2,7 @@
 // each format.
 
 #include "absl/log/check.h"
-#include "client/records/game_file.h"
+#include "client/cli/records/game_file.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -15,7 +15,7 @@ namespace {
 const std::string kLive =
     "THREADS|base/|engine/|service/(async|referee)/|service/store/"
     "(store|heartbeat).h";
-const std::string kKeeper = R"(|service/live/\w+\.h)";
+const std::string kKeeper = R"(|service/live/(log/)?\w+\.h)";
 
 // What each folder may include beside its own files, as patterns. A folder that
 // is not listed belongs to the one above it.
@@ -28,7 +28,10 @@ const std::map<std::string, std::string> kRooms = {
     {"service/store/",
      "THREADS|base/|service/async/|service/referee/"
      "(uid|listing).h|sqlite3.h|libpq"},
-    {"service/live/", kLive + "|service/live/time/uptime.h"},
+    {"service/live/", kLive + "|service/live/(log/|time/uptime.h)"},
+    {"service/live/log/", kLive},
+    {"service/live/quick_match/", kLive + kKeeper},
+    {"service/live/removal/", kLive + kKeeper},
     {"service/live/bots/", kLive + kKeeper},
     {"service/live/following/", kLive + kKeeper},
     {"service/live/time/", kLive + kKeeper},
@@ -41,7 +44,7 @@ const std::map<std::string, std::string> kRooms = {
     {"service/server/",
      "THREADS|base/|service/|PROTOBUF|prometheus/|openssl/crypto.h"},
     {"client/", "THREADS|base/|PROTOBUF|GRPC"},
-    {"client/records/", "base/|engine/"},
+    {"client/cli/records/", "base/|engine/"},
     {"client/cli/",
      "THREADS|base/|engine/|client/|PROTOBUF|CLI/|histedit.h|openssl/"
      "crypto.h|service/referee/"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "service/live/game_log.h"
+#include "service/live/log/game_log.h"
 
 namespace tictactoe::test {
 

@@ -12,7 +12,7 @@
 #include "service/api/auth/digest.h"
 #include "service/api/handlers.h"
 #include "service/api/parse_settings.h"
-#include "service/live/deletes.h"
+#include "service/live/removal/deletes.h"
 #include "service/referee/match.h"
 #include "service/referee/refusal.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "service/api/handlers.h"
-#include "service/live/revocations.h"
+#include "service/live/removal/revocations.h"
 #include "service/referee/refusal.h"
 
 namespace tictactoe {

@@ -2,7 +2,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/log/log.h"
-#include "service/live/game_log.h"
+#include "service/live/log/game_log.h"
 #include "service/referee/refusal.h"
 
 namespace tictactoe {

@@ -1,4 +1,4 @@
-#include "service/live/record.h"
+#include "service/live/log/record.h"
 
 #include "absl/crc/crc32c.h"
 #include "tests/service/live/live_test.h"

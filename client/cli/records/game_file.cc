@@ -1,0 +1,81 @@
+#include "client/cli/records/game_file.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+#include "client/cli/records/formats.h"
+#include "client/cli/records/header.h"
+#include "client/cli/records/record.h"
+#include "client/cli/records/statements.h"
+
+namespace tictactoe::cli {
+namespace {
+
+absl::Status ReadAnyFormat(std::string_view bytes, const ReadOptions& options,
+                           Record& record, bool decoded = false) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> texts, DecodeLines(bytes));
+  std::vector<Line> lines(texts.size());
+  for (int i = 0; i < std::ssize(texts); ++i) lines[i] = {i + 1, texts[i]};
+  for (Lines rest = lines; !rest.empty(); rest = rest.subspan(1)) {
+    if (OpensSgf(rest)) {
+      const std::string encoding = SgfEncoding(bytes, options.game.value_or(1));
+      if (decoded || encoding.empty()) return ReadSgf(rest, options, record);
+      ASSIGN_OR_RETURN(const std::string text, Decode(bytes, encoding));
+      return ReadAnyFormat(text, options, record, /*decoded=*/true);
+    }
+    if (OpensPsq(rest[0].text)) return ReadPsq(rest, options, record);
+    if (OpensPgn(rest[0].text)) return ReadPgn(rest, options, record);
+    if (MayHoldMove(rest[0].text, engine::Rules::Gomoku())) break;
+  }
+  return ReadText(lines, options, record);
+}
+
+std::string TakenAs(const Record& record, Written cell, int game) {
+  std::vector<std::string> parts = {record.format, RulesText(record.rules)};
+  if (record.games > 1)
+    absl::StrAppend(&parts[0], ", game ", game, " of ", record.games);
+  const int first = cell.lettered ? 1 : record.notation.count_from.value_or(0);
+  if (!cell.lettered)
+    parts.push_back(absl::StrCat("numbers count from ", first));
+  if (cell.row) {
+    parts.push_back(absl::StrCat(
+        "row ", first, " at the ",
+        record.notation.row_one == RowOne::kBottom ? "bottom" : "top"));
+  }
+  parts.insert(parts.end(), record.remarks.begin(), record.remarks.end());
+  return absl::StrJoin(parts, "; ");
+}
+
+}  // namespace
+
+absl::StatusOr<Reading> ReadGame(std::string_view bytes,
+                                 const ReadOptions& options) {
+  Record record;
+  RETURN_IF_ERROR(ReadAnyFormat(bytes, options, record));
+  RETURN_IF_ERROR(AddResults(record));
+  // The first move shows how the file writes its cells.
+  Written first = {.lettered = true};
+  if (!record.steps.empty() && record.steps[0].kind == Kind::kMove)
+    first = record.steps[0].cell;
+  // Gravity shows which way up letters' rows are: the first mark falls to the
+  // bottom. Bare numbers could be wrong in other ways, and need the flag.
+  if (record.rules.gravity && first.lettered && first.row == 1)
+    record.notation.row_one = record.notation.row_one.value_or(RowOne::kBottom);
+  ASSIGN_OR_RETURN(GameFile file, record.Judge());
+  return Reading{std::move(file), record.notation,
+                 TakenAs(record, first, options.game.value_or(1))};
+}
+
+absl::StatusOr<std::string> WriteGame(const GameFile& file, Format format) {
+  if (format == Format::kText) return WriteText(file);
+  if (file.rules.players != 2) {
+    return absl::InvalidArgumentError(
+        "SGF and psq are for two players; the text format holds any game");
+  }
+  return format == Format::kSgf ? WriteSgf(file) : WritePsq(file);
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,203 @@
+// The Smart Game Format. A point is its column's letter and then its row's,
+// from the top left. Black is X.
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+#include "client/cli/records/formats.h"
+#include "client/cli/records/printable.h"
+#include "client/cli/records/statements.h"
+#include "client/cli/records/words.h"
+
+namespace tictactoe::cli {
+namespace {
+
+constexpr std::string_view kLetters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+// The main line of each game takes every first branch, so it ends at the game's
+// first closing bracket.
+absl::StatusOr<std::vector<Statements>> MainLines(Lines lines) {
+  std::vector<Statements> games;
+  Statement property;
+  int depth = 0;
+  bool on_main_line = false;
+  bool in_value = false;
+  bool escaped = false;
+  bool named = false;  // The property's name is complete.
+  for (const Line& line : lines) {
+    for (const char c : line.text + '\n') {
+      if (in_value) {
+        // An escaped line break is no part of the text; any other is a space.
+        if (escaped ? c != '\n' : c != '\\' && c != ']')
+          property.value += absl::ascii_isspace(c) ? ' ' : c;
+        in_value = escaped || c != ']';
+        escaped = !escaped && c == '\\';
+        if (!in_value) absl::StripAsciiWhitespace(&property.value);
+        if (!in_value && on_main_line) games.back().push_back(property);
+      } else if (c == '(') {
+        if (depth++ > 0) continue;
+        games.emplace_back();
+        on_main_line = true;
+      } else if (c == ')' && depth > 0) {
+        --depth;
+        on_main_line = false;
+      } else if (c == '[') {
+        if (depth == 0 || property.name.empty())
+          return ErrorAt(line.number, "write properties like (;B[hh])");
+        property = {line.number, property.name};
+        in_value = named = true;
+      } else if (absl::ascii_isupper(c) || c == ';') {
+        if (std::exchange(named, false) || c == ';') property.name.clear();
+        if (c != ';') property.name += c;
+        if (c == ';' && on_main_line)
+          games.back().push_back({line.number, ";"});
+      }
+    }
+  }
+  if (depth == 0) return games;
+  return ErrorAt(lines.back().number,
+                 "the SGF is cut short: a bracket is open");
+}
+
+// For RU: the name that other programs know, where there is one.
+std::string NameOf(const engine::Rules& rules) {
+  if (rules == engine::Rules::Renju()) return "Renju";
+  const engine::Rules five = {rules.rows, rules.cols, 5, /*gravity=*/false,
+                              rules.exact_length};
+  if (rules != five) return RulesWords(rules);
+  return rules.exact_length ? "Standard" : "";
+}
+
+// Programs for five in a row often write Go's number, 1, for their own 4.
+absl::Status CheckKind(const Statements& game, const GivenRules& given) {
+  const auto [line, name, kind] = Find(game, "GM");
+  if (!IsOneOf(kind, {"", "1", "4"}))
+    return ErrorAt(line, "GM names another game; ttt reads GM[4]");
+  const std::string size = Find(game, "SZ").value;
+  const bool go_board =
+      size.empty() ? kind == "1" : size == "9" || size == "13" || size == "19";
+  if (kind == "4" || !go_board || !given.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "it may be a game of Go; if not, give --preset gomoku");
+}
+
+// For the properties B and W.
+absl::Status AddTurn(const Statement& property, Record& record) {
+  const auto& [line, name, point] = property;
+  Record::Step step = {.line = line, .mark = record.Side(name)};
+  if (IsOneOf(point, {"resign"})) {
+    step.kind = Kind::kOut;
+  } else if (IsOneOf(point, {"", "pass"}) ||
+             (point == "tt" && record.rules.cols < 20)) {
+    step.kind = Kind::kPass;
+  } else if (point.size() == 2 &&
+             std::ranges::all_of(point, absl::ascii_isalpha)) {
+    step.cell = {static_cast<int>(kLetters.find(point[1])) + 1,
+                 static_cast<int>(kLetters.find(point[0])), true};
+  } else {
+    return ErrorAt(line, "a move is two letters, like B[hh]");
+  }
+  record.steps.push_back(step);
+  return absl::OkStatus();
+}
+
+std::string Text(std::string_view name, std::string_view value) {
+  if (value.empty()) return "";
+  return absl::StrCat(
+      name, "[",
+      absl::StrReplaceAll(Printable(value), {{"\\", "\\\\"}, {"]", "\\]"}}),
+      "]");
+}
+
+}  // namespace
+
+bool OpensSgf(Lines lines) {
+  std::string text = lines[0].text + (lines.size() > 1 ? lines[1].text : "");
+  std::erase_if(text, absl::ascii_isspace);
+  return text.starts_with("(;");
+}
+
+// This cannot wait for the parser: in Shift_JIS and GBK, a character before CA
+// may end in the byte of a bracket or a backslash.
+std::string SgfEncoding(std::string_view bytes, int game) {
+  // An editor that adds a byte order mark has saved the file anew as Unicode.
+  if (bytes.starts_with("\ufeff")) return "";
+  std::string encoding;
+  const Words pieces = absl::StrSplit(bytes, absl::ByAnyChar(";]"));
+  for (std::string piece : pieces) {
+    std::erase_if(piece, absl::ascii_isspace);
+    const bool is_property = piece.starts_with("CA[") && !piece.ends_with('\\');
+    if (is_property && game-- > 0) encoding = piece.substr(3);
+  }
+  return encoding;
+}
+
+absl::Status ReadSgf(Lines lines, const ReadOptions& options, Record& record) {
+  ASSIGN_OR_RETURN(const std::vector<Statements> games, MainLines(lines));
+  ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
+  const Statements& game = games[chosen];
+  record.format = "SGF";
+  record.notation.row_one = RowOne::kTop;
+  for (const auto& [line, name, value] : game) {
+    if (name == "RU") record.statements.push_back({line, "rule", value});
+    if (name == "SZ") record.statements.push_back({line, "size", value});
+    if (name == "RE")
+      record.statements.push_back(
+          {line, "result", value == "0" ? "draw" : value});
+    if (name == "AB" || name == "AW" || name == "AE")
+      return ErrorAt(line, name + " sets up a position; ttt reads only moves");
+  }
+  RETURN_IF_ERROR(CheckKind(game, options.rules));
+  RETURN_IF_ERROR(SetRules(engine::Rules::Gomoku(), options.rules, record));
+  record.NamePlayers(Find(game, "PB").value, Find(game, "PW").value);
+  for (size_t next_move = 1; const Statement& property : game) {
+    if (property.name == ";") next_move = record.steps.size() + 1;
+    if (property.name == "MN" && property.value != absl::StrCat(next_move))
+      return ErrorAt(property.line,
+                     absl::StrCat("MN must be ", next_move, " here"));
+    if (property.name == "B" || property.name == "W")
+      RETURN_IF_ERROR(AddTurn(property, record));
+  }
+  if (std::ranges::count(record.steps, Kind::kPass, &Record::Step::kind) > 0)
+    record.remarks.emplace_back("its passes left out");
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> WriteSgf(const GameFile& file) {
+  const engine::Rules& rules = file.rules;
+  if (std::max(rules.rows, rules.cols) > std::ssize(kLetters)) {
+    return absl::InvalidArgumentError(
+        "a side is at most 52 in SGF; the text format holds any game");
+  }
+  ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(rules));
+  std::string moves;
+  for (const GameFile::Step& step : file.steps) {
+    if (step.cell ? game.Play(*step.cell) != engine::Legality::kLegal
+                  : !game.Retire(engine::MarkOfSeat(step.seat))) {
+      return absl::InvalidArgumentError("the game is not legal");
+    }
+    if (!step.cell) continue;
+    absl::StrAppend(&moves, step.seat == 0 ? ";B[" : ";W[",
+                    kLetters.substr(step.cell->col, 1),
+                    kLetters.substr(step.cell->row, 1), "]");
+  }
+  std::string result = game.over() || file.draw_agreed ? "0" : "";
+  if (game.winner() != engine::Mark::kNone) {
+    result = absl::StrCat(game.winner() == engine::Mark::kX ? "B+" : "W+",
+                          file.steps.back().cell ? "" : "R");
+  }
+  return absl::StrCat(
+      "(;FF[4]GM[4]CA[UTF-8]SZ[", rules.cols,
+      rules.rows == rules.cols ? "" : absl::StrCat(":", rules.rows), "]",
+      Text("RU", NameOf(rules)), Text("PB", file.player_ids[0]),
+      Text("PW", file.player_ids[1]), Text("RE", result), "\n", moves, ")\n");
+}
+
+}  // namespace tictactoe::cli

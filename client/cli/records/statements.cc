@@ -1,0 +1,197 @@
+#include "client/cli/records/statements.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "base/text_file.h"
+#include "client/cli/records/words.h"
+#include "engine/variants/variants.h"
+
+namespace tictactoe::cli {
+namespace {
+
+using engine::Mark;
+
+// A value such as "?" says nothing.
+bool IsAbout(Topic topic, const Statement& stated) {
+  return TopicOf(stated.name) == topic &&
+         !IsOneOf(stated.value, {"none", "unknown", "void", "unfinished",
+                                 "ongoing", "inprogress"}) &&
+         stated.value.find_first_not_of("?*- ") != std::string::npos;
+}
+
+std::string Cite(const Statement& stated, std::string_view what) {
+  return absl::StrCat("the ", absl::StripSuffix(Key(stated.name), "s"), " \"",
+                      stated.value.substr(0, 80), "\" ", what);
+}
+
+engine::Rules WithVariant(engine::Rules rules, engine::Variant variant) {
+  if (variant != engine::Variant::kNone) rules.variant = variant;
+  return engine::DefinitionOf(variant).only_rules.value_or(rules);
+}
+
+// Unset if the name is not known. The numbers are those of Gomocup's protocol.
+std::optional<engine::Rules> WithRule(engine::Rules rules, std::string name) {
+  if (const auto ours = ParseRulesWords(name); ours.ok()) return *ours;
+  // Leagues and opening rules end in numbers: "Freestyle15_2", "Soosyrv-8".
+  if (!ParseNumber(name)) name.erase(name.find_last_not_of("0123456789_") + 1);
+  if (IsOneOf(name,
+              {"4", "rif", "yamaguchi", "soosyrv", "taraguchi", "tarannikov"}))
+    name = "renju";
+  for (const auto& [known, variant] : Variants()) {
+    if (IsOneOf(name, {known})) return WithVariant(rules, variant);
+  }
+  for (auto [known, preset] : Presets()) {
+    preset.exact_length = rules.exact_length;
+    if (IsOneOf(name, {Key(known)})) return WithVariant(preset, rules.variant);
+  }
+  rules.exact_length = IsOneOf(name, {"1", "standard"});
+  const bool known =
+      rules.exact_length || IsOneOf(name, {"0", "freestyle", "fastgame"});
+  return known && rules.win_length == 5 ? std::optional(rules) : std::nullopt;
+}
+
+// "15", "15x15", or the columns and then the rows: "7:6". People write "7x6"
+// either way round, so it can only confirm the board that `rules` have.
+std::optional<engine::Rules> WithSize(engine::Rules rules,
+                                      const std::string& size) {
+  if (IsOneOf(size, {absl::StrCat(rules.rows, "x", rules.cols),
+                     absl::StrCat(rules.cols, "x", rules.rows)})) {
+    return rules;
+  }
+  const Words sides =
+      absl::StrSplit(size, absl::ByAnyChar(":xX "), absl::SkipEmpty());
+  if (sides.empty() || sides.size() > 2 ||
+      !std::ranges::all_of(sides, IsNumber))
+    return std::nullopt;
+  rules.cols = *ParseNumber(sides.front());
+  rules.rows = *ParseNumber(sides.back());
+  if (rules.rows == rules.cols || absl::StrContains(size, ':')) return rules;
+  return std::nullopt;
+}
+
+// Changes the record's rules by each statement about the `topic`. A value that
+// is not known needs the `flag`.
+absl::Status Apply(Topic topic, auto with, std::string_view flag, bool has_flag,
+                   Record& record) {
+  for (const Statement& stated : record.statements) {
+    if (!IsAbout(topic, stated)) continue;
+    const std::optional<engine::Rules> rules = with(record.rules, stated.value);
+    if (!rules && !has_flag)
+      return ErrorAt(
+          stated.line,
+          Cite(stated, "is not known; override it with ").append(flag));
+    if (!rules) record.remarks.push_back(Cite(stated, "overridden"));
+    record.rules = rules.value_or(record.rules);
+  }
+  return absl::OkStatus();
+}
+
+Mark Opponent(Mark mark) { return mark == Mark::kX ? Mark::kO : Mark::kX; }
+
+// The winner is kNone in a draw, and unset if the text is no score.
+std::optional<Mark> WinnerByScore(std::string_view text, Mark first) {
+  const std::string score = absl::StrReplaceAll(
+      text, {{" ", ""}, {":", "-"}, {"–", "-"}, {"½", "1/2"}, {"0.5", "1/2"}});
+  if (score == "1-0") return first;
+  if (score == "0-1") return Opponent(first);
+  return score == "1/2-1/2" ? std::optional(Mark::kNone) : std::nullopt;
+}
+
+// From "1-0", "Black", SGF's "B+R", "draw", or a phrase such as "O resigns".
+std::optional<Mark> WinnerIn(const std::string& text, const Record& record) {
+  const Mark named = record.Side(text.substr(0, text.find('+')));
+  if (named != Mark::kNone) return named;
+  if (IsOneOf(text, {"draw", "drawn", "agreed", "tie", "jigo"}))
+    return Mark::kNone;
+  for (Mark side = Mark::kNone; const std::string& word : WordsOf(text)) {
+    if (IsScore(word)) return WinnerByScore(word, record.first_scorer);
+    if (side != Mark::kNone && IsOneOf(word, {"win", "wins", "won"}))
+      return side;
+    if (side != Mark::kNone && IsOneOf(word, {"resigns", "resigned"}))
+      return Opponent(side);
+    side = record.Side(word);
+  }
+  return WinnerByScore(text, record.first_scorer);
+}
+
+}  // namespace
+
+std::optional<Statement> StatementIn(const Line& line) {
+  // A spreadsheet pads the line with separators, and may quote it.
+  const size_t last = line.text.find_last_not_of(" \t,;");
+  std::string text = line.text.substr(0, last + 1);
+  absl::StripLeadingAsciiWhitespace(&text);
+  if (text.starts_with('"') && text.ends_with('"'))
+    text = SplitFields(text, '\n')[0];
+  const size_t colon = text.find(':');
+  const std::string name = text.substr(0, colon);
+  if (colon == std::string::npos || name.starts_with('#')) return std::nullopt;
+  if (TopicOf(name) == Topic::kOther &&
+      !IsOneOf(name, {"player", "label", "out"}))
+    return std::nullopt;
+  text.erase(0, text.find_first_not_of(" \t,;", colon + 1));
+  return Statement{line.number, Key(name), text};
+}
+
+Statement Find(const Statements& statements, std::string_view name) {
+  for (const Statement& stated : statements) {
+    if (absl::EqualsIgnoreCase(stated.name, name)) return stated;
+  }
+  return {};
+}
+
+Topic TopicOf(std::string_view name) {
+  if (IsOneOf(name, {"rule", "rules", "ruleset", "variant", "gametype"}))
+    return Topic::kRules;
+  if (IsOneOf(name, {"size", "boardsize"})) return Topic::kSize;
+  if (IsOneOf(name, {"result", "outcome", "winner", "draw"}))
+    return Topic::kResult;
+  return Topic::kOther;
+}
+
+absl::Status SetRules(engine::Rules usual, GivenRules given, Record& record) {
+  record.remarks.clear();
+  engine::Rules& own = record.rules = given.preset.value_or(usual);
+  own.exact_length = usual.exact_length;
+  const GivenRules size = {.rows = given.rows, .cols = given.cols};
+  RETURN_IF_ERROR(
+      Apply(Topic::kRules, WithRule, "--preset", given != size, record));
+  const engine::Rules named = own;
+  own = WithVariant(own, given.variant);
+  RETURN_IF_ERROR(
+      Apply(Topic::kSize, WithSize, "--rows", !size.empty(), record));
+  own.players = static_cast<int>(record.player_ids.size());
+  given.preset = own;
+  ASSIGN_OR_RETURN(own, given.Resolve());
+  for (const Statement& stated : record.statements) {
+    if ((IsAbout(Topic::kRules, stated) &&
+         WithRule(named, stated.value).value_or(named) != named) ||
+        (IsAbout(Topic::kSize, stated) &&
+         WithSize(own, stated.value).value_or(own) != own))
+      return ErrorAt(stated.line,
+                     Cite(stated, "differs from another, or from the flags"));
+  }
+  return absl::OkStatus();
+}
+
+bool IsScore(std::string_view word) {
+  return WinnerByScore(word, Mark::kX).has_value();
+}
+
+absl::Status AddResults(Record& record) {
+  for (const Statement& stated : record.statements) {
+    if (!IsAbout(Topic::kResult, stated)) continue;
+    const std::optional<Mark> winner = WinnerIn(stated.value, record);
+    if (!winner)
+      return ErrorAt(stated.line, Cite(stated, "is not X, O or draw"));
+    record.steps.push_back({stated.line, {}, *winner, {}, Kind::kResult});
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,22 @@
+#ifndef SERVICE_LIVE_LOG_CLAIMS_H_
+#define SERVICE_LIVE_LOG_CLAIMS_H_
+
+#include <string>
+#include <string_view>
+
+#include "service/referee/settings.h"
+
+namespace tictactoe {
+
+// The unique names that quick match claims in the store. Never change them.
+
+// Players are paired only if their settings give the same pool name. The game
+// that is waiting for more players holds that name.
+std::string PoolOf(const Settings& settings);
+
+// The game that seated the player keeps this name, so that a retry finds it.
+std::string TicketOf(std::string_view player_id, std::string_view request_id);
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_LOG_CLAIMS_H_

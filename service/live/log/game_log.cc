@@ -1,0 +1,222 @@
+#include "service/live/log/game_log.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "absl/hash/hash.h"
+#include "absl/log/check.h"
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "service/live/log/claims.h"
+#include "service/live/log/record.h"
+#include "service/referee/match.h"
+
+namespace tictactoe {
+namespace {
+
+// Says which event `error` is about.
+absl::Status About(const StoredGame& stored, int64_t version,
+                   const absl::Status& error) {
+  return {error.code(), absl::StrCat("event ", version, " of game ",
+                                     stored.key.game_id, " ", error.message())};
+}
+
+absl::Status Damaged(const StoredGame& stored, int64_t version) {
+  return About(stored, version, absl::DataLossError("is unreadable"));
+}
+
+// Whether a stored first event is safe to build a state from.
+bool CreatesGame(const Event& event, const StoredGame& stored) {
+  const auto* created = std::get_if<event::Created>(&event.change);
+  if (created == nullptr || event.seat) return false;
+  const GameSetup& setup = *created->setup;
+  const engine::Rules& rules = setup.settings.rules;
+  const auto opens = [&](const Cells& moves) {
+    if (moves.empty()) return true;
+    const absl::StatusOr<engine::Game> game =
+        engine::Game::Replay(rules, moves);
+    return game.ok() && !game->over();
+  };
+  return setup.game_id == stored.key.game_id &&
+         setup.uid == stored.log_end.uid && rules.Validate().ok() &&
+         std::max(rules.rows, rules.cols) <= kMaxBoardSide &&
+         std::ssize(setup.settings.players) == rules.players &&
+         opens(setup.settings.initial_moves) &&
+         (setup.settings.seat_order.empty() ||
+          std::ranges::is_permutation(setup.settings.seat_order,
+                                      std::views::iota(0, rules.players))) &&
+         (!setup.round ||
+          (std::ssize(setup.round->scores) == rules.players &&
+           setup.round->number >= 1 && setup.round->number <= kMaxRounds &&
+           opens(OpeningOf(*setup.round, setup.round->number + 1))));
+}
+
+// Adds the names that this event of a quick match claims or gives up.
+void AddClaims(const Event& event, const GameState& state, Write& write) {
+  const auto* joined = std::get_if<event::Joined>(&event.change);
+  if (joined != nullptr && joined->quick)
+    write.claims = {TicketOf(joined->player_id, event.request_id)};
+  if (write.version == 1)
+    write.claims = {TicketOf(state.settings().players[0].id, event.request_id)};
+  if (!state.waiting()) {
+    write.gives_up = PoolOf(state.settings());
+  } else if (write.version == 1) {
+    write.claims.push_back(PoolOf(state.settings()));
+  }
+}
+
+// The part of `whole` that comes before its `rest`.
+std::string_view Before(std::string_view rest, std::string_view whole) {
+  return whole.substr(0, whole.size() - rest.size());
+}
+
+// Most games are short and many are loaded, so doubling would waste too much.
+size_t RoomFor(size_t size, size_t more) { return size + size / 8 + 2 * more; }
+
+uint32_t HashOfRequest(std::string_view request_id) {
+  return static_cast<uint32_t>(absl::HashOf(request_id));
+}
+
+}  // namespace
+
+GameLog::GameLog(const Event& created)
+    : GameLog(created, EncodeRecord(created, 1)) {}
+
+GameLog::GameLog(const Event& created, std::string_view record)
+    : state_(std::get<event::Created>(created.change).setup, created.time) {
+  Remember(created, record, /*changes_listing=*/true);
+}
+
+absl::StatusOr<GameLog> GameLog::Replay(const StoredGame& stored) {
+  std::string_view records = stored.records;
+  const absl::StatusOr<Event> first = DecodeRecord(records, 1);
+  if (!first.ok()) return About(stored, 1, first.status());
+  if (!CreatesGame(*first, stored)) return Damaged(stored, 1);
+  GameLog log(*first, Before(records, stored.records));
+  log.ReserveRecords(stored.records.size());
+  RETURN_IF_ERROR(log.CatchUp(stored));
+  return log;
+}
+
+absl::Status GameLog::CatchUp(const StoredGame& stored) {
+  std::string_view records = stored.records;
+  for (int64_t version = stored.first_version; !records.empty(); ++version) {
+    const std::string_view from = records;
+    const absl::StatusOr<Event> event = DecodeRecord(records, version);
+    if (!event.ok()) return About(stored, version, event.status());
+    if (version > state_.version && !Append(*event, Before(records, from))) {
+      return Damaged(stored, version);
+    }
+  }
+  if (log_end() != stored.log_end) return Damaged(stored, state_.version + 1);
+  revocations_.clear();
+  revocation_bytes_ = std::ssize(stored.revocations);
+  for (records = stored.revocations; !records.empty();) {
+    absl::StatusOr<Revocation> next =
+        DecodeRevocation(records, std::ssize(revocations_) + 1);
+    if (!next.ok()) {
+      return {next.status().code(),
+              absl::StrCat("a revocation in game ", stored.key.game_id, " ",
+                           next.status().message())};
+    }
+    revocations_.push_back(*std::move(next));
+  }
+  return absl::OkStatus();
+}
+
+bool GameLog::Append(const Event& event) {
+  return Append(event, EncodeRecord(event, state_.version + 1));
+}
+
+bool GameLog::Append(const Event& event, std::string_view record) {
+  const Phase before = state_.phase();
+  if (!Apply(event, state_)) return false;
+  Remember(event, record,
+           before == Phase::kWaiting || before != state_.phase());
+  return true;
+}
+
+void GameLog::Remember(const Event& event, std::string_view record,
+                       bool changes_listing) {
+  const size_t size = entries_.empty() ? 0 : records_->size();
+  if (size == 0 || size + record.size() > records_->capacity())
+    ReserveRecords(RoomFor(size, record.size()));
+  records_->insert(records_->end(), record.begin(), record.end());
+  if (entries_.size() == entries_.capacity())
+    entries_.reserve(RoomFor(entries_.size(), 1));
+  entries_.push_back({records_->size(), HashOfRequest(event.request_id),
+                      ResultOfLastMove(state_.game), changes_listing});
+}
+
+void GameLog::ReserveRecords(size_t bytes) {
+  auto larger = std::make_shared<std::vector<char>>();
+  larger->reserve(bytes);
+  if (records_ != nullptr) larger->assign(records_->begin(), records_->end());
+  records_ = std::move(larger);
+}
+
+std::string_view GameLog::RecordAt(int64_t version) const {
+  const size_t begin = version == 1 ? 0 : entries_[version - 2].end;
+  return {records_->data() + begin, entries_[version - 1].end - begin};
+}
+
+Event GameLog::EventAt(int64_t version) const {
+  std::string_view record = RecordAt(version);
+  return DecodeRecord(record, version).value();
+}
+
+size_t GameLog::bytes() const {
+  constexpr size_t kBytesACell = 13;
+  return records_->size() + entries_.size() * sizeof(Entry) +
+         kBytesACell * state_.game.board().size();
+}
+
+GameState History::Replay() const {
+  std::string_view rest = records;
+  const Event created = DecodeRecord(rest, 1).value();
+  GameState state(std::get<event::Created>(created.change).setup, created.time);
+  while (!rest.empty())
+    CHECK(Apply(DecodeRecord(rest, state.version + 1).value(), state));
+  return state;
+}
+
+int64_t GameLog::FindRequest(std::string_view player_id,
+                             std::string_view request_id) const {
+  if (request_id.empty()) return 0;
+  const uint32_t hash = HashOfRequest(request_id);
+  for (int64_t version = state_.version; version > 0; --version) {
+    if (entries_[version - 1].request_hash != hash) continue;
+    const Event event = EventAt(version);
+    if (event.request_id == request_id && PlayerOf(event, state_) == player_id)
+      return version;
+  }
+  return 0;
+}
+
+Write GameLog::WriteFor(int64_t version, ServerId server) const {
+  Write write = {.game_id = state_.setup->game_id,
+                 .uid = state_.setup->uid,
+                 .version = version,
+                 .record = std::string(RecordAt(version)),
+                 .create_time = state_.create_time,
+                 .due = state_.Deadline(),
+                 .revocation_bytes = revocation_bytes_};
+  if (state_.BotToMove()) write.bot_host = server;
+  // Retention skips a game with a deadline, and judges a match by its last
+  // round. Rounding to seconds saves most updates of the index.
+  if (!write.due && !HasNextRound(state_)) {
+    write.touched =
+        absl::FromUnixSeconds(absl::ToUnixSeconds(state_.update_time) + 1);
+  }
+  if (entries_[version - 1].changes_listing) {
+    write.listing = {state_.phase(), state_.settings().label,
+                     state_.player_ids};
+    std::erase(write.listing->player_ids, "");
+  }
+  if (state_.setup->quick && write.listing)
+    AddClaims(EventAt(version), state_, write);
+  return write;
+}
+
+}  // namespace tictactoe

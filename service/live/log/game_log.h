@@ -1,0 +1,100 @@
+#ifndef SERVICE_LIVE_LOG_GAME_LOG_H_
+#define SERVICE_LIVE_LOG_GAME_LOG_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "service/referee/event.h"
+#include "service/referee/game_state.h"
+#include "service/referee/tokens.h"
+#include "service/store/store.h"
+
+namespace tictactoe {
+
+// The first events of a game. It can be used without the game's lock, and on
+// any thread, however the log goes on.
+struct History {
+  GameState Replay() const;
+
+  std::string_view records;
+  std::shared_ptr<const void> owner;
+};
+
+// A game is its events. This holds them, as the records that are stored, with
+// the state that they lead to. Not thread-safe.
+class GameLog {
+ public:
+  // `created` holds an event::Created with valid settings.
+  explicit GameLog(const Event& created);
+  GameLog(GameLog&&) noexcept = default;
+  GameLog& operator=(GameLog&&) noexcept = default;
+
+  // Fails as DecodeRecord does, and as DATA_LOSS if the records are not a game.
+  // They start at version 1.
+  static absl::StatusOr<GameLog> Replay(const StoredGame& stored);
+
+  // Adds the records that follow this log's last. After an error, and after a
+  // false from Append, the log is of no further use.
+  absl::Status CatchUp(const StoredGame& stored);
+  [[nodiscard]] bool Append(const Event& event);
+
+  const GameState& state() const { return state_; }
+  // About how much memory it takes beyond its own size.
+  size_t bytes() const;
+
+  LogEnd log_end() const { return {state_.setup->uid, state_.version}; }
+
+  // Revocations are stored beside the events, and add no version.
+  std::span<const Revocation> revocations() const { return revocations_; }
+  int64_t revocation_bytes() const { return revocation_bytes_; }
+
+  // Versions run from 1 to state().version.
+  Event EventAt(int64_t version) const;
+  // What the move of that version brought its maker.
+  MoveResult ResultAt(int64_t version) const {
+    return entries_[version - 1].result;
+  }
+  History HistoryTo(int64_t version) const {
+    return {{records_->data(), entries_[version - 1].end}, records_};
+  }
+
+  // The version that the player's request made, or 0. The backend's own
+  // requests have an empty player id.
+  int64_t FindRequest(std::string_view player_id,
+                      std::string_view request_id) const;
+
+  // The store's write for `version`, which may be an earlier one. If a bot is
+  // to move, `server` becomes responsible for its turn.
+  Write WriteFor(int64_t version, ServerId server) const;
+
+ private:
+  struct Entry {
+    size_t end;  // Of its record.
+    uint32_t request_hash;
+    MoveResult result;  // If the event is a move.
+    bool changes_listing;
+  };
+
+  GameLog(const Event& created, std::string_view record);
+  bool Append(const Event& event, std::string_view record);
+  void Remember(const Event& event, std::string_view record,
+                bool changes_listing);
+  void ReserveRecords(size_t bytes);
+  std::string_view RecordAt(int64_t version) const;
+
+  GameState state_;
+  std::vector<Revocation> revocations_;
+  int64_t revocation_bytes_ = 0;
+  std::vector<Entry> entries_;
+  // A History may share it, so it is replaced when it is full and never moves.
+  std::shared_ptr<std::vector<char>> records_;
+};
+
+}  // namespace tictactoe
+
+#endif  // SERVICE_LIVE_LOG_GAME_LOG_H_
