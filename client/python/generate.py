@@ -29,6 +29,7 @@ from typing import Any
 
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from tictactoe import v1
 """
@@ -61,7 +62,7 @@ def annotation(field: Field, message: DescriptorProto) -> str:
         if nested.name == name and nested.options.map_entry:
             return f"Mapping[{', '.join(annotation(part, nested) for part in nested.field)}]"
     if field.type == Field.TYPE_MESSAGE:
-        one = f"{name if name == 'Duration' else 'v1.' + name} | Mapping[str, Any]"
+        one = f"{name if name in ('Duration', 'Timestamp') else 'v1.' + name} | Mapping[str, Any]"
     elif field.type == Field.TYPE_ENUM:
         one = f"v1.{name} | str"
     else:
@@ -139,7 +140,7 @@ def exports(files: list[FileDescriptorProto]) -> Iterator[str]:
 def main(descriptors: Path, package: Path) -> None:
     everything = FileDescriptorSet.FromString(descriptors.read_bytes()).file
     files = sorted((f for f in everything if f.package == "tictactoe.v1"), key=lambda f: f.name)
-    (service,) = (file for file in files if file.service)
+    (service,) = (file for file in files if file.name.endswith("game_service.proto"))
     (package / "v1/__init__.py").write_text("".join(exports(files)), "utf-8")
     (package / "_generated/__init__.py").write_text(MARK, "utf-8")
     (package / "_generated/methods.py").write_text("".join(methods(service)), "utf-8")

@@ -6,3 +6,4 @@ export * from "./tictactoe/v1/game_service_pb.js";
 export * from "./tictactoe/v1/match_pb.js";
 export * from "./tictactoe/v1/refusal_pb.js";
 export * from "./tictactoe/v1/settings_pb.js";
+export * from "./tictactoe/v1/test_service_pb.js";

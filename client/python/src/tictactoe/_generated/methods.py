@@ -10,6 +10,7 @@ from typing import Any
 
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from tictactoe import v1
 
@@ -35,6 +36,8 @@ class Methods(ABC):
         initial_moves: Iterable[v1.Cell | Mapping[str, Any]] | None = None,
         metadata: Mapping[str, str] | None = None,
         join_timeout: Duration | Mapping[str, Any] | None = None,
+        illegal_move_limit: int | None = None,
+        imported: bool | None = None,
         timeout: float | None = None,
     ) -> v1.CreateGameResponse:
         r"""Creates a game. An empty request gives tic-tac-toe between the players X and O.
@@ -56,6 +59,16 @@ class Methods(ABC):
             and values.
         join_timeout: Aborts the game if a seat is still open this long after its creation. If you
             leave it out, the game waits for ever.
+        illegal_move_limit: From 1 to 100. A player is out at their illegal move of this number. 0 means no
+            limit.
+    
+            An illegal move is one by the player to move that is refused with OUT_OF_BOUNDS,
+            CELL_OCCUPIED, COLUMN_FULL, CELL_UNSUPPORTED, FORBIDDEN_MOVE or WRONG_BOARD. It is
+            stored as a `rejected` event before the caller gets the refusal, and a retry with
+            its `request_id` gets the refusal again without counting twice. The clock runs on,
+            and an undo takes no count back.
+        imported: The game is a copy of one that was played elsewhere. Its result never enters
+            `ListResults`.
         """
         request = v1.CreateGameRequest(
             game_id=game_id,
@@ -69,6 +82,8 @@ class Methods(ABC):
             initial_moves=initial_moves,
             metadata=metadata,
             join_timeout=join_timeout,
+            illegal_move_limit=illegal_move_limit,
+            imported=imported,
         )
         reply: v1.CreateGameResponse = self._call(request, timeout)
         return reply
@@ -90,9 +105,10 @@ class Methods(ABC):
         game_id: Required.
         player_id: Required: the player who acts.
         request_id: Makes the call safe to retry. Use a new one for each action.
-        expected_version: Refuses the write with VERSION_MISMATCH unless the game is at this version. 0
-            means any version. If only `clock_restarted` events have happened since that
-            version, the write is still accepted.
+        expected_version: The version of the game that the player saw, or 0 for any. A move is refused with
+            VERSION_MISMATCH if the board, the seats or the result have changed since then.
+            Offers, clock events and rejected moves do not count. Any other write is refused
+            after every event but `clock_restarted`.
         row: Counts from 0 at the top. With gravity you may leave it out; if you give it, it
             must be the row where the mark lands. Otherwise it is required.
         col: Required. Counts from 0 at the left.
@@ -118,18 +134,28 @@ class Methods(ABC):
         at_version: int | None = None,
         include_moves: bool | None = None,
         include_legal_moves: bool | None = None,
+        include_events: bool | None = None,
+        after_version: int | None = None,
+        wait: Duration | Mapping[str, Any] | None = None,
         timeout: float | None = None,
     ) -> v1.GetStateResponse:
         r"""Reads a game. Whichever server answers, the reply includes every write that was
         acknowledged before the call.
 
         at_version: Reads the game as it was at this version. 0 means the latest.
+        include_events: Adds the game's events after `after_version`.
+        wait: Holds the reply until the game is past `after_version` or its result is final,
+            for at most this long. It may be at most 60 s, and cannot be combined with
+            `at_version`. A call that waits counts against the server's limit on watches.
         """
         request = v1.GetStateRequest(
             game_id=game_id,
             at_version=at_version,
             include_moves=include_moves,
             include_legal_moves=include_legal_moves,
+            include_events=include_events,
+            after_version=after_version,
+            wait=wait,
         )
         reply: v1.GetStateResponse = self._call(request, timeout)
         return reply
@@ -174,6 +200,9 @@ class Methods(ABC):
         game_id: str | None = None,
         after_version: int | None = None,
         heartbeat: Duration | Mapping[str, Any] | None = None,
+        uid: str | None = None,
+        report_deadlines: bool | None = None,
+        after_time: Timestamp | Mapping[str, Any] | None = None,
     ) -> Generator[v1.WatchGameResponse, None, None]:
         r"""Streams a game's events, each once and in order. The stream ends with OK when
         the result is final. It ends with SHUTTING_DOWN if the server stops, and with
@@ -184,12 +213,23 @@ class Methods(ABC):
             it out, the stream begins with the game as it stands.
         heartbeat: Asks for a heartbeat message whenever the stream has been quiet this long, at
             least 1 s. Use it behind a proxy that closes quiet streams, as nginx does after
-            60 s. HTTP/2 pings do not prevent that.
+            60 s. A heartbeat means that the stream is up to date, so if they stop coming,
+            open the stream again.
+        uid: If you give it, the call is refused with GAME_NOT_FOUND unless the game has this
+            `uid`. Set it when you resume, so that you cannot run on into a newer game.
+        report_deadlines: Asks for a message with the game, at the same version and with no event, when an
+            outage has moved its `deadline`.
+        after_time: The `time` of the event of `after_version`. If you give it, the call is refused
+            with VERSION_NOT_REACHED unless the game has that very event. Set it when you
+            resume, so that you notice if the database has lost events that you have seen.
         """
         request = v1.WatchGameRequest(
             game_id=game_id,
             after_version=after_version,
             heartbeat=heartbeat,
+            uid=uid,
+            report_deadlines=report_deadlines,
+            after_time=after_time,
         )
         return self._follow(request)
 
@@ -200,6 +240,7 @@ class Methods(ABC):
         label: str | None = None,
         heartbeat: Duration | Mapping[str, Any] | None = None,
         report_deletions: bool | None = None,
+        report_deadlines: bool | None = None,
     ) -> Generator[v1.WatchGamesResponse, None, None]:
         r"""Streams all the games of a player, or all the games with a label. First it
         sends each matching game whose result is not final, and then `caught_up`. After
@@ -223,12 +264,15 @@ class Methods(ABC):
         heartbeat: The same as in `WatchGameRequest`.
         report_deletions: Asks for a `deleted_game_id` message when a game is deleted before its final
             state has been sent to you.
+        report_deadlines: Asks for a game again, at the same version, when an outage has moved its
+            `deadline`.
         """
         request = v1.WatchGamesRequest(
             player_id=player_id,
             label=label,
             heartbeat=heartbeat,
             report_deletions=report_deletions,
+            report_deadlines=report_deadlines,
         )
         return self._follow(request)
 
@@ -265,6 +309,7 @@ class Methods(ABC):
         clock: v1.Clock | Mapping[str, Any] | None = None,
         join_timeout: Duration | Mapping[str, Any] | None = None,
         random_seats: bool | None = None,
+        illegal_move_limit: int | None = None,
         timeout: float | None = None,
     ) -> v1.JoinOrCreateGameResponse:
         r"""Quick match: pairs players who ask for the same label and settings. If an
@@ -273,9 +318,9 @@ class Methods(ABC):
         time, however many players call at once and on whichever servers.
 
         A player who is already waiting in that game is refused with ALREADY_SEATED,
-        which names the game. A retry with the same `request_id` gets the same game,
-        until that game is deleted. If the game's creator has left, `join_timeout`
-        starts again for the player who takes their seat.
+        which names the game. A retry with the same `request_id` gets the same game. If
+        the game's creator has left, `join_timeout` starts again for the player who takes
+        their seat.
 
         request_id: Use a new one each time that the player asks for a game, even under another
             label.
@@ -295,6 +340,7 @@ class Methods(ABC):
             clock=clock,
             join_timeout=join_timeout,
             random_seats=random_seats,
+            illegal_move_limit=illegal_move_limit,
         )
         reply: v1.JoinOrCreateGameResponse = self._call(request, timeout)
         return reply
@@ -443,10 +489,7 @@ class Methods(ABC):
         game has no clock, the call is refused with INVALID_FIELD.
 
         A pause stops only the clock: moves, offers and bots go on. It ends with the
-        game, so the next round of a match starts with its clock running. The
-        server's `--retention` treats a paused game like one that has no clock.
-
-        Each call adds an event, so a move with an older `expected_version` is refused.
+        game, so the next round of a match starts with its clock running.
 
         request_id: It must differ from the ids that created the game or adjusted it before.
         note: Up to 1,024 bytes of text for the event. Everyone who may watch the game sees
@@ -540,6 +583,40 @@ class Methods(ABC):
         reply: v1.ListResultsResponse = self._call(request, timeout)
         return reply
 
+    def list_events(
+        self,
+        *,
+        cursor: str | None = None,
+        label: str | None = None,
+        page_size: int | None = None,
+        wait: Duration | Mapping[str, Any] | None = None,
+        from_now: bool | None = None,
+        timeout: float | None = None,
+    ) -> v1.ListEventsResponse:
+        r"""The feed of events. It gives each event of each game once, and a game's events in
+        the order of their versions. The order never changes, and new entries are added
+        at the end. To handle each event exactly once, store `next_cursor` in the same
+        transaction as whatever you did for the page. Entries are kept for the server's
+        `--event_retention`. A damaged game stops this feed as it stops `ListResults`.
+
+        cursor: The `next_cursor` of an earlier response for the same label. Leave it out to start
+            from the oldest entry that is kept. It works wherever a cursor of `ListResults`
+            does. If entries after it are no longer kept, it is refused with CURSOR_EXPIRED.
+        label: Gives only the games with this label. Leave it out to get all games.
+        page_size: The default is 200, and more than 1,000 counts as 1,000.
+        wait: The same as in `ListResultsRequest`.
+        from_now: In place of `cursor`: gives an empty page, with a cursor at the end of the feed.
+        """
+        request = v1.ListEventsRequest(
+            cursor=cursor,
+            label=label,
+            page_size=page_size,
+            wait=wait,
+            from_now=from_now,
+        )
+        reply: v1.ListEventsResponse = self._call(request, timeout)
+        return reply
+
     def delete_game(
         self,
         *,
@@ -548,15 +625,15 @@ class Methods(ABC):
         expected_version: int | None = None,
         timeout: float | None = None,
     ) -> v1.DeleteGameResponse:
-        r"""Deletes a game with its events and seat tokens. The server also forgets the
-        game's request ids, so requests that are delivered again can create and play it
-        a second time, under a new `uid`. To delete a round of a match, delete the
-        match.
+        r"""Deletes a game with its events and seat tokens. For the server's
+        `--event_retention`, a late copy of a request that created the game, or that
+        quick match seated in it, is refused with GAME_NOT_FOUND and the fact `deleted`.
+        To delete a round of a match, delete the match.
 
         uid: If you give it, the call is refused with GAME_NOT_FOUND unless the game has
             this `uid`. Without it, a late retry could delete a newer game with the same
             id.
-        expected_version: The same as in `MoveRequest`. Set it when you cancel an invitation, so that you
+        expected_version: See `MoveRequest`. Set it when you cancel an invitation, so that you
             do not delete a game that someone has just joined.
         """
         request = v1.DeleteGameRequest(
@@ -582,6 +659,7 @@ class Methods(ABC):
         openings: Iterable[v1.Opening | Mapping[str, Any]] | None = None,
         metadata: Mapping[str, str] | None = None,
         play_all_rounds: bool | None = None,
+        illegal_move_limit: int | None = None,
         timeout: float | None = None,
     ) -> v1.CreateMatchResponse:
         r"""Creates a match, which is a series of games, and starts its first round.
@@ -594,6 +672,7 @@ class Methods(ABC):
             side. After the last opening comes the first again. There may be at most 1,000,
             with 1,000 moves in all.
         play_all_rounds: Plays every round, even when the leader can no longer be caught.
+        illegal_move_limit: Each round has its own count.
         """
         request = v1.CreateMatchRequest(
             match_id=match_id,
@@ -608,6 +687,7 @@ class Methods(ABC):
             openings=openings,
             metadata=metadata,
             play_all_rounds=play_all_rounds,
+            illegal_move_limit=illegal_move_limit,
         )
         reply: v1.CreateMatchResponse = self._call(request, timeout)
         return reply
@@ -653,26 +733,39 @@ class Methods(ABC):
         player_id: str | None = None,
         ttl: Duration | Mapping[str, Any] | None = None,
         spectator: bool | None = None,
+        label: str | None = None,
+        all_games: bool | None = None,
         timeout: float | None = None,
     ) -> v1.GetSeatTokenResponse:
-        r"""Makes a token that a backend can hand to a player's own app or browser. The
-        token allows one player's `Move`, `Undo`, `Resign`, `OfferDraw`, `AnswerOffer`
-        and `LeaveGame` in one game or match. It also allows `GetState`, `WatchGame`
-        and `GetMatch` there, which is all that a spectator's token allows. `GetMatch`
-        needs a token for the match, not for one of its rounds.
+        r"""Makes a token that a backend can hand to a player's own app or browser, or to a
+        public page. Its scope is one game, one match, the games with a label, or all
+        games.
 
-        A token works until its `ttl` has passed, it is revoked, its player leaves or
-        its game is deleted. After that, every server refuses it with BAD_CREDENTIALS.
-        Watches that were opened with it end with the same error, or with
-        GAME_NOT_FOUND if the game was deleted.
+        A player's token allows that player's `Move`, `Undo`, `Resign`, `OfferDraw`,
+        `AnswerOffer` and `LeaveGame`, and also `GetState`, `WatchGame` and `GetMatch`. It
+        works in each game of its scope in which the player has a seat, even one that
+        begins later. For a label or all games, it also allows `WatchGames` and
+        `ListGames` with the player's own `player_id`.
 
-        game_id: Give either `game_id` or `match_id`.
-        player_id: The player, who must have a seat and must not be a bot. For a spectator, leave
-            it out and set `spectator`.
-        ttl: How long the token works, up to ten years. If you leave it out or give zero,
-            the token does not expire.
-        spectator: Makes a token that can only read. Each one has its own limit on calls under
-            way.
+        A spectator's token allows `GetState`, `WatchGame` and `GetMatch`. For a label, it
+        also allows `WatchGames`, `ListGames` and `ListResults` with that label.
+
+        A game outside the scope is refused with WRONG_SEAT, whether it exists or not.
+        `GetMatch` is outside the scope of a token for one round. If someone gave up their
+        seat before the game began, a token sees an empty id in their place.
+
+        A token works until its `ttl` has passed or it is revoked. One for a single game
+        also ends when its player leaves or its game is deleted. After that, every server
+        refuses it with BAD_CREDENTIALS. Watches that were opened with it end with the
+        same error, or with GAME_NOT_FOUND if the game was deleted.
+
+        game_id: The scope. Give exactly one of `game_id`, `match_id`, `label` and `all_games`.
+        player_id: The player. In one game or match, they must have a seat and must not be a bot. For
+            a spectator, leave it out and set `spectator`.
+        ttl: How long the token works. It must be above zero. For a `label` or `all_games` it is
+            required, and at most 30 days. For one game or match it is at most ten years, and
+            without it the token lasts as long as the game or match.
+        spectator: Makes a token that can only read. It cannot be for `all_games`.
         """
         request = v1.GetSeatTokenRequest(
             game_id=game_id,
@@ -680,6 +773,8 @@ class Methods(ABC):
             player_id=player_id,
             ttl=ttl,
             spectator=spectator,
+            label=label,
+            all_games=all_games,
         )
         reply: v1.GetSeatTokenResponse = self._call(request, timeout)
         return reply
@@ -692,16 +787,20 @@ class Methods(ABC):
         player_id: str | None = None,
         spectators: bool | None = None,
         request_id: str | None = None,
+        label: str | None = None,
+        all_games: bool | None = None,
         timeout: float | None = None,
     ) -> v1.RevokeTokensResponse:
-        r"""Revokes all the tokens made so far for one player, or for all spectators.
-        Tokens that you make afterwards work. For a match, it also revokes the tokens
-        for its rounds. It adds no event, so the game's version stays the same. You can
-        call it at most 1,000 times for one game or match.
+        r"""Shuts all the tokens made so far for one player, or for all spectators, out of a
+        scope, whatever their own scope is. So revoking a player in one game also closes
+        that game to their token for all games. Tokens that you make afterwards work. It
+        adds no event, so no game's version changes. You can call it at most 1,000 times
+        for one game or match.
 
-        game_id: Give either `game_id` or `match_id`.
-        player_id: Give either `player_id` or `spectators`. The player must have a seat and must
-            not be a bot.
+        game_id: The scope. Give exactly one of `game_id`, `match_id`, `label` and `all_games`. The
+            last two take effect on every server within a second.
+        player_id: Give either `player_id` or `spectators`. In one game or match, the player must
+            have a seat and must not be a bot.
         request_id: Makes the call safe to retry. Without it, a retry also revokes the tokens that
             were made since the first attempt.
         """
@@ -711,6 +810,8 @@ class Methods(ABC):
             player_id=player_id,
             spectators=spectators,
             request_id=request_id,
+            label=label,
+            all_games=all_games,
         )
         reply: v1.RevokeTokensResponse = self._call(request, timeout)
         return reply
@@ -815,6 +916,8 @@ class AsyncMethods(ABC):
         initial_moves: Iterable[v1.Cell | Mapping[str, Any]] | None = None,
         metadata: Mapping[str, str] | None = None,
         join_timeout: Duration | Mapping[str, Any] | None = None,
+        illegal_move_limit: int | None = None,
+        imported: bool | None = None,
         timeout: float | None = None,
     ) -> v1.CreateGameResponse:
         r"""Creates a game. An empty request gives tic-tac-toe between the players X and O.
@@ -836,6 +939,16 @@ class AsyncMethods(ABC):
             and values.
         join_timeout: Aborts the game if a seat is still open this long after its creation. If you
             leave it out, the game waits for ever.
+        illegal_move_limit: From 1 to 100. A player is out at their illegal move of this number. 0 means no
+            limit.
+    
+            An illegal move is one by the player to move that is refused with OUT_OF_BOUNDS,
+            CELL_OCCUPIED, COLUMN_FULL, CELL_UNSUPPORTED, FORBIDDEN_MOVE or WRONG_BOARD. It is
+            stored as a `rejected` event before the caller gets the refusal, and a retry with
+            its `request_id` gets the refusal again without counting twice. The clock runs on,
+            and an undo takes no count back.
+        imported: The game is a copy of one that was played elsewhere. Its result never enters
+            `ListResults`.
         """
         request = v1.CreateGameRequest(
             game_id=game_id,
@@ -849,6 +962,8 @@ class AsyncMethods(ABC):
             initial_moves=initial_moves,
             metadata=metadata,
             join_timeout=join_timeout,
+            illegal_move_limit=illegal_move_limit,
+            imported=imported,
         )
         reply: v1.CreateGameResponse = await self._call(request, timeout)
         return reply
@@ -870,9 +985,10 @@ class AsyncMethods(ABC):
         game_id: Required.
         player_id: Required: the player who acts.
         request_id: Makes the call safe to retry. Use a new one for each action.
-        expected_version: Refuses the write with VERSION_MISMATCH unless the game is at this version. 0
-            means any version. If only `clock_restarted` events have happened since that
-            version, the write is still accepted.
+        expected_version: The version of the game that the player saw, or 0 for any. A move is refused with
+            VERSION_MISMATCH if the board, the seats or the result have changed since then.
+            Offers, clock events and rejected moves do not count. Any other write is refused
+            after every event but `clock_restarted`.
         row: Counts from 0 at the top. With gravity you may leave it out; if you give it, it
             must be the row where the mark lands. Otherwise it is required.
         col: Required. Counts from 0 at the left.
@@ -898,18 +1014,28 @@ class AsyncMethods(ABC):
         at_version: int | None = None,
         include_moves: bool | None = None,
         include_legal_moves: bool | None = None,
+        include_events: bool | None = None,
+        after_version: int | None = None,
+        wait: Duration | Mapping[str, Any] | None = None,
         timeout: float | None = None,
     ) -> v1.GetStateResponse:
         r"""Reads a game. Whichever server answers, the reply includes every write that was
         acknowledged before the call.
 
         at_version: Reads the game as it was at this version. 0 means the latest.
+        include_events: Adds the game's events after `after_version`.
+        wait: Holds the reply until the game is past `after_version` or its result is final,
+            for at most this long. It may be at most 60 s, and cannot be combined with
+            `at_version`. A call that waits counts against the server's limit on watches.
         """
         request = v1.GetStateRequest(
             game_id=game_id,
             at_version=at_version,
             include_moves=include_moves,
             include_legal_moves=include_legal_moves,
+            include_events=include_events,
+            after_version=after_version,
+            wait=wait,
         )
         reply: v1.GetStateResponse = await self._call(request, timeout)
         return reply
@@ -954,6 +1080,9 @@ class AsyncMethods(ABC):
         game_id: str | None = None,
         after_version: int | None = None,
         heartbeat: Duration | Mapping[str, Any] | None = None,
+        uid: str | None = None,
+        report_deadlines: bool | None = None,
+        after_time: Timestamp | Mapping[str, Any] | None = None,
     ) -> AsyncGenerator[v1.WatchGameResponse, None]:
         r"""Streams a game's events, each once and in order. The stream ends with OK when
         the result is final. It ends with SHUTTING_DOWN if the server stops, and with
@@ -964,12 +1093,23 @@ class AsyncMethods(ABC):
             it out, the stream begins with the game as it stands.
         heartbeat: Asks for a heartbeat message whenever the stream has been quiet this long, at
             least 1 s. Use it behind a proxy that closes quiet streams, as nginx does after
-            60 s. HTTP/2 pings do not prevent that.
+            60 s. A heartbeat means that the stream is up to date, so if they stop coming,
+            open the stream again.
+        uid: If you give it, the call is refused with GAME_NOT_FOUND unless the game has this
+            `uid`. Set it when you resume, so that you cannot run on into a newer game.
+        report_deadlines: Asks for a message with the game, at the same version and with no event, when an
+            outage has moved its `deadline`.
+        after_time: The `time` of the event of `after_version`. If you give it, the call is refused
+            with VERSION_NOT_REACHED unless the game has that very event. Set it when you
+            resume, so that you notice if the database has lost events that you have seen.
         """
         request = v1.WatchGameRequest(
             game_id=game_id,
             after_version=after_version,
             heartbeat=heartbeat,
+            uid=uid,
+            report_deadlines=report_deadlines,
+            after_time=after_time,
         )
         return self._follow(request)
 
@@ -980,6 +1120,7 @@ class AsyncMethods(ABC):
         label: str | None = None,
         heartbeat: Duration | Mapping[str, Any] | None = None,
         report_deletions: bool | None = None,
+        report_deadlines: bool | None = None,
     ) -> AsyncGenerator[v1.WatchGamesResponse, None]:
         r"""Streams all the games of a player, or all the games with a label. First it
         sends each matching game whose result is not final, and then `caught_up`. After
@@ -1003,12 +1144,15 @@ class AsyncMethods(ABC):
         heartbeat: The same as in `WatchGameRequest`.
         report_deletions: Asks for a `deleted_game_id` message when a game is deleted before its final
             state has been sent to you.
+        report_deadlines: Asks for a game again, at the same version, when an outage has moved its
+            `deadline`.
         """
         request = v1.WatchGamesRequest(
             player_id=player_id,
             label=label,
             heartbeat=heartbeat,
             report_deletions=report_deletions,
+            report_deadlines=report_deadlines,
         )
         return self._follow(request)
 
@@ -1045,6 +1189,7 @@ class AsyncMethods(ABC):
         clock: v1.Clock | Mapping[str, Any] | None = None,
         join_timeout: Duration | Mapping[str, Any] | None = None,
         random_seats: bool | None = None,
+        illegal_move_limit: int | None = None,
         timeout: float | None = None,
     ) -> v1.JoinOrCreateGameResponse:
         r"""Quick match: pairs players who ask for the same label and settings. If an
@@ -1053,9 +1198,9 @@ class AsyncMethods(ABC):
         time, however many players call at once and on whichever servers.
 
         A player who is already waiting in that game is refused with ALREADY_SEATED,
-        which names the game. A retry with the same `request_id` gets the same game,
-        until that game is deleted. If the game's creator has left, `join_timeout`
-        starts again for the player who takes their seat.
+        which names the game. A retry with the same `request_id` gets the same game. If
+        the game's creator has left, `join_timeout` starts again for the player who takes
+        their seat.
 
         request_id: Use a new one each time that the player asks for a game, even under another
             label.
@@ -1075,6 +1220,7 @@ class AsyncMethods(ABC):
             clock=clock,
             join_timeout=join_timeout,
             random_seats=random_seats,
+            illegal_move_limit=illegal_move_limit,
         )
         reply: v1.JoinOrCreateGameResponse = await self._call(request, timeout)
         return reply
@@ -1223,10 +1369,7 @@ class AsyncMethods(ABC):
         game has no clock, the call is refused with INVALID_FIELD.
 
         A pause stops only the clock: moves, offers and bots go on. It ends with the
-        game, so the next round of a match starts with its clock running. The
-        server's `--retention` treats a paused game like one that has no clock.
-
-        Each call adds an event, so a move with an older `expected_version` is refused.
+        game, so the next round of a match starts with its clock running.
 
         request_id: It must differ from the ids that created the game or adjusted it before.
         note: Up to 1,024 bytes of text for the event. Everyone who may watch the game sees
@@ -1320,6 +1463,40 @@ class AsyncMethods(ABC):
         reply: v1.ListResultsResponse = await self._call(request, timeout)
         return reply
 
+    async def list_events(
+        self,
+        *,
+        cursor: str | None = None,
+        label: str | None = None,
+        page_size: int | None = None,
+        wait: Duration | Mapping[str, Any] | None = None,
+        from_now: bool | None = None,
+        timeout: float | None = None,
+    ) -> v1.ListEventsResponse:
+        r"""The feed of events. It gives each event of each game once, and a game's events in
+        the order of their versions. The order never changes, and new entries are added
+        at the end. To handle each event exactly once, store `next_cursor` in the same
+        transaction as whatever you did for the page. Entries are kept for the server's
+        `--event_retention`. A damaged game stops this feed as it stops `ListResults`.
+
+        cursor: The `next_cursor` of an earlier response for the same label. Leave it out to start
+            from the oldest entry that is kept. It works wherever a cursor of `ListResults`
+            does. If entries after it are no longer kept, it is refused with CURSOR_EXPIRED.
+        label: Gives only the games with this label. Leave it out to get all games.
+        page_size: The default is 200, and more than 1,000 counts as 1,000.
+        wait: The same as in `ListResultsRequest`.
+        from_now: In place of `cursor`: gives an empty page, with a cursor at the end of the feed.
+        """
+        request = v1.ListEventsRequest(
+            cursor=cursor,
+            label=label,
+            page_size=page_size,
+            wait=wait,
+            from_now=from_now,
+        )
+        reply: v1.ListEventsResponse = await self._call(request, timeout)
+        return reply
+
     async def delete_game(
         self,
         *,
@@ -1328,15 +1505,15 @@ class AsyncMethods(ABC):
         expected_version: int | None = None,
         timeout: float | None = None,
     ) -> v1.DeleteGameResponse:
-        r"""Deletes a game with its events and seat tokens. The server also forgets the
-        game's request ids, so requests that are delivered again can create and play it
-        a second time, under a new `uid`. To delete a round of a match, delete the
-        match.
+        r"""Deletes a game with its events and seat tokens. For the server's
+        `--event_retention`, a late copy of a request that created the game, or that
+        quick match seated in it, is refused with GAME_NOT_FOUND and the fact `deleted`.
+        To delete a round of a match, delete the match.
 
         uid: If you give it, the call is refused with GAME_NOT_FOUND unless the game has
             this `uid`. Without it, a late retry could delete a newer game with the same
             id.
-        expected_version: The same as in `MoveRequest`. Set it when you cancel an invitation, so that you
+        expected_version: See `MoveRequest`. Set it when you cancel an invitation, so that you
             do not delete a game that someone has just joined.
         """
         request = v1.DeleteGameRequest(
@@ -1362,6 +1539,7 @@ class AsyncMethods(ABC):
         openings: Iterable[v1.Opening | Mapping[str, Any]] | None = None,
         metadata: Mapping[str, str] | None = None,
         play_all_rounds: bool | None = None,
+        illegal_move_limit: int | None = None,
         timeout: float | None = None,
     ) -> v1.CreateMatchResponse:
         r"""Creates a match, which is a series of games, and starts its first round.
@@ -1374,6 +1552,7 @@ class AsyncMethods(ABC):
             side. After the last opening comes the first again. There may be at most 1,000,
             with 1,000 moves in all.
         play_all_rounds: Plays every round, even when the leader can no longer be caught.
+        illegal_move_limit: Each round has its own count.
         """
         request = v1.CreateMatchRequest(
             match_id=match_id,
@@ -1388,6 +1567,7 @@ class AsyncMethods(ABC):
             openings=openings,
             metadata=metadata,
             play_all_rounds=play_all_rounds,
+            illegal_move_limit=illegal_move_limit,
         )
         reply: v1.CreateMatchResponse = await self._call(request, timeout)
         return reply
@@ -1433,26 +1613,39 @@ class AsyncMethods(ABC):
         player_id: str | None = None,
         ttl: Duration | Mapping[str, Any] | None = None,
         spectator: bool | None = None,
+        label: str | None = None,
+        all_games: bool | None = None,
         timeout: float | None = None,
     ) -> v1.GetSeatTokenResponse:
-        r"""Makes a token that a backend can hand to a player's own app or browser. The
-        token allows one player's `Move`, `Undo`, `Resign`, `OfferDraw`, `AnswerOffer`
-        and `LeaveGame` in one game or match. It also allows `GetState`, `WatchGame`
-        and `GetMatch` there, which is all that a spectator's token allows. `GetMatch`
-        needs a token for the match, not for one of its rounds.
+        r"""Makes a token that a backend can hand to a player's own app or browser, or to a
+        public page. Its scope is one game, one match, the games with a label, or all
+        games.
 
-        A token works until its `ttl` has passed, it is revoked, its player leaves or
-        its game is deleted. After that, every server refuses it with BAD_CREDENTIALS.
-        Watches that were opened with it end with the same error, or with
-        GAME_NOT_FOUND if the game was deleted.
+        A player's token allows that player's `Move`, `Undo`, `Resign`, `OfferDraw`,
+        `AnswerOffer` and `LeaveGame`, and also `GetState`, `WatchGame` and `GetMatch`. It
+        works in each game of its scope in which the player has a seat, even one that
+        begins later. For a label or all games, it also allows `WatchGames` and
+        `ListGames` with the player's own `player_id`.
 
-        game_id: Give either `game_id` or `match_id`.
-        player_id: The player, who must have a seat and must not be a bot. For a spectator, leave
-            it out and set `spectator`.
-        ttl: How long the token works, up to ten years. If you leave it out or give zero,
-            the token does not expire.
-        spectator: Makes a token that can only read. Each one has its own limit on calls under
-            way.
+        A spectator's token allows `GetState`, `WatchGame` and `GetMatch`. For a label, it
+        also allows `WatchGames`, `ListGames` and `ListResults` with that label.
+
+        A game outside the scope is refused with WRONG_SEAT, whether it exists or not.
+        `GetMatch` is outside the scope of a token for one round. If someone gave up their
+        seat before the game began, a token sees an empty id in their place.
+
+        A token works until its `ttl` has passed or it is revoked. One for a single game
+        also ends when its player leaves or its game is deleted. After that, every server
+        refuses it with BAD_CREDENTIALS. Watches that were opened with it end with the
+        same error, or with GAME_NOT_FOUND if the game was deleted.
+
+        game_id: The scope. Give exactly one of `game_id`, `match_id`, `label` and `all_games`.
+        player_id: The player. In one game or match, they must have a seat and must not be a bot. For
+            a spectator, leave it out and set `spectator`.
+        ttl: How long the token works. It must be above zero. For a `label` or `all_games` it is
+            required, and at most 30 days. For one game or match it is at most ten years, and
+            without it the token lasts as long as the game or match.
+        spectator: Makes a token that can only read. It cannot be for `all_games`.
         """
         request = v1.GetSeatTokenRequest(
             game_id=game_id,
@@ -1460,6 +1653,8 @@ class AsyncMethods(ABC):
             player_id=player_id,
             ttl=ttl,
             spectator=spectator,
+            label=label,
+            all_games=all_games,
         )
         reply: v1.GetSeatTokenResponse = await self._call(request, timeout)
         return reply
@@ -1472,16 +1667,20 @@ class AsyncMethods(ABC):
         player_id: str | None = None,
         spectators: bool | None = None,
         request_id: str | None = None,
+        label: str | None = None,
+        all_games: bool | None = None,
         timeout: float | None = None,
     ) -> v1.RevokeTokensResponse:
-        r"""Revokes all the tokens made so far for one player, or for all spectators.
-        Tokens that you make afterwards work. For a match, it also revokes the tokens
-        for its rounds. It adds no event, so the game's version stays the same. You can
-        call it at most 1,000 times for one game or match.
+        r"""Shuts all the tokens made so far for one player, or for all spectators, out of a
+        scope, whatever their own scope is. So revoking a player in one game also closes
+        that game to their token for all games. Tokens that you make afterwards work. It
+        adds no event, so no game's version changes. You can call it at most 1,000 times
+        for one game or match.
 
-        game_id: Give either `game_id` or `match_id`.
-        player_id: Give either `player_id` or `spectators`. The player must have a seat and must
-            not be a bot.
+        game_id: The scope. Give exactly one of `game_id`, `match_id`, `label` and `all_games`. The
+            last two take effect on every server within a second.
+        player_id: Give either `player_id` or `spectators`. In one game or match, the player must
+            have a seat and must not be a bot.
         request_id: Makes the call safe to retry. Without it, a retry also revokes the tokens that
             were made since the first attempt.
         """
@@ -1491,6 +1690,8 @@ class AsyncMethods(ABC):
             player_id=player_id,
             spectators=spectators,
             request_id=request_id,
+            label=label,
+            all_games=all_games,
         )
         reply: v1.RevokeTokensResponse = await self._call(request, timeout)
         return reply

@@ -13,6 +13,7 @@ from tictactoe.v1.evaluation_pb2 import (
 from tictactoe.v1.event_pb2 import (
     AddTime as AddTime,
     Event as Event,
+    GameEvent as GameEvent,
 )
 from tictactoe.v1.game_pb2 import (
     Cell as Cell,
@@ -36,6 +37,7 @@ from tictactoe.v1.game_pb2 import (
     END_REASON_NO_SHOW as END_REASON_NO_SHOW,
     END_REASON_EXPIRED as END_REASON_EXPIRED,
     END_REASON_RULING as END_REASON_RULING,
+    END_REASON_ILLEGAL_MOVES as END_REASON_ILLEGAL_MOVES,
     OfferKind as OfferKind,
     OFFER_KIND_UNSPECIFIED as OFFER_KIND_UNSPECIFIED,
     OFFER_KIND_UNDO as OFFER_KIND_UNDO,
@@ -74,6 +76,8 @@ from tictactoe.v1.game_service_pb2 import (
     ListGamesResponse as ListGamesResponse,
     ListResultsRequest as ListResultsRequest,
     ListResultsResponse as ListResultsResponse,
+    ListEventsRequest as ListEventsRequest,
+    ListEventsResponse as ListEventsResponse,
     DeleteGameRequest as DeleteGameRequest,
     DeleteGameResponse as DeleteGameResponse,
     CreateMatchRequest as CreateMatchRequest,
@@ -118,6 +122,7 @@ from tictactoe.v1.refusal_pb2 import (
     REASON_BAD_CREDENTIALS as REASON_BAD_CREDENTIALS,
     REASON_NOT_A_PLAYER as REASON_NOT_A_PLAYER,
     REASON_WRONG_SEAT as REASON_WRONG_SEAT,
+    REASON_READ_ONLY as REASON_READ_ONLY,
     REASON_GAME_OVER as REASON_GAME_OVER,
     REASON_GAME_NOT_STARTED as REASON_GAME_NOT_STARTED,
     REASON_GAME_FULL as REASON_GAME_FULL,
@@ -135,10 +140,10 @@ from tictactoe.v1.refusal_pb2 import (
     REASON_NO_SUCH_OFFER as REASON_NO_SUCH_OFFER,
     REASON_VERSION_MISMATCH as REASON_VERSION_MISMATCH,
     REASON_VERSION_NOT_REACHED as REASON_VERSION_NOT_REACHED,
+    REASON_CURSOR_EXPIRED as REASON_CURSOR_EXPIRED,
     REASON_LIMIT_REACHED as REASON_LIMIT_REACHED,
     REASON_STORE_UNAVAILABLE as REASON_STORE_UNAVAILABLE,
     REASON_SHUTTING_DOWN as REASON_SHUTTING_DOWN,
-    REASON_NEEDS_NEWER_RELEASE as REASON_NEEDS_NEWER_RELEASE,
 )
 from tictactoe.v1.settings_pb2 import (
     Rules as Rules,
@@ -166,4 +171,8 @@ from tictactoe.v1.settings_pb2 import (
     UNDO_POLICY_LAST_MOVER as UNDO_POLICY_LAST_MOVER,
     UNDO_POLICY_CONSENT as UNDO_POLICY_CONSENT,
     UNDO_POLICY_DISABLED as UNDO_POLICY_DISABLED,
+)
+from tictactoe.v1.test_service_pb2 import (
+    AdvanceTimeRequest as AdvanceTimeRequest,
+    AdvanceTimeResponse as AdvanceTimeResponse,
 )

@@ -17,7 +17,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from tictactoe.v1 import game_pb2 as tictactoe_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tictactoe/v1/event.proto\x12\x0ctictactoe.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17tictactoe/v1/game.proto\"E\n\x07\x41\x64\x64Time\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\'\n\x04time\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"\xbf\n\n\x05\x45vent\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12.\n\x07\x63reated\x18\x04 \x01(\x0b\x32\x1b.tictactoe.v1.Event.CreatedH\x00\x12,\n\x06joined\x18\x05 \x01(\x0b\x32\x1a.tictactoe.v1.Event.JoinedH\x00\x12*\n\x05moved\x18\x06 \x01(\x0b\x32\x19.tictactoe.v1.Event.MovedH\x00\x12,\n\x06undone\x18\x07 \x01(\x0b\x32\x1a.tictactoe.v1.Event.UndoneH\x00\x12.\n\x07offered\x18\x08 \x01(\x0b\x32\x1b.tictactoe.v1.Event.OfferedH\x00\x12\x30\n\x08\x61nswered\x18\t \x01(\x0b\x32\x1c.tictactoe.v1.Event.AnsweredH\x00\x12\x30\n\x08resigned\x18\n \x01(\x0b\x32\x1c.tictactoe.v1.Event.ResignedH\x00\x12\x31\n\ttimed_out\x18\x0b \x01(\x0b\x32\x1c.tictactoe.v1.Event.TimedOutH\x00\x12=\n\x0f\x63lock_restarted\x18\x0c \x01(\x0b\x32\".tictactoe.v1.Event.ClockRestartedH\x00\x12\x32\n\tfinalized\x18\r \x01(\x0b\x32\x1d.tictactoe.v1.Event.FinalizedH\x00\x12(\n\x04left\x18\x0e \x01(\x0b\x32\x18.tictactoe.v1.Event.LeftH\x00\x12.\n\x07\x61\x62orted\x18\x0f \x01(\x0b\x32\x1b.tictactoe.v1.Event.AbortedH\x00\x12*\n\x05ruled\x18\x10 \x01(\x0b\x32\x19.tictactoe.v1.Event.RuledH\x00\x12;\n\x0e\x63lock_adjusted\x18\x11 \x01(\x0b\x32!.tictactoe.v1.Event.ClockAdjustedH\x00\x1a\t\n\x07\x43reated\x1a\x08\n\x06Joined\x1a;\n\x05Moved\x12\x10\n\x03row\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03\x63ol\x18\x02 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_rowB\x06\n\x04_col\x1a\x36\n\x06Undone\x12\x1a\n\rto_move_count\x18\x01 \x01(\x05H\x00\x88\x01\x01\x42\x10\n\x0e_to_move_count\x1a^\n\x07Offered\x12%\n\x04kind\x18\x01 \x01(\x0e\x32\x17.tictactoe.v1.OfferKind\x12\x1a\n\rto_move_count\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x10\n\x0e_to_move_count\x1a\x31\n\x08\x41nswered\x12\x15\n\roffer_version\x18\x01 \x01(\x03\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x01(\x08\x1a\n\n\x08Resigned\x1a\n\n\x08TimedOut\x1a\x44\n\x0e\x43lockRestarted\x12\x32\n\x0ftime_given_back\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x1a\x0b\n\tFinalized\x1a\x06\n\x04Left\x1a\t\n\x07\x41\x62orted\x1a\x15\n\x05Ruled\x12\x0c\n\x04note\x18\x01 \x01(\t\x1ay\n\rClockAdjusted\x12\x0c\n\x04note\x18\x01 \x01(\t\x12\x0f\n\x05pause\x18\x02 \x01(\x08H\x00\x12\x10\n\x06resume\x18\x03 \x01(\x08H\x00\x12)\n\x08\x61\x64\x64_time\x18\x04 \x01(\x0b\x32\x15.tictactoe.v1.AddTimeH\x00\x42\x0c\n\nadjustmentB\x06\n\x04kindB9\n\x0ctictactoe.v1P\x01Z\x18tictactoe/v1;tictactoev1\xaa\x02\x0cTicTacToe.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tictactoe/v1/event.proto\x12\x0ctictactoe.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17tictactoe/v1/game.proto\"E\n\x07\x41\x64\x64Time\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\'\n\x04time\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"\xef\x0b\n\x05\x45vent\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12.\n\x07\x63reated\x18\x04 \x01(\x0b\x32\x1b.tictactoe.v1.Event.CreatedH\x00\x12,\n\x06joined\x18\x05 \x01(\x0b\x32\x1a.tictactoe.v1.Event.JoinedH\x00\x12*\n\x05moved\x18\x06 \x01(\x0b\x32\x19.tictactoe.v1.Event.MovedH\x00\x12,\n\x06undone\x18\x07 \x01(\x0b\x32\x1a.tictactoe.v1.Event.UndoneH\x00\x12.\n\x07offered\x18\x08 \x01(\x0b\x32\x1b.tictactoe.v1.Event.OfferedH\x00\x12\x30\n\x08\x61nswered\x18\t \x01(\x0b\x32\x1c.tictactoe.v1.Event.AnsweredH\x00\x12\x30\n\x08resigned\x18\n \x01(\x0b\x32\x1c.tictactoe.v1.Event.ResignedH\x00\x12\x31\n\ttimed_out\x18\x0b \x01(\x0b\x32\x1c.tictactoe.v1.Event.TimedOutH\x00\x12=\n\x0f\x63lock_restarted\x18\x0c \x01(\x0b\x32\".tictactoe.v1.Event.ClockRestartedH\x00\x12\x32\n\tfinalized\x18\r \x01(\x0b\x32\x1d.tictactoe.v1.Event.FinalizedH\x00\x12(\n\x04left\x18\x0e \x01(\x0b\x32\x18.tictactoe.v1.Event.LeftH\x00\x12.\n\x07\x61\x62orted\x18\x0f \x01(\x0b\x32\x1b.tictactoe.v1.Event.AbortedH\x00\x12*\n\x05ruled\x18\x10 \x01(\x0b\x32\x19.tictactoe.v1.Event.RuledH\x00\x12;\n\x0e\x63lock_adjusted\x18\x11 \x01(\x0b\x32!.tictactoe.v1.Event.ClockAdjustedH\x00\x12\x30\n\x08rejected\x18\x12 \x01(\x0b\x32\x1c.tictactoe.v1.Event.RejectedH\x00\x1a\t\n\x07\x43reated\x1a\x08\n\x06Joined\x1ai\n\x05Moved\x12\x10\n\x03row\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03\x63ol\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12,\n\ttime_used\x18\x03 \x01(\x0b\x32\x19.google.protobuf.DurationB\x06\n\x04_rowB\x06\n\x04_col\x1aN\n\x08Rejected\x12\x10\n\x03row\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03\x63ol\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06reason\x18\x03 \x01(\tB\x06\n\x04_rowB\x06\n\x04_col\x1a\x36\n\x06Undone\x12\x1a\n\rto_move_count\x18\x01 \x01(\x05H\x00\x88\x01\x01\x42\x10\n\x0e_to_move_count\x1a^\n\x07Offered\x12%\n\x04kind\x18\x01 \x01(\x0e\x32\x17.tictactoe.v1.OfferKind\x12\x1a\n\rto_move_count\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x10\n\x0e_to_move_count\x1a\x31\n\x08\x41nswered\x12\x15\n\roffer_version\x18\x01 \x01(\x03\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x01(\x08\x1a\n\n\x08Resigned\x1a\n\n\x08TimedOut\x1a\x44\n\x0e\x43lockRestarted\x12\x32\n\x0ftime_given_back\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x1a\x0b\n\tFinalized\x1a\x06\n\x04Left\x1a\t\n\x07\x41\x62orted\x1a\x15\n\x05Ruled\x12\x0c\n\x04note\x18\x01 \x01(\t\x1ay\n\rClockAdjusted\x12\x0c\n\x04note\x18\x01 \x01(\t\x12\x0f\n\x05pause\x18\x02 \x01(\x08H\x00\x12\x10\n\x06resume\x18\x03 \x01(\x08H\x00\x12)\n\x08\x61\x64\x64_time\x18\x04 \x01(\x0b\x32\x15.tictactoe.v1.AddTimeH\x00\x42\x0c\n\nadjustmentB\x06\n\x04kind\"b\n\tGameEvent\x12\"\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x13.tictactoe.v1.Event\x12 \n\x04game\x18\x02 \x01(\x0b\x32\x12.tictactoe.v1.Game\x12\x0f\n\x07\x64\x65leted\x18\x03 \x01(\x08\x42\x39\n\x0ctictactoe.v1P\x01Z\x18tictactoe/v1;tictactoev1\xaa\x02\x0cTicTacToe.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -28,33 +28,37 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_ADDTIME']._serialized_start=132
   _globals['_ADDTIME']._serialized_end=201
   _globals['_EVENT']._serialized_start=204
-  _globals['_EVENT']._serialized_end=1547
-  _globals['_EVENT_CREATED']._serialized_start=984
-  _globals['_EVENT_CREATED']._serialized_end=993
-  _globals['_EVENT_JOINED']._serialized_start=995
-  _globals['_EVENT_JOINED']._serialized_end=1003
-  _globals['_EVENT_MOVED']._serialized_start=1005
-  _globals['_EVENT_MOVED']._serialized_end=1064
-  _globals['_EVENT_UNDONE']._serialized_start=1066
-  _globals['_EVENT_UNDONE']._serialized_end=1120
-  _globals['_EVENT_OFFERED']._serialized_start=1122
-  _globals['_EVENT_OFFERED']._serialized_end=1216
-  _globals['_EVENT_ANSWERED']._serialized_start=1218
-  _globals['_EVENT_ANSWERED']._serialized_end=1267
-  _globals['_EVENT_RESIGNED']._serialized_start=1269
-  _globals['_EVENT_RESIGNED']._serialized_end=1279
-  _globals['_EVENT_TIMEDOUT']._serialized_start=1281
-  _globals['_EVENT_TIMEDOUT']._serialized_end=1291
-  _globals['_EVENT_CLOCKRESTARTED']._serialized_start=1293
-  _globals['_EVENT_CLOCKRESTARTED']._serialized_end=1361
-  _globals['_EVENT_FINALIZED']._serialized_start=1363
-  _globals['_EVENT_FINALIZED']._serialized_end=1374
-  _globals['_EVENT_LEFT']._serialized_start=1376
-  _globals['_EVENT_LEFT']._serialized_end=1382
-  _globals['_EVENT_ABORTED']._serialized_start=1384
-  _globals['_EVENT_ABORTED']._serialized_end=1393
-  _globals['_EVENT_RULED']._serialized_start=1395
-  _globals['_EVENT_RULED']._serialized_end=1416
-  _globals['_EVENT_CLOCKADJUSTED']._serialized_start=1418
-  _globals['_EVENT_CLOCKADJUSTED']._serialized_end=1539
+  _globals['_EVENT']._serialized_end=1723
+  _globals['_EVENT_CREATED']._serialized_start=1034
+  _globals['_EVENT_CREATED']._serialized_end=1043
+  _globals['_EVENT_JOINED']._serialized_start=1045
+  _globals['_EVENT_JOINED']._serialized_end=1053
+  _globals['_EVENT_MOVED']._serialized_start=1055
+  _globals['_EVENT_MOVED']._serialized_end=1160
+  _globals['_EVENT_REJECTED']._serialized_start=1162
+  _globals['_EVENT_REJECTED']._serialized_end=1240
+  _globals['_EVENT_UNDONE']._serialized_start=1242
+  _globals['_EVENT_UNDONE']._serialized_end=1296
+  _globals['_EVENT_OFFERED']._serialized_start=1298
+  _globals['_EVENT_OFFERED']._serialized_end=1392
+  _globals['_EVENT_ANSWERED']._serialized_start=1394
+  _globals['_EVENT_ANSWERED']._serialized_end=1443
+  _globals['_EVENT_RESIGNED']._serialized_start=1445
+  _globals['_EVENT_RESIGNED']._serialized_end=1455
+  _globals['_EVENT_TIMEDOUT']._serialized_start=1457
+  _globals['_EVENT_TIMEDOUT']._serialized_end=1467
+  _globals['_EVENT_CLOCKRESTARTED']._serialized_start=1469
+  _globals['_EVENT_CLOCKRESTARTED']._serialized_end=1537
+  _globals['_EVENT_FINALIZED']._serialized_start=1539
+  _globals['_EVENT_FINALIZED']._serialized_end=1550
+  _globals['_EVENT_LEFT']._serialized_start=1552
+  _globals['_EVENT_LEFT']._serialized_end=1558
+  _globals['_EVENT_ABORTED']._serialized_start=1560
+  _globals['_EVENT_ABORTED']._serialized_end=1569
+  _globals['_EVENT_RULED']._serialized_start=1571
+  _globals['_EVENT_RULED']._serialized_end=1592
+  _globals['_EVENT_CLOCKADJUSTED']._serialized_start=1594
+  _globals['_EVENT_CLOCKADJUSTED']._serialized_end=1715
+  _globals['_GAMEEVENT']._serialized_start=1725
+  _globals['_GAMEEVENT']._serialized_end=1823
 # @@protoc_insertion_point(module_scope)

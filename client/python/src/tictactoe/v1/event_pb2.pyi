@@ -17,7 +17,7 @@ class AddTime(_message.Message):
     def __init__(self, player_id: _Optional[str] = ..., time: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ...) -> None: ...
 
 class Event(_message.Message):
-    __slots__ = ("version", "time", "player_id", "created", "joined", "moved", "undone", "offered", "answered", "resigned", "timed_out", "clock_restarted", "finalized", "left", "aborted", "ruled", "clock_adjusted")
+    __slots__ = ("version", "time", "player_id", "created", "joined", "moved", "undone", "offered", "answered", "resigned", "timed_out", "clock_restarted", "finalized", "left", "aborted", "ruled", "clock_adjusted", "rejected")
     class Created(_message.Message):
         __slots__ = ()
         def __init__(self) -> None: ...
@@ -25,12 +25,23 @@ class Event(_message.Message):
         __slots__ = ()
         def __init__(self) -> None: ...
     class Moved(_message.Message):
-        __slots__ = ("row", "col")
+        __slots__ = ("row", "col", "time_used")
         ROW_FIELD_NUMBER: _ClassVar[int]
         COL_FIELD_NUMBER: _ClassVar[int]
+        TIME_USED_FIELD_NUMBER: _ClassVar[int]
         row: int
         col: int
-        def __init__(self, row: _Optional[int] = ..., col: _Optional[int] = ...) -> None: ...
+        time_used: _duration_pb2.Duration
+        def __init__(self, row: _Optional[int] = ..., col: _Optional[int] = ..., time_used: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+    class Rejected(_message.Message):
+        __slots__ = ("row", "col", "reason")
+        ROW_FIELD_NUMBER: _ClassVar[int]
+        COL_FIELD_NUMBER: _ClassVar[int]
+        REASON_FIELD_NUMBER: _ClassVar[int]
+        row: int
+        col: int
+        reason: str
+        def __init__(self, row: _Optional[int] = ..., col: _Optional[int] = ..., reason: _Optional[str] = ...) -> None: ...
     class Undone(_message.Message):
         __slots__ = ("to_move_count",)
         TO_MOVE_COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -103,6 +114,7 @@ class Event(_message.Message):
     ABORTED_FIELD_NUMBER: _ClassVar[int]
     RULED_FIELD_NUMBER: _ClassVar[int]
     CLOCK_ADJUSTED_FIELD_NUMBER: _ClassVar[int]
+    REJECTED_FIELD_NUMBER: _ClassVar[int]
     version: int
     time: _timestamp_pb2.Timestamp
     player_id: str
@@ -120,4 +132,15 @@ class Event(_message.Message):
     aborted: Event.Aborted
     ruled: Event.Ruled
     clock_adjusted: Event.ClockAdjusted
-    def __init__(self, version: _Optional[int] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., player_id: _Optional[str] = ..., created: _Optional[_Union[Event.Created, _Mapping]] = ..., joined: _Optional[_Union[Event.Joined, _Mapping]] = ..., moved: _Optional[_Union[Event.Moved, _Mapping]] = ..., undone: _Optional[_Union[Event.Undone, _Mapping]] = ..., offered: _Optional[_Union[Event.Offered, _Mapping]] = ..., answered: _Optional[_Union[Event.Answered, _Mapping]] = ..., resigned: _Optional[_Union[Event.Resigned, _Mapping]] = ..., timed_out: _Optional[_Union[Event.TimedOut, _Mapping]] = ..., clock_restarted: _Optional[_Union[Event.ClockRestarted, _Mapping]] = ..., finalized: _Optional[_Union[Event.Finalized, _Mapping]] = ..., left: _Optional[_Union[Event.Left, _Mapping]] = ..., aborted: _Optional[_Union[Event.Aborted, _Mapping]] = ..., ruled: _Optional[_Union[Event.Ruled, _Mapping]] = ..., clock_adjusted: _Optional[_Union[Event.ClockAdjusted, _Mapping]] = ...) -> None: ...
+    rejected: Event.Rejected
+    def __init__(self, version: _Optional[int] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., player_id: _Optional[str] = ..., created: _Optional[_Union[Event.Created, _Mapping]] = ..., joined: _Optional[_Union[Event.Joined, _Mapping]] = ..., moved: _Optional[_Union[Event.Moved, _Mapping]] = ..., undone: _Optional[_Union[Event.Undone, _Mapping]] = ..., offered: _Optional[_Union[Event.Offered, _Mapping]] = ..., answered: _Optional[_Union[Event.Answered, _Mapping]] = ..., resigned: _Optional[_Union[Event.Resigned, _Mapping]] = ..., timed_out: _Optional[_Union[Event.TimedOut, _Mapping]] = ..., clock_restarted: _Optional[_Union[Event.ClockRestarted, _Mapping]] = ..., finalized: _Optional[_Union[Event.Finalized, _Mapping]] = ..., left: _Optional[_Union[Event.Left, _Mapping]] = ..., aborted: _Optional[_Union[Event.Aborted, _Mapping]] = ..., ruled: _Optional[_Union[Event.Ruled, _Mapping]] = ..., clock_adjusted: _Optional[_Union[Event.ClockAdjusted, _Mapping]] = ..., rejected: _Optional[_Union[Event.Rejected, _Mapping]] = ...) -> None: ...
+
+class GameEvent(_message.Message):
+    __slots__ = ("event", "game", "deleted")
+    EVENT_FIELD_NUMBER: _ClassVar[int]
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    DELETED_FIELD_NUMBER: _ClassVar[int]
+    event: Event
+    game: _game_pb2.Game
+    deleted: bool
+    def __init__(self, event: _Optional[_Union[Event, _Mapping]] = ..., game: _Optional[_Union[_game_pb2.Game, _Mapping]] = ..., deleted: bool = ...) -> None: ...

@@ -12,11 +12,12 @@ from google.protobuf.internal import builder as _builder
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from tictactoe.v1 import settings_pb2 as tictactoe_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tictactoe/v1/game.proto\x12\x0ctictactoe.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1btictactoe/v1/settings.proto\":\n\x04\x43\x65ll\x12\x10\n\x03row\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03\x63ol\x18\x02 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_rowB\x06\n\x04_col\"S\n\nPlayedMove\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x10\n\x03row\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03\x63ol\x18\x03 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_rowB\x06\n\x04_col\"\x9c\x01\n\x05Offer\x12%\n\x04kind\x18\x01 \x01(\x0e\x32\x17.tictactoe.v1.OfferKind\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x1a\n\rto_move_count\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x1a\n\x12\x61waited_player_ids\x18\x05 \x03(\tB\x10\n\x0e_to_move_count\"\x9b\x07\n\x04Game\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0b\n\x03uid\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\"\n\x05rules\x18\x04 \x01(\x0b\x32\x13.tictactoe.v1.Rules\x12%\n\x07players\x18\x05 \x03(\x0b\x32\x14.tictactoe.v1.Player\x12(\n\x06status\x18\x06 \x01(\x0e\x32\x18.tictactoe.v1.GameStatus\x12\x16\n\x0enext_player_id\x18\x07 \x01(\t\x12\x11\n\twinner_id\x18\x08 \x01(\t\x12+\n\nend_reason\x18\t \x01(\x0e\x32\x17.tictactoe.v1.EndReason\x12(\n\x0cwinning_line\x18\n \x03(\x0b\x32\x12.tictactoe.v1.Cell\x12\r\n\x05\x62oard\x18\x0b \x03(\t\x12\x12\n\nmove_count\x18\x0c \x01(\x05\x12+\n\tlast_move\x18\r \x01(\x0b\x32\x18.tictactoe.v1.PlayedMove\x12\x0f\n\x07version\x18\x0e \x01(\x03\x12-\n\x0bundo_policy\x18\x0f \x01(\x0e\x32\x18.tictactoe.v1.UndoPolicy\x12\x17\n\x0fresult_is_final\x18\x10 \x01(\x08\x12\"\n\x05offer\x18\x11 \x01(\x0b\x32\x13.tictactoe.v1.Offer\x12\"\n\x05\x63lock\x18\x12 \x01(\x0b\x32\x13.tictactoe.v1.Clock\x12,\n\x08\x64\x65\x61\x64line\x18\x13 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08match_id\x18\x14 \x01(\t\x12\x14\n\x0cnext_game_id\x18\x15 \x01(\t\x12/\n\x0b\x63reate_time\x18\x16 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bupdate_time\x18\x17 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\x12initial_move_count\x18\x18 \x01(\x05\x12\x32\n\x08metadata\x18\x19 \x03(\x0b\x32 .tictactoe.v1.Game.MetadataEntry\x12\x14\n\x0csmall_boards\x18\x1a \x03(\t\x12\x14\n\x0c\x63lock_paused\x18\x1b \x01(\x08\x12\x19\n\x11no_show_player_id\x18\x1c \x01(\t\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*\xa3\x01\n\nGameStatus\x12\x1b\n\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17GAME_STATUS_IN_PROGRESS\x10\x01\x12\x13\n\x0fGAME_STATUS_WIN\x10\x02\x12\x14\n\x10GAME_STATUS_DRAW\x10\x03\x12\x17\n\x13GAME_STATUS_WAITING\x10\x04\x12\x17\n\x13GAME_STATUS_ABORTED\x10\x05*\xec\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45ND_REASON_LINE\x10\x01\x12\x19\n\x15\x45ND_REASON_BOARD_FULL\x10\x02\x12\x1a\n\x16\x45ND_REASON_RESIGNATION\x10\x03\x12\x16\n\x12\x45ND_REASON_TIMEOUT\x10\x04\x12\x18\n\x14\x45ND_REASON_AGREEMENT\x10\x05\x12\x16\n\x12\x45ND_REASON_NO_SHOW\x10\x06\x12\x16\n\x12\x45ND_REASON_EXPIRED\x10\x07\x12\x15\n\x11\x45ND_REASON_RULING\x10\x08*Q\n\tOfferKind\x12\x1a\n\x16OFFER_KIND_UNSPECIFIED\x10\x00\x12\x13\n\x0fOFFER_KIND_UNDO\x10\x01\x12\x13\n\x0fOFFER_KIND_DRAW\x10\x02\x42\x39\n\x0ctictactoe.v1P\x01Z\x18tictactoe/v1;tictactoev1\xaa\x02\x0cTicTacToe.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tictactoe/v1/game.proto\x12\x0ctictactoe.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1btictactoe/v1/settings.proto\":\n\x04\x43\x65ll\x12\x10\n\x03row\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03\x63ol\x18\x02 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_rowB\x06\n\x04_col\"S\n\nPlayedMove\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x10\n\x03row\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03\x63ol\x18\x03 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_rowB\x06\n\x04_col\"\x9c\x01\n\x05Offer\x12%\n\x04kind\x18\x01 \x01(\x0e\x32\x17.tictactoe.v1.OfferKind\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x1a\n\rto_move_count\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x1a\n\x12\x61waited_player_ids\x18\x05 \x03(\tB\x10\n\x0e_to_move_count\"\xf7\x07\n\x04Game\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0b\n\x03uid\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\"\n\x05rules\x18\x04 \x01(\x0b\x32\x13.tictactoe.v1.Rules\x12%\n\x07players\x18\x05 \x03(\x0b\x32\x14.tictactoe.v1.Player\x12(\n\x06status\x18\x06 \x01(\x0e\x32\x18.tictactoe.v1.GameStatus\x12\x16\n\x0enext_player_id\x18\x07 \x01(\t\x12\x11\n\twinner_id\x18\x08 \x01(\t\x12+\n\nend_reason\x18\t \x01(\x0e\x32\x17.tictactoe.v1.EndReason\x12(\n\x0cwinning_line\x18\n \x03(\x0b\x32\x12.tictactoe.v1.Cell\x12\r\n\x05\x62oard\x18\x0b \x03(\t\x12\x12\n\nmove_count\x18\x0c \x01(\x05\x12+\n\tlast_move\x18\r \x01(\x0b\x32\x18.tictactoe.v1.PlayedMove\x12\x0f\n\x07version\x18\x0e \x01(\x03\x12-\n\x0bundo_policy\x18\x0f \x01(\x0e\x32\x18.tictactoe.v1.UndoPolicy\x12\x17\n\x0fresult_is_final\x18\x10 \x01(\x08\x12\"\n\x05offer\x18\x11 \x01(\x0b\x32\x13.tictactoe.v1.Offer\x12\"\n\x05\x63lock\x18\x12 \x01(\x0b\x32\x13.tictactoe.v1.Clock\x12,\n\x08\x64\x65\x61\x64line\x18\x13 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08match_id\x18\x14 \x01(\t\x12\x14\n\x0cnext_game_id\x18\x15 \x01(\t\x12/\n\x0b\x63reate_time\x18\x16 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bupdate_time\x18\x17 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\x12initial_move_count\x18\x18 \x01(\x05\x12\x32\n\x08metadata\x18\x19 \x03(\x0b\x32 .tictactoe.v1.Game.MetadataEntry\x12\x14\n\x0csmall_boards\x18\x1a \x03(\t\x12\x14\n\x0c\x63lock_paused\x18\x1b \x01(\x08\x12\x19\n\x11no_show_player_id\x18\x1c \x01(\t\x12,\n\tturn_left\x18\x1d \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x1a\n\x12illegal_move_limit\x18\x1e \x01(\x05\x12\x10\n\x08imported\x18\x1f \x01(\x08\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*\xa3\x01\n\nGameStatus\x12\x1b\n\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17GAME_STATUS_IN_PROGRESS\x10\x01\x12\x13\n\x0fGAME_STATUS_WIN\x10\x02\x12\x14\n\x10GAME_STATUS_DRAW\x10\x03\x12\x17\n\x13GAME_STATUS_WAITING\x10\x04\x12\x17\n\x13GAME_STATUS_ABORTED\x10\x05*\x8a\x02\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45ND_REASON_LINE\x10\x01\x12\x19\n\x15\x45ND_REASON_BOARD_FULL\x10\x02\x12\x1a\n\x16\x45ND_REASON_RESIGNATION\x10\x03\x12\x16\n\x12\x45ND_REASON_TIMEOUT\x10\x04\x12\x18\n\x14\x45ND_REASON_AGREEMENT\x10\x05\x12\x16\n\x12\x45ND_REASON_NO_SHOW\x10\x06\x12\x16\n\x12\x45ND_REASON_EXPIRED\x10\x07\x12\x15\n\x11\x45ND_REASON_RULING\x10\x08\x12\x1c\n\x18\x45ND_REASON_ILLEGAL_MOVES\x10\t*Q\n\tOfferKind\x12\x1a\n\x16OFFER_KIND_UNSPECIFIED\x10\x00\x12\x13\n\x0fOFFER_KIND_UNDO\x10\x01\x12\x13\n\x0fOFFER_KIND_DRAW\x10\x02\x42\x39\n\x0ctictactoe.v1P\x01Z\x18tictactoe/v1;tictactoev1\xaa\x02\x0cTicTacToe.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -26,20 +27,20 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._serialized_options = b'\n\014tictactoe.v1P\001Z\030tictactoe/v1;tictactoev1\252\002\014TicTacToe.V1'
   _globals['_GAME_METADATAENTRY']._options = None
   _globals['_GAME_METADATAENTRY']._serialized_options = b'8\001'
-  _globals['_GAMESTATUS']._serialized_start=1334
-  _globals['_GAMESTATUS']._serialized_end=1497
-  _globals['_ENDREASON']._serialized_start=1500
-  _globals['_ENDREASON']._serialized_end=1736
-  _globals['_OFFERKIND']._serialized_start=1738
-  _globals['_OFFERKIND']._serialized_end=1819
-  _globals['_CELL']._serialized_start=103
-  _globals['_CELL']._serialized_end=161
-  _globals['_PLAYEDMOVE']._serialized_start=163
-  _globals['_PLAYEDMOVE']._serialized_end=246
-  _globals['_OFFER']._serialized_start=249
-  _globals['_OFFER']._serialized_end=405
-  _globals['_GAME']._serialized_start=408
-  _globals['_GAME']._serialized_end=1331
-  _globals['_GAME_METADATAENTRY']._serialized_start=1284
-  _globals['_GAME_METADATAENTRY']._serialized_end=1331
+  _globals['_GAMESTATUS']._serialized_start=1458
+  _globals['_GAMESTATUS']._serialized_end=1621
+  _globals['_ENDREASON']._serialized_start=1624
+  _globals['_ENDREASON']._serialized_end=1890
+  _globals['_OFFERKIND']._serialized_start=1892
+  _globals['_OFFERKIND']._serialized_end=1973
+  _globals['_CELL']._serialized_start=135
+  _globals['_CELL']._serialized_end=193
+  _globals['_PLAYEDMOVE']._serialized_start=195
+  _globals['_PLAYEDMOVE']._serialized_end=278
+  _globals['_OFFER']._serialized_start=281
+  _globals['_OFFER']._serialized_end=437
+  _globals['_GAME']._serialized_start=440
+  _globals['_GAME']._serialized_end=1455
+  _globals['_GAME_METADATAENTRY']._serialized_start=1408
+  _globals['_GAME_METADATAENTRY']._serialized_end=1455
 # @@protoc_insertion_point(module_scope)

@@ -8,8 +8,9 @@ from tictactoe.v1 import game_service_pb2 as tictactoe_dot_v1_dot_game__service_
 class GameServiceStub(object):
     """The referee for tic-tac-toe and its relatives.
 
-    WRITES. The server answers a write only after it has stored it. A refused write
-    changes nothing, and `Reason` lists the causes. `Move`, `Undo`, `JoinGame`,
+    WRITES. The server answers a write only after it has stored it. `Reason` lists why
+    a write may be refused. A refused write changes nothing, except that an illegal
+    move counts towards a game's `illegal_move_limit`. `Move`, `Undo`, `JoinGame`,
     `LeaveGame`, `Resign`, `OfferDraw` and `AnswerOffer` begin with the same four
     fields, which `MoveRequest` describes.
 
@@ -25,8 +26,8 @@ class GameServiceStub(object):
     position.
 
     CREDENTIALS. Send them in the header `authorization: Bearer …`. An API key
-    belongs to a backend, which may act for any player in any game. A seat token
-    belongs to one player; see `GetSeatToken`. A server that has no API keys allows
+    belongs to a backend, which may act for any player in any game. A token belongs
+    to one player or spectator; see `GetSeatToken`. A server that has no API keys allows
     everything to callers who send no credentials.
 
     LIMITS. A request may be at most 1 MiB, and an id or a label at most 128 bytes.
@@ -120,6 +121,11 @@ class GameServiceStub(object):
                 request_serializer=tictactoe_dot_v1_dot_game__service__pb2.ListResultsRequest.SerializeToString,
                 response_deserializer=tictactoe_dot_v1_dot_game__service__pb2.ListResultsResponse.FromString,
                 )
+        self.ListEvents = channel.unary_unary(
+                '/tictactoe.v1.GameService/ListEvents',
+                request_serializer=tictactoe_dot_v1_dot_game__service__pb2.ListEventsRequest.SerializeToString,
+                response_deserializer=tictactoe_dot_v1_dot_game__service__pb2.ListEventsResponse.FromString,
+                )
         self.DeleteGame = channel.unary_unary(
                 '/tictactoe.v1.GameService/DeleteGame',
                 request_serializer=tictactoe_dot_v1_dot_game__service__pb2.DeleteGameRequest.SerializeToString,
@@ -165,8 +171,9 @@ class GameServiceStub(object):
 class GameServiceServicer(object):
     """The referee for tic-tac-toe and its relatives.
 
-    WRITES. The server answers a write only after it has stored it. A refused write
-    changes nothing, and `Reason` lists the causes. `Move`, `Undo`, `JoinGame`,
+    WRITES. The server answers a write only after it has stored it. `Reason` lists why
+    a write may be refused. A refused write changes nothing, except that an illegal
+    move counts towards a game's `illegal_move_limit`. `Move`, `Undo`, `JoinGame`,
     `LeaveGame`, `Resign`, `OfferDraw` and `AnswerOffer` begin with the same four
     fields, which `MoveRequest` describes.
 
@@ -182,8 +189,8 @@ class GameServiceServicer(object):
     position.
 
     CREDENTIALS. Send them in the header `authorization: Bearer …`. An API key
-    belongs to a backend, which may act for any player in any game. A seat token
-    belongs to one player; see `GetSeatToken`. A server that has no API keys allows
+    belongs to a backend, which may act for any player in any game. A token belongs
+    to one player or spectator; see `GetSeatToken`. A server that has no API keys allows
     everything to callers who send no credentials.
 
     LIMITS. A request may be at most 1 MiB, and an id or a label at most 128 bytes.
@@ -275,9 +282,9 @@ class GameServiceServicer(object):
         time, however many players call at once and on whichever servers.
 
         A player who is already waiting in that game is refused with ALREADY_SEATED,
-        which names the game. A retry with the same `request_id` gets the same game,
-        until that game is deleted. If the game's creator has left, `join_timeout`
-        starts again for the player who takes their seat.
+        which names the game. A retry with the same `request_id` gets the same game. If
+        the game's creator has left, `join_timeout` starts again for the player who takes
+        their seat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -335,10 +342,7 @@ class GameServiceServicer(object):
         game has no clock, the call is refused with INVALID_FIELD.
 
         A pause stops only the clock: moves, offers and bots go on. It ends with the
-        game, so the next round of a match starts with its clock running. The
-        server's `--retention` treats a paused game like one that has no clock.
-
-        Each call adds an event, so a move with an older `expected_version` is refused.
+        game, so the next round of a match starts with its clock running.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -365,11 +369,22 @@ class GameServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListEvents(self, request, context):
+        """The feed of events. It gives each event of each game once, and a game's events in
+        the order of their versions. The order never changes, and new entries are added
+        at the end. To handle each event exactly once, store `next_cursor` in the same
+        transaction as whatever you did for the page. Entries are kept for the server's
+        `--event_retention`. A damaged game stops this feed as it stops `ListResults`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DeleteGame(self, request, context):
-        """Deletes a game with its events and seat tokens. The server also forgets the
-        game's request ids, so requests that are delivered again can create and play it
-        a second time, under a new `uid`. To delete a round of a match, delete the
-        match.
+        """Deletes a game with its events and seat tokens. For the server's
+        `--event_retention`, a late copy of a request that created the game, or that
+        quick match seated in it, is refused with GAME_NOT_FOUND and the fact `deleted`.
+        To delete a round of a match, delete the match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -397,26 +412,38 @@ class GameServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def GetSeatToken(self, request, context):
-        """Makes a token that a backend can hand to a player's own app or browser. The
-        token allows one player's `Move`, `Undo`, `Resign`, `OfferDraw`, `AnswerOffer`
-        and `LeaveGame` in one game or match. It also allows `GetState`, `WatchGame`
-        and `GetMatch` there, which is all that a spectator's token allows. `GetMatch`
-        needs a token for the match, not for one of its rounds.
+        """Makes a token that a backend can hand to a player's own app or browser, or to a
+        public page. Its scope is one game, one match, the games with a label, or all
+        games.
 
-        A token works until its `ttl` has passed, it is revoked, its player leaves or
-        its game is deleted. After that, every server refuses it with BAD_CREDENTIALS.
-        Watches that were opened with it end with the same error, or with
-        GAME_NOT_FOUND if the game was deleted.
+        A player's token allows that player's `Move`, `Undo`, `Resign`, `OfferDraw`,
+        `AnswerOffer` and `LeaveGame`, and also `GetState`, `WatchGame` and `GetMatch`. It
+        works in each game of its scope in which the player has a seat, even one that
+        begins later. For a label or all games, it also allows `WatchGames` and
+        `ListGames` with the player's own `player_id`.
+
+        A spectator's token allows `GetState`, `WatchGame` and `GetMatch`. For a label, it
+        also allows `WatchGames`, `ListGames` and `ListResults` with that label.
+
+        A game outside the scope is refused with WRONG_SEAT, whether it exists or not.
+        `GetMatch` is outside the scope of a token for one round. If someone gave up their
+        seat before the game began, a token sees an empty id in their place.
+
+        A token works until its `ttl` has passed or it is revoked. One for a single game
+        also ends when its player leaves or its game is deleted. After that, every server
+        refuses it with BAD_CREDENTIALS. Watches that were opened with it end with the
+        same error, or with GAME_NOT_FOUND if the game was deleted.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RevokeTokens(self, request, context):
-        """Revokes all the tokens made so far for one player, or for all spectators.
-        Tokens that you make afterwards work. For a match, it also revokes the tokens
-        for its rounds. It adds no event, so the game's version stays the same. You can
-        call it at most 1,000 times for one game or match.
+        """Shuts all the tokens made so far for one player, or for all spectators, out of a
+        scope, whatever their own scope is. So revoking a player in one game also closes
+        that game to their token for all games. Tokens that you make afterwards work. It
+        adds no event, so no game's version changes. You can call it at most 1,000 times
+        for one game or match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -523,6 +550,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     request_deserializer=tictactoe_dot_v1_dot_game__service__pb2.ListResultsRequest.FromString,
                     response_serializer=tictactoe_dot_v1_dot_game__service__pb2.ListResultsResponse.SerializeToString,
             ),
+            'ListEvents': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListEvents,
+                    request_deserializer=tictactoe_dot_v1_dot_game__service__pb2.ListEventsRequest.FromString,
+                    response_serializer=tictactoe_dot_v1_dot_game__service__pb2.ListEventsResponse.SerializeToString,
+            ),
             'DeleteGame': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteGame,
                     request_deserializer=tictactoe_dot_v1_dot_game__service__pb2.DeleteGameRequest.FromString,
@@ -573,8 +605,9 @@ def add_GameServiceServicer_to_server(servicer, server):
 class GameService(object):
     """The referee for tic-tac-toe and its relatives.
 
-    WRITES. The server answers a write only after it has stored it. A refused write
-    changes nothing, and `Reason` lists the causes. `Move`, `Undo`, `JoinGame`,
+    WRITES. The server answers a write only after it has stored it. `Reason` lists why
+    a write may be refused. A refused write changes nothing, except that an illegal
+    move counts towards a game's `illegal_move_limit`. `Move`, `Undo`, `JoinGame`,
     `LeaveGame`, `Resign`, `OfferDraw` and `AnswerOffer` begin with the same four
     fields, which `MoveRequest` describes.
 
@@ -590,8 +623,8 @@ class GameService(object):
     position.
 
     CREDENTIALS. Send them in the header `authorization: Bearer …`. An API key
-    belongs to a backend, which may act for any player in any game. A seat token
-    belongs to one player; see `GetSeatToken`. A server that has no API keys allows
+    belongs to a backend, which may act for any player in any game. A token belongs
+    to one player or spectator; see `GetSeatToken`. A server that has no API keys allows
     everything to callers who send no credentials.
 
     LIMITS. A request may be at most 1 MiB, and an id or a label at most 128 bytes.
@@ -868,6 +901,23 @@ class GameService(object):
         return grpc.experimental.unary_unary(request, target, '/tictactoe.v1.GameService/ListResults',
             tictactoe_dot_v1_dot_game__service__pb2.ListResultsRequest.SerializeToString,
             tictactoe_dot_v1_dot_game__service__pb2.ListResultsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ListEvents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/tictactoe.v1.GameService/ListEvents',
+            tictactoe_dot_v1_dot_game__service__pb2.ListEventsRequest.SerializeToString,
+            tictactoe_dot_v1_dot_game__service__pb2.ListEventsResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -21,6 +21,7 @@ class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     REASON_BAD_CREDENTIALS: _ClassVar[Reason]
     REASON_NOT_A_PLAYER: _ClassVar[Reason]
     REASON_WRONG_SEAT: _ClassVar[Reason]
+    REASON_READ_ONLY: _ClassVar[Reason]
     REASON_GAME_OVER: _ClassVar[Reason]
     REASON_GAME_NOT_STARTED: _ClassVar[Reason]
     REASON_GAME_FULL: _ClassVar[Reason]
@@ -38,10 +39,10 @@ class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     REASON_NO_SUCH_OFFER: _ClassVar[Reason]
     REASON_VERSION_MISMATCH: _ClassVar[Reason]
     REASON_VERSION_NOT_REACHED: _ClassVar[Reason]
+    REASON_CURSOR_EXPIRED: _ClassVar[Reason]
     REASON_LIMIT_REACHED: _ClassVar[Reason]
     REASON_STORE_UNAVAILABLE: _ClassVar[Reason]
     REASON_SHUTTING_DOWN: _ClassVar[Reason]
-    REASON_NEEDS_NEWER_RELEASE: _ClassVar[Reason]
 REASON_UNSPECIFIED: Reason
 REASON_INVALID_FIELD: Reason
 REASON_OUT_OF_BOUNDS: Reason
@@ -54,6 +55,7 @@ REASON_ALREADY_SEATED: Reason
 REASON_BAD_CREDENTIALS: Reason
 REASON_NOT_A_PLAYER: Reason
 REASON_WRONG_SEAT: Reason
+REASON_READ_ONLY: Reason
 REASON_GAME_OVER: Reason
 REASON_GAME_NOT_STARTED: Reason
 REASON_GAME_FULL: Reason
@@ -71,10 +73,10 @@ REASON_OFFER_NOT_ALLOWED: Reason
 REASON_NO_SUCH_OFFER: Reason
 REASON_VERSION_MISMATCH: Reason
 REASON_VERSION_NOT_REACHED: Reason
+REASON_CURSOR_EXPIRED: Reason
 REASON_LIMIT_REACHED: Reason
 REASON_STORE_UNAVAILABLE: Reason
 REASON_SHUTTING_DOWN: Reason
-REASON_NEEDS_NEWER_RELEASE: Reason
 
 class Refusal(_message.Message):
     __slots__ = ("code", "reason", "message", "facts")

@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btictactoe/v1/settings.proto\x12\x0ctictactoe.v1\x1a\x1egoogle/protobuf/duration.proto\"\xbd\x01\n\x05Rules\x12$\n\x06preset\x18\x01 \x01(\x0e\x32\x14.tictactoe.v1.Preset\x12\x0c\n\x04rows\x18\x02 \x01(\x05\x12\x0c\n\x04\x63ols\x18\x03 \x01(\x05\x12\x12\n\nwin_length\x18\x04 \x01(\x05\x12\x14\n\x07gravity\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x14\n\x0c\x65xact_length\x18\x06 \x01(\x08\x12&\n\x07variant\x18\x07 \x01(\x0e\x32\x15.tictactoe.v1.VariantB\n\n\x08_gravity\"H\n\x03\x42ot\x12%\n\x05level\x18\x01 \x01(\x0e\x32\x16.tictactoe.v1.BotLevel\x12\x11\n\x04seed\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_seed\"\x92\x01\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04open\x18\x02 \x01(\x08\x12\x1e\n\x03\x62ot\x18\x03 \x01(\x0b\x32\x11.tictactoe.v1.Bot\x12\x0c\n\x04mark\x18\x04 \x01(\t\x12,\n\ttime_left\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0b\n\x03out\x18\x06 \x01(\x08\"\xbb\x01\n\x05\x43lock\x12+\n\x08per_move\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12(\n\x05total\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\tincrement\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12-\n\nfirst_move\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration*d\n\x06Preset\x12\x16\n\x12PRESET_UNSPECIFIED\x10\x00\x12\x16\n\x12PRESET_TIC_TAC_TOE\x10\x01\x12\x17\n\x13PRESET_CONNECT_FOUR\x10\x02\x12\x11\n\rPRESET_GOMOKU\x10\x03*_\n\x07Variant\x12\x17\n\x13VARIANT_UNSPECIFIED\x10\x00\x12\x12\n\x0eVARIANT_MISERE\x10\x01\x12\x11\n\rVARIANT_RENJU\x10\x02\x12\x14\n\x10VARIANT_ULTIMATE\x10\x03*y\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42OT_LEVEL_RANDOM\x10\x01\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x02\x12\x14\n\x10\x42OT_LEVEL_MEDIUM\x10\x03\x12\x12\n\x0e\x42OT_LEVEL_BEST\x10\x04*x\n\nUndoPolicy\x12\x1b\n\x17UNDO_POLICY_UNSPECIFIED\x10\x00\x12\x1a\n\x16UNDO_POLICY_LAST_MOVER\x10\x01\x12\x17\n\x13UNDO_POLICY_CONSENT\x10\x02\x12\x18\n\x14UNDO_POLICY_DISABLED\x10\x03\x42\x39\n\x0ctictactoe.v1P\x01Z\x18tictactoe/v1;tictactoev1\xaa\x02\x0cTicTacToe.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btictactoe/v1/settings.proto\x12\x0ctictactoe.v1\x1a\x1egoogle/protobuf/duration.proto\"\xbd\x01\n\x05Rules\x12$\n\x06preset\x18\x01 \x01(\x0e\x32\x14.tictactoe.v1.Preset\x12\x0c\n\x04rows\x18\x02 \x01(\x05\x12\x0c\n\x04\x63ols\x18\x03 \x01(\x05\x12\x12\n\nwin_length\x18\x04 \x01(\x05\x12\x14\n\x07gravity\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x14\n\x0c\x65xact_length\x18\x06 \x01(\x08\x12&\n\x07variant\x18\x07 \x01(\x0e\x32\x15.tictactoe.v1.VariantB\n\n\x08_gravity\"H\n\x03\x42ot\x12%\n\x05level\x18\x01 \x01(\x0e\x32\x16.tictactoe.v1.BotLevel\x12\x11\n\x04seed\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_seed\"\xa9\x01\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04open\x18\x02 \x01(\x08\x12\x1e\n\x03\x62ot\x18\x03 \x01(\x0b\x32\x11.tictactoe.v1.Bot\x12\x0c\n\x04mark\x18\x04 \x01(\t\x12,\n\ttime_left\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0b\n\x03out\x18\x06 \x01(\x08\x12\x15\n\rillegal_moves\x18\x07 \x01(\x05\"\xbb\x01\n\x05\x43lock\x12+\n\x08per_move\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12(\n\x05total\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\tincrement\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12-\n\nfirst_move\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration*d\n\x06Preset\x12\x16\n\x12PRESET_UNSPECIFIED\x10\x00\x12\x16\n\x12PRESET_TIC_TAC_TOE\x10\x01\x12\x17\n\x13PRESET_CONNECT_FOUR\x10\x02\x12\x11\n\rPRESET_GOMOKU\x10\x03*_\n\x07Variant\x12\x17\n\x13VARIANT_UNSPECIFIED\x10\x00\x12\x12\n\x0eVARIANT_MISERE\x10\x01\x12\x11\n\rVARIANT_RENJU\x10\x02\x12\x14\n\x10VARIANT_ULTIMATE\x10\x03*y\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42OT_LEVEL_RANDOM\x10\x01\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x02\x12\x14\n\x10\x42OT_LEVEL_MEDIUM\x10\x03\x12\x12\n\x0e\x42OT_LEVEL_BEST\x10\x04*x\n\nUndoPolicy\x12\x1b\n\x17UNDO_POLICY_UNSPECIFIED\x10\x00\x12\x1a\n\x16UNDO_POLICY_LAST_MOVER\x10\x01\x12\x17\n\x13UNDO_POLICY_CONSENT\x10\x02\x12\x18\n\x14UNDO_POLICY_DISABLED\x10\x03\x42\x39\n\x0ctictactoe.v1P\x01Z\x18tictactoe/v1;tictactoev1\xaa\x02\x0cTicTacToe.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -23,20 +23,20 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tictactoe.v1.settings_pb2',
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\014tictactoe.v1P\001Z\030tictactoe/v1;tictactoev1\252\002\014TicTacToe.V1'
-  _globals['_PRESET']._serialized_start=682
-  _globals['_PRESET']._serialized_end=782
-  _globals['_VARIANT']._serialized_start=784
-  _globals['_VARIANT']._serialized_end=879
-  _globals['_BOTLEVEL']._serialized_start=881
-  _globals['_BOTLEVEL']._serialized_end=1002
-  _globals['_UNDOPOLICY']._serialized_start=1004
-  _globals['_UNDOPOLICY']._serialized_end=1124
+  _globals['_PRESET']._serialized_start=705
+  _globals['_PRESET']._serialized_end=805
+  _globals['_VARIANT']._serialized_start=807
+  _globals['_VARIANT']._serialized_end=902
+  _globals['_BOTLEVEL']._serialized_start=904
+  _globals['_BOTLEVEL']._serialized_end=1025
+  _globals['_UNDOPOLICY']._serialized_start=1027
+  _globals['_UNDOPOLICY']._serialized_end=1147
   _globals['_RULES']._serialized_start=78
   _globals['_RULES']._serialized_end=267
   _globals['_BOT']._serialized_start=269
   _globals['_BOT']._serialized_end=341
   _globals['_PLAYER']._serialized_start=344
-  _globals['_PLAYER']._serialized_end=490
-  _globals['_CLOCK']._serialized_start=493
-  _globals['_CLOCK']._serialized_end=680
+  _globals['_PLAYER']._serialized_end=513
+  _globals['_CLOCK']._serialized_start=516
+  _globals['_CLOCK']._serialized_end=703
 # @@protoc_insertion_point(module_scope)

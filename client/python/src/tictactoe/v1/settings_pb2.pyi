@@ -80,20 +80,22 @@ class Bot(_message.Message):
     def __init__(self, level: _Optional[_Union[BotLevel, str]] = ..., seed: _Optional[int] = ...) -> None: ...
 
 class Player(_message.Message):
-    __slots__ = ("player_id", "open", "bot", "mark", "time_left", "out")
+    __slots__ = ("player_id", "open", "bot", "mark", "time_left", "out", "illegal_moves")
     PLAYER_ID_FIELD_NUMBER: _ClassVar[int]
     OPEN_FIELD_NUMBER: _ClassVar[int]
     BOT_FIELD_NUMBER: _ClassVar[int]
     MARK_FIELD_NUMBER: _ClassVar[int]
     TIME_LEFT_FIELD_NUMBER: _ClassVar[int]
     OUT_FIELD_NUMBER: _ClassVar[int]
+    ILLEGAL_MOVES_FIELD_NUMBER: _ClassVar[int]
     player_id: str
     open: bool
     bot: Bot
     mark: str
     time_left: _duration_pb2.Duration
     out: bool
-    def __init__(self, player_id: _Optional[str] = ..., open: bool = ..., bot: _Optional[_Union[Bot, _Mapping]] = ..., mark: _Optional[str] = ..., time_left: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., out: bool = ...) -> None: ...
+    illegal_moves: int
+    def __init__(self, player_id: _Optional[str] = ..., open: bool = ..., bot: _Optional[_Union[Bot, _Mapping]] = ..., mark: _Optional[str] = ..., time_left: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., out: bool = ..., illegal_moves: _Optional[int] = ...) -> None: ...
 
 class Clock(_message.Message):
     __slots__ = ("per_move", "total", "increment", "first_move")

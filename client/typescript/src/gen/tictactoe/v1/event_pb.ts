@@ -6,7 +6,7 @@ import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
-import type { OfferKind } from "./game_pb.js";
+import type { Game, OfferKind } from "./game_pb.js";
 import { file_tictactoe_v1_game } from "./game_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tictactoe/v1/event.proto.
  */
 export const file_tictactoe_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("Chh0aWN0YWN0b2UvdjEvZXZlbnQucHJvdG8SDHRpY3RhY3RvZS52MSJFCgdBZGRUaW1lEhEKCXBsYXllcl9pZBgBIAEoCRInCgR0aW1lGAIgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uIr8KCgVFdmVudBIPCgd2ZXJzaW9uGAEgASgDEigKBHRpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhEKCXBsYXllcl9pZBgDIAEoCRIuCgdjcmVhdGVkGAQgASgLMhsudGljdGFjdG9lLnYxLkV2ZW50LkNyZWF0ZWRIABIsCgZqb2luZWQYBSABKAsyGi50aWN0YWN0b2UudjEuRXZlbnQuSm9pbmVkSAASKgoFbW92ZWQYBiABKAsyGS50aWN0YWN0b2UudjEuRXZlbnQuTW92ZWRIABIsCgZ1bmRvbmUYByABKAsyGi50aWN0YWN0b2UudjEuRXZlbnQuVW5kb25lSAASLgoHb2ZmZXJlZBgIIAEoCzIbLnRpY3RhY3RvZS52MS5FdmVudC5PZmZlcmVkSAASMAoIYW5zd2VyZWQYCSABKAsyHC50aWN0YWN0b2UudjEuRXZlbnQuQW5zd2VyZWRIABIwCghyZXNpZ25lZBgKIAEoCzIcLnRpY3RhY3RvZS52MS5FdmVudC5SZXNpZ25lZEgAEjEKCXRpbWVkX291dBgLIAEoCzIcLnRpY3RhY3RvZS52MS5FdmVudC5UaW1lZE91dEgAEj0KD2Nsb2NrX3Jlc3RhcnRlZBgMIAEoCzIiLnRpY3RhY3RvZS52MS5FdmVudC5DbG9ja1Jlc3RhcnRlZEgAEjIKCWZpbmFsaXplZBgNIAEoCzIdLnRpY3RhY3RvZS52MS5FdmVudC5GaW5hbGl6ZWRIABIoCgRsZWZ0GA4gASgLMhgudGljdGFjdG9lLnYxLkV2ZW50LkxlZnRIABIuCgdhYm9ydGVkGA8gASgLMhsudGljdGFjdG9lLnYxLkV2ZW50LkFib3J0ZWRIABIqCgVydWxlZBgQIAEoCzIZLnRpY3RhY3RvZS52MS5FdmVudC5SdWxlZEgAEjsKDmNsb2NrX2FkanVzdGVkGBEgASgLMiEudGljdGFjdG9lLnYxLkV2ZW50LkNsb2NrQWRqdXN0ZWRIABoJCgdDcmVhdGVkGggKBkpvaW5lZBo7CgVNb3ZlZBIQCgNyb3cYASABKAVIAIgBARIQCgNjb2wYAiABKAVIAYgBAUIGCgRfcm93QgYKBF9jb2waNgoGVW5kb25lEhoKDXRvX21vdmVfY291bnQYASABKAVIAIgBAUIQCg5fdG9fbW92ZV9jb3VudBpeCgdPZmZlcmVkEiUKBGtpbmQYASABKA4yFy50aWN0YWN0b2UudjEuT2ZmZXJLaW5kEhoKDXRvX21vdmVfY291bnQYAiABKAVIAIgBAUIQCg5fdG9fbW92ZV9jb3VudBoxCghBbnN3ZXJlZBIVCg1vZmZlcl92ZXJzaW9uGAEgASgDEg4KBmFjY2VwdBgCIAEoCBoKCghSZXNpZ25lZBoKCghUaW1lZE91dBpECg5DbG9ja1Jlc3RhcnRlZBIyCg90aW1lX2dpdmVuX2JhY2sYASABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24aCwoJRmluYWxpemVkGgYKBExlZnQaCQoHQWJvcnRlZBoVCgVSdWxlZBIMCgRub3RlGAEgASgJGnkKDUNsb2NrQWRqdXN0ZWQSDAoEbm90ZRgBIAEoCRIPCgVwYXVzZRgCIAEoCEgAEhAKBnJlc3VtZRgDIAEoCEgAEikKCGFkZF90aW1lGAQgASgLMhUudGljdGFjdG9lLnYxLkFkZFRpbWVIAEIMCgphZGp1c3RtZW50QgYKBGtpbmRCOQoMdGljdGFjdG9lLnYxUAFaGHRpY3RhY3RvZS92MTt0aWN0YWN0b2V2MaoCDFRpY1RhY1RvZS5WMWIGcHJvdG8z", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_tictactoe_v1_game]);
+  fileDesc("Chh0aWN0YWN0b2UvdjEvZXZlbnQucHJvdG8SDHRpY3RhY3RvZS52MSJFCgdBZGRUaW1lEhEKCXBsYXllcl9pZBgBIAEoCRInCgR0aW1lGAIgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uIu8LCgVFdmVudBIPCgd2ZXJzaW9uGAEgASgDEigKBHRpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhEKCXBsYXllcl9pZBgDIAEoCRIuCgdjcmVhdGVkGAQgASgLMhsudGljdGFjdG9lLnYxLkV2ZW50LkNyZWF0ZWRIABIsCgZqb2luZWQYBSABKAsyGi50aWN0YWN0b2UudjEuRXZlbnQuSm9pbmVkSAASKgoFbW92ZWQYBiABKAsyGS50aWN0YWN0b2UudjEuRXZlbnQuTW92ZWRIABIsCgZ1bmRvbmUYByABKAsyGi50aWN0YWN0b2UudjEuRXZlbnQuVW5kb25lSAASLgoHb2ZmZXJlZBgIIAEoCzIbLnRpY3RhY3RvZS52MS5FdmVudC5PZmZlcmVkSAASMAoIYW5zd2VyZWQYCSABKAsyHC50aWN0YWN0b2UudjEuRXZlbnQuQW5zd2VyZWRIABIwCghyZXNpZ25lZBgKIAEoCzIcLnRpY3RhY3RvZS52MS5FdmVudC5SZXNpZ25lZEgAEjEKCXRpbWVkX291dBgLIAEoCzIcLnRpY3RhY3RvZS52MS5FdmVudC5UaW1lZE91dEgAEj0KD2Nsb2NrX3Jlc3RhcnRlZBgMIAEoCzIiLnRpY3RhY3RvZS52MS5FdmVudC5DbG9ja1Jlc3RhcnRlZEgAEjIKCWZpbmFsaXplZBgNIAEoCzIdLnRpY3RhY3RvZS52MS5FdmVudC5GaW5hbGl6ZWRIABIoCgRsZWZ0GA4gASgLMhgudGljdGFjdG9lLnYxLkV2ZW50LkxlZnRIABIuCgdhYm9ydGVkGA8gASgLMhsudGljdGFjdG9lLnYxLkV2ZW50LkFib3J0ZWRIABIqCgVydWxlZBgQIAEoCzIZLnRpY3RhY3RvZS52MS5FdmVudC5SdWxlZEgAEjsKDmNsb2NrX2FkanVzdGVkGBEgASgLMiEudGljdGFjdG9lLnYxLkV2ZW50LkNsb2NrQWRqdXN0ZWRIABIwCghyZWplY3RlZBgSIAEoCzIcLnRpY3RhY3RvZS52MS5FdmVudC5SZWplY3RlZEgAGgkKB0NyZWF0ZWQaCAoGSm9pbmVkGmkKBU1vdmVkEhAKA3JvdxgBIAEoBUgAiAEBEhAKA2NvbBgCIAEoBUgBiAEBEiwKCXRpbWVfdXNlZBgDIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkIGCgRfcm93QgYKBF9jb2waTgoIUmVqZWN0ZWQSEAoDcm93GAEgASgFSACIAQESEAoDY29sGAIgASgFSAGIAQESDgoGcmVhc29uGAMgASgJQgYKBF9yb3dCBgoEX2NvbBo2CgZVbmRvbmUSGgoNdG9fbW92ZV9jb3VudBgBIAEoBUgAiAEBQhAKDl90b19tb3ZlX2NvdW50Gl4KB09mZmVyZWQSJQoEa2luZBgBIAEoDjIXLnRpY3RhY3RvZS52MS5PZmZlcktpbmQSGgoNdG9fbW92ZV9jb3VudBgCIAEoBUgAiAEBQhAKDl90b19tb3ZlX2NvdW50GjEKCEFuc3dlcmVkEhUKDW9mZmVyX3ZlcnNpb24YASABKAMSDgoGYWNjZXB0GAIgASgIGgoKCFJlc2lnbmVkGgoKCFRpbWVkT3V0GkQKDkNsb2NrUmVzdGFydGVkEjIKD3RpbWVfZ2l2ZW5fYmFjaxgBIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhoLCglGaW5hbGl6ZWQaBgoETGVmdBoJCgdBYm9ydGVkGhUKBVJ1bGVkEgwKBG5vdGUYASABKAkaeQoNQ2xvY2tBZGp1c3RlZBIMCgRub3RlGAEgASgJEg8KBXBhdXNlGAIgASgISAASEAoGcmVzdW1lGAMgASgISAASKQoIYWRkX3RpbWUYBCABKAsyFS50aWN0YWN0b2UudjEuQWRkVGltZUgAQgwKCmFkanVzdG1lbnRCBgoEa2luZCJiCglHYW1lRXZlbnQSIgoFZXZlbnQYASABKAsyEy50aWN0YWN0b2UudjEuRXZlbnQSIAoEZ2FtZRgCIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEg8KB2RlbGV0ZWQYAyABKAhCOQoMdGljdGFjdG9lLnYxUAFaGHRpY3RhY3RvZS92MTt0aWN0YWN0b2V2MaoCDFRpY1RhY1RvZS5WMWIGcHJvdG8z", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_tictactoe_v1_game]);
 
 /**
  * More time for one player. It is added to their `total`, if the clock has one,
@@ -45,7 +45,7 @@ export const AddTimeSchema: GenMessage<AddTime> = /*@__PURE__*/
   messageDesc(file_tictactoe_v1_event, 0);
 
 /**
- * One accepted change to a game.
+ * One change to a game.
  *
  * @generated from message tictactoe.v1.Event
  */
@@ -161,6 +161,12 @@ export type Event = Message<"tictactoe.v1.Event"> & {
      */
     value: Event_ClockAdjusted;
     case: "clockAdjusted";
+  } | {
+    /**
+     * @generated from field: tictactoe.v1.Event.Rejected rejected = 18;
+     */
+    value: Event_Rejected;
+    case: "rejected";
   } | { case: undefined; value?: undefined };
 };
 
@@ -210,6 +216,14 @@ export type Event_Moved = Message<"tictactoe.v1.Event.Moved"> & {
    * @generated from field: optional int32 col = 2;
    */
   col?: number | undefined;
+
+  /**
+   * In a game with a clock, how long the turn took, less pauses and outages. It is
+   * unset in moves that a release before 2.0 stored.
+   *
+   * @generated from field: google.protobuf.Duration time_used = 3;
+   */
+  timeUsed?: Duration | undefined;
 };
 
 /**
@@ -218,6 +232,39 @@ export type Event_Moved = Message<"tictactoe.v1.Event.Moved"> & {
  */
 export const Event_MovedSchema: GenMessage<Event_Moved> = /*@__PURE__*/
   messageDesc(file_tictactoe_v1_event, 1, 2);
+
+/**
+ * An illegal move, in a game with an `illegal_move_limit`.
+ *
+ * @generated from message tictactoe.v1.Event.Rejected
+ */
+export type Event_Rejected = Message<"tictactoe.v1.Event.Rejected"> & {
+  /**
+   * Unset if the move gave none.
+   *
+   * @generated from field: optional int32 row = 1;
+   */
+  row?: number | undefined;
+
+  /**
+   * @generated from field: optional int32 col = 2;
+   */
+  col?: number | undefined;
+
+  /**
+   * The reason of the refusal, such as "CELL_OCCUPIED".
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+};
+
+/**
+ * Describes the message tictactoe.v1.Event.Rejected.
+ * Use `create(Event_RejectedSchema)` to create a new message.
+ */
+export const Event_RejectedSchema: GenMessage<Event_Rejected> = /*@__PURE__*/
+  messageDesc(file_tictactoe_v1_event, 1, 3);
 
 /**
  * Moves were taken back, by `Undo` or because everyone accepted an offer of an
@@ -237,7 +284,7 @@ export type Event_Undone = Message<"tictactoe.v1.Event.Undone"> & {
  * Use `create(Event_UndoneSchema)` to create a new message.
  */
 export const Event_UndoneSchema: GenMessage<Event_Undone> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 3);
+  messageDesc(file_tictactoe_v1_event, 1, 4);
 
 /**
  * @generated from message tictactoe.v1.Event.Offered
@@ -261,7 +308,7 @@ export type Event_Offered = Message<"tictactoe.v1.Event.Offered"> & {
  * Use `create(Event_OfferedSchema)` to create a new message.
  */
 export const Event_OfferedSchema: GenMessage<Event_Offered> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 4);
+  messageDesc(file_tictactoe_v1_event, 1, 5);
 
 /**
  * @generated from message tictactoe.v1.Event.Answered
@@ -283,7 +330,7 @@ export type Event_Answered = Message<"tictactoe.v1.Event.Answered"> & {
  * Use `create(Event_AnsweredSchema)` to create a new message.
  */
 export const Event_AnsweredSchema: GenMessage<Event_Answered> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 5);
+  messageDesc(file_tictactoe_v1_event, 1, 6);
 
 /**
  * @generated from message tictactoe.v1.Event.Resigned
@@ -296,7 +343,7 @@ export type Event_Resigned = Message<"tictactoe.v1.Event.Resigned"> & {
  * Use `create(Event_ResignedSchema)` to create a new message.
  */
 export const Event_ResignedSchema: GenMessage<Event_Resigned> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 6);
+  messageDesc(file_tictactoe_v1_event, 1, 7);
 
 /**
  * @generated from message tictactoe.v1.Event.TimedOut
@@ -309,7 +356,7 @@ export type Event_TimedOut = Message<"tictactoe.v1.Event.TimedOut"> & {
  * Use `create(Event_TimedOutSchema)` to create a new message.
  */
 export const Event_TimedOutSchema: GenMessage<Event_TimedOut> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 7);
+  messageDesc(file_tictactoe_v1_event, 1, 8);
 
 /**
  * The game's `deadline` passed, but an outage had stopped the clock for part of
@@ -332,7 +379,7 @@ export type Event_ClockRestarted = Message<"tictactoe.v1.Event.ClockRestarted"> 
  * Use `create(Event_ClockRestartedSchema)` to create a new message.
  */
 export const Event_ClockRestartedSchema: GenMessage<Event_ClockRestarted> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 8);
+  messageDesc(file_tictactoe_v1_event, 1, 9);
 
 /**
  * The `undo_window` has passed, so the result is final.
@@ -347,7 +394,7 @@ export type Event_Finalized = Message<"tictactoe.v1.Event.Finalized"> & {
  * Use `create(Event_FinalizedSchema)` to create a new message.
  */
 export const Event_FinalizedSchema: GenMessage<Event_Finalized> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 9);
+  messageDesc(file_tictactoe_v1_event, 1, 10);
 
 /**
  * @generated from message tictactoe.v1.Event.Left
@@ -360,7 +407,7 @@ export type Event_Left = Message<"tictactoe.v1.Event.Left"> & {
  * Use `create(Event_LeftSchema)` to create a new message.
  */
 export const Event_LeftSchema: GenMessage<Event_Left> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 10);
+  messageDesc(file_tictactoe_v1_event, 1, 11);
 
 /**
  * The event's player missed `first_move`. If the event has no player,
@@ -376,7 +423,7 @@ export type Event_Aborted = Message<"tictactoe.v1.Event.Aborted"> & {
  * Use `create(Event_AbortedSchema)` to create a new message.
  */
 export const Event_AbortedSchema: GenMessage<Event_Aborted> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 11);
+  messageDesc(file_tictactoe_v1_event, 1, 12);
 
 /**
  * The backend called `EndGame`. The game's fields show the result.
@@ -395,7 +442,7 @@ export type Event_Ruled = Message<"tictactoe.v1.Event.Ruled"> & {
  * Use `create(Event_RuledSchema)` to create a new message.
  */
 export const Event_RuledSchema: GenMessage<Event_Ruled> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 12);
+  messageDesc(file_tictactoe_v1_event, 1, 13);
 
 /**
  * The backend called `AdjustClock`.
@@ -437,5 +484,42 @@ export type Event_ClockAdjusted = Message<"tictactoe.v1.Event.ClockAdjusted"> & 
  * Use `create(Event_ClockAdjustedSchema)` to create a new message.
  */
 export const Event_ClockAdjustedSchema: GenMessage<Event_ClockAdjusted> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_event, 1, 13);
+  messageDesc(file_tictactoe_v1_event, 1, 14);
+
+/**
+ * One entry in the feed of events.
+ *
+ * @generated from message tictactoe.v1.GameEvent
+ */
+export type GameEvent = Message<"tictactoe.v1.GameEvent"> & {
+  /**
+   * Unset if `deleted` is set.
+   *
+   * @generated from field: tictactoe.v1.Event event = 1;
+   */
+  event?: Event | undefined;
+
+  /**
+   * The game just after the event, without `board`, `small_boards`, `rules` and
+   * `metadata`.
+   *
+   * @generated from field: tictactoe.v1.Game game = 2;
+   */
+  game?: Game | undefined;
+
+  /**
+   * The game was deleted, and its events have left the feed. `game` has only
+   * `game_id`, `uid`, `label` and `match_id`.
+   *
+   * @generated from field: bool deleted = 3;
+   */
+  deleted: boolean;
+};
+
+/**
+ * Describes the message tictactoe.v1.GameEvent.
+ * Use `create(GameEventSchema)` to create a new message.
+ */
+export const GameEventSchema: GenMessage<GameEvent> = /*@__PURE__*/
+  messageDesc(file_tictactoe_v1_event, 2);
 

@@ -4,8 +4,8 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Clock, Player, Rules, UndoPolicy } from "./settings_pb.js";
 import { file_tictactoe_v1_settings } from "./settings_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tictactoe/v1/game.proto.
  */
 export const file_tictactoe_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chd0aWN0YWN0b2UvdjEvZ2FtZS5wcm90bxIMdGljdGFjdG9lLnYxIjoKBENlbGwSEAoDcm93GAEgASgFSACIAQESEAoDY29sGAIgASgFSAGIAQFCBgoEX3Jvd0IGCgRfY29sIlMKClBsYXllZE1vdmUSEQoJcGxheWVyX2lkGAEgASgJEhAKA3JvdxgCIAEoBUgAiAEBEhAKA2NvbBgDIAEoBUgBiAEBQgYKBF9yb3dCBgoEX2NvbCKcAQoFT2ZmZXISJQoEa2luZBgBIAEoDjIXLnRpY3RhY3RvZS52MS5PZmZlcktpbmQSEQoJcGxheWVyX2lkGAIgASgJEg8KB3ZlcnNpb24YAyABKAMSGgoNdG9fbW92ZV9jb3VudBgEIAEoBUgAiAEBEhoKEmF3YWl0ZWRfcGxheWVyX2lkcxgFIAMoCUIQCg5fdG9fbW92ZV9jb3VudCKbBwoER2FtZRIPCgdnYW1lX2lkGAEgASgJEgsKA3VpZBgCIAEoCRINCgVsYWJlbBgDIAEoCRIiCgVydWxlcxgEIAEoCzITLnRpY3RhY3RvZS52MS5SdWxlcxIlCgdwbGF5ZXJzGAUgAygLMhQudGljdGFjdG9lLnYxLlBsYXllchIoCgZzdGF0dXMYBiABKA4yGC50aWN0YWN0b2UudjEuR2FtZVN0YXR1cxIWCg5uZXh0X3BsYXllcl9pZBgHIAEoCRIRCgl3aW5uZXJfaWQYCCABKAkSKwoKZW5kX3JlYXNvbhgJIAEoDjIXLnRpY3RhY3RvZS52MS5FbmRSZWFzb24SKAoMd2lubmluZ19saW5lGAogAygLMhIudGljdGFjdG9lLnYxLkNlbGwSDQoFYm9hcmQYCyADKAkSEgoKbW92ZV9jb3VudBgMIAEoBRIrCglsYXN0X21vdmUYDSABKAsyGC50aWN0YWN0b2UudjEuUGxheWVkTW92ZRIPCgd2ZXJzaW9uGA4gASgDEi0KC3VuZG9fcG9saWN5GA8gASgOMhgudGljdGFjdG9lLnYxLlVuZG9Qb2xpY3kSFwoPcmVzdWx0X2lzX2ZpbmFsGBAgASgIEiIKBW9mZmVyGBEgASgLMhMudGljdGFjdG9lLnYxLk9mZmVyEiIKBWNsb2NrGBIgASgLMhMudGljdGFjdG9lLnYxLkNsb2NrEiwKCGRlYWRsaW5lGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIQCghtYXRjaF9pZBgUIAEoCRIUCgxuZXh0X2dhbWVfaWQYFSABKAkSLwoLY3JlYXRlX3RpbWUYFiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi8KC3VwZGF0ZV90aW1lGBcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIaChJpbml0aWFsX21vdmVfY291bnQYGCABKAUSMgoIbWV0YWRhdGEYGSADKAsyIC50aWN0YWN0b2UudjEuR2FtZS5NZXRhZGF0YUVudHJ5EhQKDHNtYWxsX2JvYXJkcxgaIAMoCRIUCgxjbG9ja19wYXVzZWQYGyABKAgSGQoRbm9fc2hvd19wbGF5ZXJfaWQYHCABKAkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBKqMBCgpHYW1lU3RhdHVzEhsKF0dBTUVfU1RBVFVTX1VOU1BFQ0lGSUVEEAASGwoXR0FNRV9TVEFUVVNfSU5fUFJPR1JFU1MQARITCg9HQU1FX1NUQVRVU19XSU4QAhIUChBHQU1FX1NUQVRVU19EUkFXEAMSFwoTR0FNRV9TVEFUVVNfV0FJVElORxAEEhcKE0dBTUVfU1RBVFVTX0FCT1JURUQQBSrsAQoJRW5kUmVhc29uEhoKFkVORF9SRUFTT05fVU5TUEVDSUZJRUQQABITCg9FTkRfUkVBU09OX0xJTkUQARIZChVFTkRfUkVBU09OX0JPQVJEX0ZVTEwQAhIaChZFTkRfUkVBU09OX1JFU0lHTkFUSU9OEAMSFgoSRU5EX1JFQVNPTl9USU1FT1VUEAQSGAoURU5EX1JFQVNPTl9BR1JFRU1FTlQQBRIWChJFTkRfUkVBU09OX05PX1NIT1cQBhIWChJFTkRfUkVBU09OX0VYUElSRUQQBxIVChFFTkRfUkVBU09OX1JVTElORxAIKlEKCU9mZmVyS2luZBIaChZPRkZFUl9LSU5EX1VOU1BFQ0lGSUVEEAASEwoPT0ZGRVJfS0lORF9VTkRPEAESEwoPT0ZGRVJfS0lORF9EUkFXEAJCOQoMdGljdGFjdG9lLnYxUAFaGHRpY3RhY3RvZS92MTt0aWN0YWN0b2V2MaoCDFRpY1RhY1RvZS5WMWIGcHJvdG8z", [file_google_protobuf_timestamp, file_tictactoe_v1_settings]);
+  fileDesc("Chd0aWN0YWN0b2UvdjEvZ2FtZS5wcm90bxIMdGljdGFjdG9lLnYxIjoKBENlbGwSEAoDcm93GAEgASgFSACIAQESEAoDY29sGAIgASgFSAGIAQFCBgoEX3Jvd0IGCgRfY29sIlMKClBsYXllZE1vdmUSEQoJcGxheWVyX2lkGAEgASgJEhAKA3JvdxgCIAEoBUgAiAEBEhAKA2NvbBgDIAEoBUgBiAEBQgYKBF9yb3dCBgoEX2NvbCKcAQoFT2ZmZXISJQoEa2luZBgBIAEoDjIXLnRpY3RhY3RvZS52MS5PZmZlcktpbmQSEQoJcGxheWVyX2lkGAIgASgJEg8KB3ZlcnNpb24YAyABKAMSGgoNdG9fbW92ZV9jb3VudBgEIAEoBUgAiAEBEhoKEmF3YWl0ZWRfcGxheWVyX2lkcxgFIAMoCUIQCg5fdG9fbW92ZV9jb3VudCL3BwoER2FtZRIPCgdnYW1lX2lkGAEgASgJEgsKA3VpZBgCIAEoCRINCgVsYWJlbBgDIAEoCRIiCgVydWxlcxgEIAEoCzITLnRpY3RhY3RvZS52MS5SdWxlcxIlCgdwbGF5ZXJzGAUgAygLMhQudGljdGFjdG9lLnYxLlBsYXllchIoCgZzdGF0dXMYBiABKA4yGC50aWN0YWN0b2UudjEuR2FtZVN0YXR1cxIWCg5uZXh0X3BsYXllcl9pZBgHIAEoCRIRCgl3aW5uZXJfaWQYCCABKAkSKwoKZW5kX3JlYXNvbhgJIAEoDjIXLnRpY3RhY3RvZS52MS5FbmRSZWFzb24SKAoMd2lubmluZ19saW5lGAogAygLMhIudGljdGFjdG9lLnYxLkNlbGwSDQoFYm9hcmQYCyADKAkSEgoKbW92ZV9jb3VudBgMIAEoBRIrCglsYXN0X21vdmUYDSABKAsyGC50aWN0YWN0b2UudjEuUGxheWVkTW92ZRIPCgd2ZXJzaW9uGA4gASgDEi0KC3VuZG9fcG9saWN5GA8gASgOMhgudGljdGFjdG9lLnYxLlVuZG9Qb2xpY3kSFwoPcmVzdWx0X2lzX2ZpbmFsGBAgASgIEiIKBW9mZmVyGBEgASgLMhMudGljdGFjdG9lLnYxLk9mZmVyEiIKBWNsb2NrGBIgASgLMhMudGljdGFjdG9lLnYxLkNsb2NrEiwKCGRlYWRsaW5lGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIQCghtYXRjaF9pZBgUIAEoCRIUCgxuZXh0X2dhbWVfaWQYFSABKAkSLwoLY3JlYXRlX3RpbWUYFiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi8KC3VwZGF0ZV90aW1lGBcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIaChJpbml0aWFsX21vdmVfY291bnQYGCABKAUSMgoIbWV0YWRhdGEYGSADKAsyIC50aWN0YWN0b2UudjEuR2FtZS5NZXRhZGF0YUVudHJ5EhQKDHNtYWxsX2JvYXJkcxgaIAMoCRIUCgxjbG9ja19wYXVzZWQYGyABKAgSGQoRbm9fc2hvd19wbGF5ZXJfaWQYHCABKAkSLAoJdHVybl9sZWZ0GB0gASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhoKEmlsbGVnYWxfbW92ZV9saW1pdBgeIAEoBRIQCghpbXBvcnRlZBgfIAEoCBovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEqowEKCkdhbWVTdGF0dXMSGwoXR0FNRV9TVEFUVVNfVU5TUEVDSUZJRUQQABIbChdHQU1FX1NUQVRVU19JTl9QUk9HUkVTUxABEhMKD0dBTUVfU1RBVFVTX1dJThACEhQKEEdBTUVfU1RBVFVTX0RSQVcQAxIXChNHQU1FX1NUQVRVU19XQUlUSU5HEAQSFwoTR0FNRV9TVEFUVVNfQUJPUlRFRBAFKooCCglFbmRSZWFzb24SGgoWRU5EX1JFQVNPTl9VTlNQRUNJRklFRBAAEhMKD0VORF9SRUFTT05fTElORRABEhkKFUVORF9SRUFTT05fQk9BUkRfRlVMTBACEhoKFkVORF9SRUFTT05fUkVTSUdOQVRJT04QAxIWChJFTkRfUkVBU09OX1RJTUVPVVQQBBIYChRFTkRfUkVBU09OX0FHUkVFTUVOVBAFEhYKEkVORF9SRUFTT05fTk9fU0hPVxAGEhYKEkVORF9SRUFTT05fRVhQSVJFRBAHEhUKEUVORF9SRUFTT05fUlVMSU5HEAgSHAoYRU5EX1JFQVNPTl9JTExFR0FMX01PVkVTEAkqUQoJT2ZmZXJLaW5kEhoKFk9GRkVSX0tJTkRfVU5TUEVDSUZJRUQQABITCg9PRkZFUl9LSU5EX1VORE8QARITCg9PRkZFUl9LSU5EX0RSQVcQAkI5Cgx0aWN0YWN0b2UudjFQAVoYdGljdGFjdG9lL3YxO3RpY3RhY3RvZXYxqgIMVGljVGFjVG9lLlYxYgZwcm90bzM", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_tictactoe_v1_settings]);
 
 /**
  * A place on the board. Both count from 0, and row 0 is at the top.
@@ -245,9 +245,8 @@ export type Game = Message<"tictactoe.v1.Game"> & {
    * The next time at which the game changes by itself: when a waiting game expires,
    * when the player to move runs out of time, or when the result becomes final.
    *
-   * An outage postpones it, so this is the one field that can change while the
-   * version stays the same. A read with `at_version`, and a watch's message for an
-   * event, show the deadline as it was at that event.
+   * An outage postpones it, so it can change while the version stays the same. A
+   * game at an earlier version shows the deadline as it was at that event.
    *
    * @generated from field: google.protobuf.Timestamp deadline = 19;
    */
@@ -312,6 +311,28 @@ export type Game = Message<"tictactoe.v1.Game"> & {
    * @generated from field: string no_show_player_id = 28;
    */
   noShowPlayerId: string;
+
+  /**
+   * What the player to move had left of this turn when their clock last started or
+   * stopped. Show the smaller of this and the time until `deadline`, or this alone
+   * during a pause. Like `deadline`, an outage can change it. It is unset if the turn
+   * has no limit.
+   *
+   * @generated from field: google.protobuf.Duration turn_left = 29;
+   */
+  turnLeft?: Duration | undefined;
+
+  /**
+   * The same as in `CreateGameRequest`.
+   *
+   * @generated from field: int32 illegal_move_limit = 30;
+   */
+  illegalMoveLimit: number;
+
+  /**
+   * @generated from field: bool imported = 31;
+   */
+  imported: boolean;
 };
 
 /**
@@ -430,6 +451,13 @@ export enum EndReason {
    * @generated from enum value: END_REASON_RULING = 8;
    */
   RULING = 8,
+
+  /**
+   * A player reached the game's `illegal_move_limit`.
+   *
+   * @generated from enum value: END_REASON_ILLEGAL_MOVES = 9;
+   */
+  ILLEGAL_MOVES = 9,
 }
 
 /**

@@ -4,11 +4,11 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Duration } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_duration } from "@bufbuild/protobuf/wkt";
+import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Evaluation } from "./evaluation_pb.js";
 import { file_tictactoe_v1_evaluation } from "./evaluation_pb.js";
-import type { AddTime, Event } from "./event_pb.js";
+import type { AddTime, Event, GameEvent } from "./event_pb.js";
 import { file_tictactoe_v1_event } from "./event_pb.js";
 import type { Cell, Game, GameStatus, PlayedMove } from "./game_pb.js";
 import { file_tictactoe_v1_game } from "./game_pb.js";
@@ -24,7 +24,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tictactoe/v1/game_service.proto.
  */
 export const file_tictactoe_v1_game_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch90aWN0YWN0b2UvdjEvZ2FtZV9zZXJ2aWNlLnByb3RvEgx0aWN0YWN0b2UudjEi4wMKEUNyZWF0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIiCgVydWxlcxgDIAEoCzITLnRpY3RhY3RvZS52MS5SdWxlcxIlCgdwbGF5ZXJzGAQgAygLMhQudGljdGFjdG9lLnYxLlBsYXllchItCgt1bmRvX3BvbGljeRgFIAEoDjIYLnRpY3RhY3RvZS52MS5VbmRvUG9saWN5Ei4KC3VuZG9fd2luZG93GAYgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiIKBWNsb2NrGAcgASgLMhMudGljdGFjdG9lLnYxLkNsb2NrEg0KBWxhYmVsGAggASgJEikKDWluaXRpYWxfbW92ZXMYCSADKAsyEi50aWN0YWN0b2UudjEuQ2VsbBI/CghtZXRhZGF0YRgKIAMoCzItLnRpY3RhY3RvZS52MS5DcmVhdGVHYW1lUmVxdWVzdC5NZXRhZGF0YUVudHJ5Ei8KDGpvaW5fdGltZW91dBgLIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiSAoSQ3JlYXRlR2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi50aWN0YWN0b2UudjEuR2FtZRIQCghyZXBlYXRlZBgCIAEoCCKqAQoLTW92ZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIYChBleHBlY3RlZF92ZXJzaW9uGAQgASgDEhAKA3JvdxgFIAEoBUgAiAEBEhAKA2NvbBgGIAEoBUgBiAEBEhUKDXdhaXRfZm9yX2JvdHMYByABKAhCBgoEX3Jvd0IGCgRfY29sImwKDE1vdmVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgSKAoGcmVzdWx0GAMgASgOMhgudGljdGFjdG9lLnYxLk1vdmVSZXN1bHQiagoPR2V0U3RhdGVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEgoKYXRfdmVyc2lvbhgCIAEoAxIVCg1pbmNsdWRlX21vdmVzGAMgASgIEhsKE2luY2x1ZGVfbGVnYWxfbW92ZXMYBCABKAgihgEKEEdldFN0YXRlUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEicKBW1vdmVzGAIgAygLMhgudGljdGFjdG9lLnYxLlBsYXllZE1vdmUSJwoLbGVnYWxfbW92ZXMYAyADKAsyEi50aWN0YWN0b2UudjEuQ2VsbCKNAQoLVW5kb1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIYChBleHBlY3RlZF92ZXJzaW9uGAQgASgDEhoKDXRvX21vdmVfY291bnQYBSABKAVIAIgBAUIQCg5fdG9fbW92ZV9jb3VudCJCCgxVbmRvUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEhAKCHJlcGVhdGVkGAIgASgIIn8KEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIaCg1hZnRlcl92ZXJzaW9uGAIgASgDSACIAQESLAoJaGVhcnRiZWF0GAMgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uQhAKDl9hZnRlcl92ZXJzaW9uImwKEVdhdGNoR2FtZVJlc3BvbnNlEiIKBWV2ZW50GAEgASgLMhMudGljdGFjdG9lLnYxLkV2ZW50EiAKBGdhbWUYAiABKAsyEi50aWN0YWN0b2UudjEuR2FtZRIRCgloZWFydGJlYXQYAyABKAgifQoRV2F0Y2hHYW1lc1JlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEg0KBWxhYmVsGAIgASgJEiwKCWhlYXJ0YmVhdBgDIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIYChByZXBvcnRfZGVsZXRpb25zGAQgASgIInUKEldhdGNoR2FtZXNSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEQoJY2F1Z2h0X3VwGAIgASgIEhEKCWhlYXJ0YmVhdBgDIAEoCBIXCg9kZWxldGVkX2dhbWVfaWQYBCABKAkiYwoPSm9pbkdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSGAoQZXhwZWN0ZWRfdmVyc2lvbhgEIAEoAyJGChBKb2luR2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi50aWN0YWN0b2UudjEuR2FtZRIQCghyZXBlYXRlZBgCIAEoCCLMAgoXSm9pbk9yQ3JlYXRlR2FtZVJlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSDQoFbGFiZWwYAyABKAkSIgoFcnVsZXMYBCABKAsyEy50aWN0YWN0b2UudjEuUnVsZXMSDQoFc2VhdHMYBSABKAUSLQoLdW5kb19wb2xpY3kYBiABKA4yGC50aWN0YWN0b2UudjEuVW5kb1BvbGljeRIuCgt1bmRvX3dpbmRvdxgHIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIiCgVjbG9jaxgIIAEoCzITLnRpY3RhY3RvZS52MS5DbG9jaxIvCgxqb2luX3RpbWVvdXQYCSABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFAoMcmFuZG9tX3NlYXRzGAogASgIIk4KGEpvaW5PckNyZWF0ZUdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgiZAoQTGVhdmVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhgKEGV4cGVjdGVkX3ZlcnNpb24YBCABKAMiRwoRTGVhdmVHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEhAKCHJlcGVhdGVkGAIgASgIImEKDVJlc2lnblJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIYChBleHBlY3RlZF92ZXJzaW9uGAQgASgDIkQKDlJlc2lnblJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi50aWN0YWN0b2UudjEuR2FtZRIQCghyZXBlYXRlZBgCIAEoCCJkChBPZmZlckRyYXdSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSGAoQZXhwZWN0ZWRfdmVyc2lvbhgEIAEoAyJHChFPZmZlckRyYXdSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgijQEKEkFuc3dlck9mZmVyUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhgKEGV4cGVjdGVkX3ZlcnNpb24YBCABKAMSFQoNb2ZmZXJfdmVyc2lvbhgFIAEoAxIOCgZhY2NlcHQYBiABKAgiSQoTQW5zd2VyT2ZmZXJSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAginQEKDkVuZEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIYChBleHBlY3RlZF92ZXJzaW9uGAMgASgDEgwKBG5vdGUYBCABKAkSEwoJd2lubmVyX2lkGAUgASgJSAASDgoEZHJhdxgGIAEoCEgAEg8KBWFib3J0GAcgASgISABCCAoGcmVzdWx0IkUKD0VuZEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgivQEKEkFkanVzdENsb2NrUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSGAoQZXhwZWN0ZWRfdmVyc2lvbhgDIAEoAxIMCgRub3RlGAQgASgJEg8KBXBhdXNlGAUgASgISAASEAoGcmVzdW1lGAYgASgISAASKQoIYWRkX3RpbWUYByABKAsyFS50aWN0YWN0b2UudjEuQWRkVGltZUgAQgwKCmFkanVzdG1lbnQiSQoTQWRqdXN0Q2xvY2tSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgi5QEKEExpc3RHYW1lc1JlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEigKBnN0YXR1cxgCIAEoDjIYLnRpY3RhY3RvZS52MS5HYW1lU3RhdHVzEg0KBWxhYmVsGAMgASgJEhwKD3Jlc3VsdF9pc19maW5hbBgEIAEoCEgAiAEBEhEKCXBhZ2Vfc2l6ZRgFIAEoBRISCgpwYWdlX3Rva2VuGAYgASgJEhQKDG5ld2VzdF9maXJzdBgHIAEoCBIWCg5uZXh0X3BsYXllcl9pZBgIIAEoCUISChBfcmVzdWx0X2lzX2ZpbmFsIk8KEUxpc3RHYW1lc1Jlc3BvbnNlEiEKBWdhbWVzGAEgAygLMhIudGljdGFjdG9lLnYxLkdhbWUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIm8KEkxpc3RSZXN1bHRzUmVxdWVzdBIOCgZjdXJzb3IYASABKAkSDQoFbGFiZWwYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEicKBHdhaXQYBCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24iTQoTTGlzdFJlc3VsdHNSZXNwb25zZRIhCgVnYW1lcxgBIAMoCzISLnRpY3RhY3RvZS52MS5HYW1lEhMKC25leHRfY3Vyc29yGAIgASgJIksKEURlbGV0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSCwoDdWlkGAIgASgJEhgKEGV4cGVjdGVkX3ZlcnNpb24YAyABKAMiFAoSRGVsZXRlR2FtZVJlc3BvbnNlItwDChJDcmVhdGVNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIiCgVydWxlcxgDIAEoCzITLnRpY3RhY3RvZS52MS5SdWxlcxIlCgdwbGF5ZXJzGAQgAygLMhQudGljdGFjdG9lLnYxLlBsYXllchItCgt1bmRvX3BvbGljeRgFIAEoDjIYLnRpY3RhY3RvZS52MS5VbmRvUG9saWN5Ei4KC3VuZG9fd2luZG93GAYgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiIKBWNsb2NrGAcgASgLMhMudGljdGFjdG9lLnYxLkNsb2NrEg0KBWxhYmVsGAggASgJEg4KBnJvdW5kcxgJIAEoBRInCghvcGVuaW5ncxgKIAMoCzIVLnRpY3RhY3RvZS52MS5PcGVuaW5nEkAKCG1ldGFkYXRhGAsgAygLMi4udGljdGFjdG9lLnYxLkNyZWF0ZU1hdGNoUmVxdWVzdC5NZXRhZGF0YUVudHJ5EhcKD3BsYXlfYWxsX3JvdW5kcxgMIAEoCBovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiLAoHT3BlbmluZxIhCgVtb3ZlcxgBIAMoCzISLnRpY3RhY3RvZS52MS5DZWxsIksKE0NyZWF0ZU1hdGNoUmVzcG9uc2USIgoFbWF0Y2gYASABKAsyEy50aWN0YWN0b2UudjEuTWF0Y2gSEAoIcmVwZWF0ZWQYAiABKAgiIwoPR2V0TWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIjYKEEdldE1hdGNoUmVzcG9uc2USIgoFbWF0Y2gYASABKAsyEy50aWN0YWN0b2UudjEuTWF0Y2giMwoSRGVsZXRlTWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEgsKA3VpZBgCIAEoCSIVChNEZWxldGVNYXRjaFJlc3BvbnNlIoYBChNHZXRTZWF0VG9rZW5SZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJEiYKA3R0bBgEIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIRCglzcGVjdGF0b3IYBSABKAgiKgoUR2V0U2VhdFRva2VuUmVzcG9uc2USEgoKc2VhdF90b2tlbhgBIAEoCSJzChNSZXZva2VUb2tlbnNSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJEhIKCnNwZWN0YXRvcnMYBCABKAgSEgoKcmVxdWVzdF9pZBgFIAEoCSJKChRSZXZva2VUb2tlbnNSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgiqgEKDkFuYWx5emVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSIgoFcnVsZXMYAiABKAsyEy50aWN0YWN0b2UudjEuUnVsZXMSIQoFbW92ZXMYAyADKAsyEi50aWN0YWN0b2UudjEuQ2VsbBItCgp0aW1lX2xpbWl0GAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhEKCWVhY2hfbW92ZRgFIAEoCCJzCg9BbmFseXplUmVzcG9uc2USLAoKZXZhbHVhdGlvbhgBIAEoCzIYLnRpY3RhY3RvZS52MS5FdmFsdWF0aW9uEjIKEG1vdmVfZXZhbHVhdGlvbnMYAiADKAsyGC50aWN0YWN0b2UudjEuRXZhbHVhdGlvbiI8ChBCYXRjaE1vdmVSZXF1ZXN0EigKBW1vdmVzGAEgAygLMhkudGljdGFjdG9lLnYxLk1vdmVSZXF1ZXN0InEKD0JhdGNoTW92ZVJlc3VsdBIqCgRtb3ZlGAEgASgLMhoudGljdGFjdG9lLnYxLk1vdmVSZXNwb25zZUgAEigKB3JlZnVzYWwYAiABKAsyFS50aWN0YWN0b2UudjEuUmVmdXNhbEgAQggKBnJlc3VsdCJDChFCYXRjaE1vdmVSZXNwb25zZRIuCgdyZXN1bHRzGAEgAygLMh0udGljdGFjdG9lLnYxLkJhdGNoTW92ZVJlc3VsdCqDAQoKTW92ZVJlc3VsdBIbChdNT1ZFX1JFU1VMVF9VTlNQRUNJRklFRBAAEhcKE01PVkVfUkVTVUxUX1NVQ0NFU1MQARITCg9NT1ZFX1JFU1VMVF9XSU4QAhIUChBNT1ZFX1JFU1VMVF9EUkFXEAMSFAoQTU9WRV9SRVNVTFRfTE9TUxAEMvMOCgtHYW1lU2VydmljZRJPCgpDcmVhdGVHYW1lEh8udGljdGFjdG9lLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0GiAudGljdGFjdG9lLnYxLkNyZWF0ZUdhbWVSZXNwb25zZRI9CgRNb3ZlEhkudGljdGFjdG9lLnYxLk1vdmVSZXF1ZXN0GhoudGljdGFjdG9lLnYxLk1vdmVSZXNwb25zZRJJCghHZXRTdGF0ZRIdLnRpY3RhY3RvZS52MS5HZXRTdGF0ZVJlcXVlc3QaHi50aWN0YWN0b2UudjEuR2V0U3RhdGVSZXNwb25zZRI9CgRVbmRvEhkudGljdGFjdG9lLnYxLlVuZG9SZXF1ZXN0GhoudGljdGFjdG9lLnYxLlVuZG9SZXNwb25zZRJOCglXYXRjaEdhbWUSHi50aWN0YWN0b2UudjEuV2F0Y2hHYW1lUmVxdWVzdBofLnRpY3RhY3RvZS52MS5XYXRjaEdhbWVSZXNwb25zZTABElEKCldhdGNoR2FtZXMSHy50aWN0YWN0b2UudjEuV2F0Y2hHYW1lc1JlcXVlc3QaIC50aWN0YWN0b2UudjEuV2F0Y2hHYW1lc1Jlc3BvbnNlMAESSQoISm9pbkdhbWUSHS50aWN0YWN0b2UudjEuSm9pbkdhbWVSZXF1ZXN0Gh4udGljdGFjdG9lLnYxLkpvaW5HYW1lUmVzcG9uc2USYQoQSm9pbk9yQ3JlYXRlR2FtZRIlLnRpY3RhY3RvZS52MS5Kb2luT3JDcmVhdGVHYW1lUmVxdWVzdBomLnRpY3RhY3RvZS52MS5Kb2luT3JDcmVhdGVHYW1lUmVzcG9uc2USTAoJTGVhdmVHYW1lEh4udGljdGFjdG9lLnYxLkxlYXZlR2FtZVJlcXVlc3QaHy50aWN0YWN0b2UudjEuTGVhdmVHYW1lUmVzcG9uc2USQwoGUmVzaWduEhsudGljdGFjdG9lLnYxLlJlc2lnblJlcXVlc3QaHC50aWN0YWN0b2UudjEuUmVzaWduUmVzcG9uc2USTAoJT2ZmZXJEcmF3Eh4udGljdGFjdG9lLnYxLk9mZmVyRHJhd1JlcXVlc3QaHy50aWN0YWN0b2UudjEuT2ZmZXJEcmF3UmVzcG9uc2USUgoLQW5zd2VyT2ZmZXISIC50aWN0YWN0b2UudjEuQW5zd2VyT2ZmZXJSZXF1ZXN0GiEudGljdGFjdG9lLnYxLkFuc3dlck9mZmVyUmVzcG9uc2USRgoHRW5kR2FtZRIcLnRpY3RhY3RvZS52MS5FbmRHYW1lUmVxdWVzdBodLnRpY3RhY3RvZS52MS5FbmRHYW1lUmVzcG9uc2USUgoLQWRqdXN0Q2xvY2sSIC50aWN0YWN0b2UudjEuQWRqdXN0Q2xvY2tSZXF1ZXN0GiEudGljdGFjdG9lLnYxLkFkanVzdENsb2NrUmVzcG9uc2USTAoJTGlzdEdhbWVzEh4udGljdGFjdG9lLnYxLkxpc3RHYW1lc1JlcXVlc3QaHy50aWN0YWN0b2UudjEuTGlzdEdhbWVzUmVzcG9uc2USUgoLTGlzdFJlc3VsdHMSIC50aWN0YWN0b2UudjEuTGlzdFJlc3VsdHNSZXF1ZXN0GiEudGljdGFjdG9lLnYxLkxpc3RSZXN1bHRzUmVzcG9uc2USTwoKRGVsZXRlR2FtZRIfLnRpY3RhY3RvZS52MS5EZWxldGVHYW1lUmVxdWVzdBogLnRpY3RhY3RvZS52MS5EZWxldGVHYW1lUmVzcG9uc2USUgoLQ3JlYXRlTWF0Y2gSIC50aWN0YWN0b2UudjEuQ3JlYXRlTWF0Y2hSZXF1ZXN0GiEudGljdGFjdG9lLnYxLkNyZWF0ZU1hdGNoUmVzcG9uc2USSQoIR2V0TWF0Y2gSHS50aWN0YWN0b2UudjEuR2V0TWF0Y2hSZXF1ZXN0Gh4udGljdGFjdG9lLnYxLkdldE1hdGNoUmVzcG9uc2USUgoLRGVsZXRlTWF0Y2gSIC50aWN0YWN0b2UudjEuRGVsZXRlTWF0Y2hSZXF1ZXN0GiEudGljdGFjdG9lLnYxLkRlbGV0ZU1hdGNoUmVzcG9uc2USVQoMR2V0U2VhdFRva2VuEiEudGljdGFjdG9lLnYxLkdldFNlYXRUb2tlblJlcXVlc3QaIi50aWN0YWN0b2UudjEuR2V0U2VhdFRva2VuUmVzcG9uc2USVQoMUmV2b2tlVG9rZW5zEiEudGljdGFjdG9lLnYxLlJldm9rZVRva2Vuc1JlcXVlc3QaIi50aWN0YWN0b2UudjEuUmV2b2tlVG9rZW5zUmVzcG9uc2USRgoHQW5hbHl6ZRIcLnRpY3RhY3RvZS52MS5BbmFseXplUmVxdWVzdBodLnRpY3RhY3RvZS52MS5BbmFseXplUmVzcG9uc2USTAoJQmF0Y2hNb3ZlEh4udGljdGFjdG9lLnYxLkJhdGNoTW92ZVJlcXVlc3QaHy50aWN0YWN0b2UudjEuQmF0Y2hNb3ZlUmVzcG9uc2VCOQoMdGljdGFjdG9lLnYxUAFaGHRpY3RhY3RvZS92MTt0aWN0YWN0b2V2MaoCDFRpY1RhY1RvZS5WMWIGcHJvdG8z", [file_google_protobuf_duration, file_tictactoe_v1_evaluation, file_tictactoe_v1_event, file_tictactoe_v1_game, file_tictactoe_v1_match, file_tictactoe_v1_refusal, file_tictactoe_v1_settings]);
+  fileDesc("Ch90aWN0YWN0b2UvdjEvZ2FtZV9zZXJ2aWNlLnByb3RvEgx0aWN0YWN0b2UudjEikQQKEUNyZWF0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIiCgVydWxlcxgDIAEoCzITLnRpY3RhY3RvZS52MS5SdWxlcxIlCgdwbGF5ZXJzGAQgAygLMhQudGljdGFjdG9lLnYxLlBsYXllchItCgt1bmRvX3BvbGljeRgFIAEoDjIYLnRpY3RhY3RvZS52MS5VbmRvUG9saWN5Ei4KC3VuZG9fd2luZG93GAYgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiIKBWNsb2NrGAcgASgLMhMudGljdGFjdG9lLnYxLkNsb2NrEg0KBWxhYmVsGAggASgJEikKDWluaXRpYWxfbW92ZXMYCSADKAsyEi50aWN0YWN0b2UudjEuQ2VsbBI/CghtZXRhZGF0YRgKIAMoCzItLnRpY3RhY3RvZS52MS5DcmVhdGVHYW1lUmVxdWVzdC5NZXRhZGF0YUVudHJ5Ei8KDGpvaW5fdGltZW91dBgLIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIaChJpbGxlZ2FsX21vdmVfbGltaXQYDCABKAUSEAoIaW1wb3J0ZWQYDSABKAgaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkgKEkNyZWF0ZUdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgiqgEKC01vdmVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSGAoQZXhwZWN0ZWRfdmVyc2lvbhgEIAEoAxIQCgNyb3cYBSABKAVIAIgBARIQCgNjb2wYBiABKAVIAYgBARIVCg13YWl0X2Zvcl9ib3RzGAcgASgIQgYKBF9yb3dCBgoEX2NvbCJsCgxNb3ZlUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEhAKCHJlcGVhdGVkGAIgASgIEigKBnJlc3VsdBgDIAEoDjIYLnRpY3RhY3RvZS52MS5Nb3ZlUmVzdWx0IsIBCg9HZXRTdGF0ZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRISCgphdF92ZXJzaW9uGAIgASgDEhUKDWluY2x1ZGVfbW92ZXMYAyABKAgSGwoTaW5jbHVkZV9sZWdhbF9tb3ZlcxgEIAEoCBIWCg5pbmNsdWRlX2V2ZW50cxgFIAEoCBIVCg1hZnRlcl92ZXJzaW9uGAYgASgDEicKBHdhaXQYByABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24iqwEKEEdldFN0YXRlUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEicKBW1vdmVzGAIgAygLMhgudGljdGFjdG9lLnYxLlBsYXllZE1vdmUSJwoLbGVnYWxfbW92ZXMYAyADKAsyEi50aWN0YWN0b2UudjEuQ2VsbBIjCgZldmVudHMYBCADKAsyEy50aWN0YWN0b2UudjEuRXZlbnQijQEKC1VuZG9SZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSGAoQZXhwZWN0ZWRfdmVyc2lvbhgEIAEoAxIaCg10b19tb3ZlX2NvdW50GAUgASgFSACIAQFCEAoOX3RvX21vdmVfY291bnQiQgoMVW5kb1Jlc3BvbnNlEiAKBGdhbWUYASABKAsyEi50aWN0YWN0b2UudjEuR2FtZRIQCghyZXBlYXRlZBgCIAEoCCLWAQoQV2F0Y2hHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhoKDWFmdGVyX3ZlcnNpb24YAiABKANIAIgBARIsCgloZWFydGJlYXQYAyABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SCwoDdWlkGAQgASgJEhgKEHJlcG9ydF9kZWFkbGluZXMYBSABKAgSLgoKYWZ0ZXJfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXBCEAoOX2FmdGVyX3ZlcnNpb24ibAoRV2F0Y2hHYW1lUmVzcG9uc2USIgoFZXZlbnQYASABKAsyEy50aWN0YWN0b2UudjEuRXZlbnQSIAoEZ2FtZRgCIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEhEKCWhlYXJ0YmVhdBgDIAEoCCKXAQoRV2F0Y2hHYW1lc1JlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEg0KBWxhYmVsGAIgASgJEiwKCWhlYXJ0YmVhdBgDIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIYChByZXBvcnRfZGVsZXRpb25zGAQgASgIEhgKEHJlcG9ydF9kZWFkbGluZXMYBSABKAgidQoSV2F0Y2hHYW1lc1Jlc3BvbnNlEiAKBGdhbWUYASABKAsyEi50aWN0YWN0b2UudjEuR2FtZRIRCgljYXVnaHRfdXAYAiABKAgSEQoJaGVhcnRiZWF0GAMgASgIEhcKD2RlbGV0ZWRfZ2FtZV9pZBgEIAEoCSJjCg9Kb2luR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIYChBleHBlY3RlZF92ZXJzaW9uGAQgASgDIkYKEEpvaW5HYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEhAKCHJlcGVhdGVkGAIgASgIIugCChdKb2luT3JDcmVhdGVHYW1lUmVxdWVzdBIRCglwbGF5ZXJfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRINCgVsYWJlbBgDIAEoCRIiCgVydWxlcxgEIAEoCzITLnRpY3RhY3RvZS52MS5SdWxlcxINCgVzZWF0cxgFIAEoBRItCgt1bmRvX3BvbGljeRgGIAEoDjIYLnRpY3RhY3RvZS52MS5VbmRvUG9saWN5Ei4KC3VuZG9fd2luZG93GAcgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiIKBWNsb2NrGAggASgLMhMudGljdGFjdG9lLnYxLkNsb2NrEi8KDGpvaW5fdGltZW91dBgJIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIUCgxyYW5kb21fc2VhdHMYCiABKAgSGgoSaWxsZWdhbF9tb3ZlX2xpbWl0GAsgASgFIk4KGEpvaW5PckNyZWF0ZUdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgiZAoQTGVhdmVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhgKEGV4cGVjdGVkX3ZlcnNpb24YBCABKAMiRwoRTGVhdmVHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEhAKCHJlcGVhdGVkGAIgASgIImEKDVJlc2lnblJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIYChBleHBlY3RlZF92ZXJzaW9uGAQgASgDIkQKDlJlc2lnblJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi50aWN0YWN0b2UudjEuR2FtZRIQCghyZXBlYXRlZBgCIAEoCCJkChBPZmZlckRyYXdSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSGAoQZXhwZWN0ZWRfdmVyc2lvbhgEIAEoAyJHChFPZmZlckRyYXdSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgijQEKEkFuc3dlck9mZmVyUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhgKEGV4cGVjdGVkX3ZlcnNpb24YBCABKAMSFQoNb2ZmZXJfdmVyc2lvbhgFIAEoAxIOCgZhY2NlcHQYBiABKAgiSQoTQW5zd2VyT2ZmZXJSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAginQEKDkVuZEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIYChBleHBlY3RlZF92ZXJzaW9uGAMgASgDEgwKBG5vdGUYBCABKAkSEwoJd2lubmVyX2lkGAUgASgJSAASDgoEZHJhdxgGIAEoCEgAEg8KBWFib3J0GAcgASgISABCCAoGcmVzdWx0IkUKD0VuZEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgivQEKEkFkanVzdENsb2NrUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSGAoQZXhwZWN0ZWRfdmVyc2lvbhgDIAEoAxIMCgRub3RlGAQgASgJEg8KBXBhdXNlGAUgASgISAASEAoGcmVzdW1lGAYgASgISAASKQoIYWRkX3RpbWUYByABKAsyFS50aWN0YWN0b2UudjEuQWRkVGltZUgAQgwKCmFkanVzdG1lbnQiSQoTQWRqdXN0Q2xvY2tSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIudGljdGFjdG9lLnYxLkdhbWUSEAoIcmVwZWF0ZWQYAiABKAgi5QEKEExpc3RHYW1lc1JlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEigKBnN0YXR1cxgCIAEoDjIYLnRpY3RhY3RvZS52MS5HYW1lU3RhdHVzEg0KBWxhYmVsGAMgASgJEhwKD3Jlc3VsdF9pc19maW5hbBgEIAEoCEgAiAEBEhEKCXBhZ2Vfc2l6ZRgFIAEoBRISCgpwYWdlX3Rva2VuGAYgASgJEhQKDG5ld2VzdF9maXJzdBgHIAEoCBIWCg5uZXh0X3BsYXllcl9pZBgIIAEoCUISChBfcmVzdWx0X2lzX2ZpbmFsIk8KEUxpc3RHYW1lc1Jlc3BvbnNlEiEKBWdhbWVzGAEgAygLMhIudGljdGFjdG9lLnYxLkdhbWUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIm8KEkxpc3RSZXN1bHRzUmVxdWVzdBIOCgZjdXJzb3IYASABKAkSDQoFbGFiZWwYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEicKBHdhaXQYBCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24iTQoTTGlzdFJlc3VsdHNSZXNwb25zZRIhCgVnYW1lcxgBIAMoCzISLnRpY3RhY3RvZS52MS5HYW1lEhMKC25leHRfY3Vyc29yGAIgASgJIoABChFMaXN0RXZlbnRzUmVxdWVzdBIOCgZjdXJzb3IYASABKAkSDQoFbGFiZWwYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEicKBHdhaXQYBCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SEAoIZnJvbV9ub3cYBSABKAgiZQoSTGlzdEV2ZW50c1Jlc3BvbnNlEicKBmV2ZW50cxgBIAMoCzIXLnRpY3RhY3RvZS52MS5HYW1lRXZlbnQSEwoLbmV4dF9jdXJzb3IYAiABKAkSEQoJY2F1Z2h0X3VwGAMgASgIIksKEURlbGV0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSCwoDdWlkGAIgASgJEhgKEGV4cGVjdGVkX3ZlcnNpb24YAyABKAMiFAoSRGVsZXRlR2FtZVJlc3BvbnNlIvgDChJDcmVhdGVNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIiCgVydWxlcxgDIAEoCzITLnRpY3RhY3RvZS52MS5SdWxlcxIlCgdwbGF5ZXJzGAQgAygLMhQudGljdGFjdG9lLnYxLlBsYXllchItCgt1bmRvX3BvbGljeRgFIAEoDjIYLnRpY3RhY3RvZS52MS5VbmRvUG9saWN5Ei4KC3VuZG9fd2luZG93GAYgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiIKBWNsb2NrGAcgASgLMhMudGljdGFjdG9lLnYxLkNsb2NrEg0KBWxhYmVsGAggASgJEg4KBnJvdW5kcxgJIAEoBRInCghvcGVuaW5ncxgKIAMoCzIVLnRpY3RhY3RvZS52MS5PcGVuaW5nEkAKCG1ldGFkYXRhGAsgAygLMi4udGljdGFjdG9lLnYxLkNyZWF0ZU1hdGNoUmVxdWVzdC5NZXRhZGF0YUVudHJ5EhcKD3BsYXlfYWxsX3JvdW5kcxgMIAEoCBIaChJpbGxlZ2FsX21vdmVfbGltaXQYDSABKAUaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIiwKB09wZW5pbmcSIQoFbW92ZXMYASADKAsyEi50aWN0YWN0b2UudjEuQ2VsbCJLChNDcmVhdGVNYXRjaFJlc3BvbnNlEiIKBW1hdGNoGAEgASgLMhMudGljdGFjdG9lLnYxLk1hdGNoEhAKCHJlcGVhdGVkGAIgASgIIiMKD0dldE1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCSI2ChBHZXRNYXRjaFJlc3BvbnNlEiIKBW1hdGNoGAEgASgLMhMudGljdGFjdG9lLnYxLk1hdGNoIjMKEkRlbGV0ZU1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRILCgN1aWQYAiABKAkiFQoTRGVsZXRlTWF0Y2hSZXNwb25zZSKoAQoTR2V0U2VhdFRva2VuUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEhEKCXBsYXllcl9pZBgDIAEoCRImCgN0dGwYBCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SEQoJc3BlY3RhdG9yGAUgASgIEg0KBWxhYmVsGAYgASgJEhEKCWFsbF9nYW1lcxgHIAEoCCIqChRHZXRTZWF0VG9rZW5SZXNwb25zZRISCgpzZWF0X3Rva2VuGAEgASgJIpUBChNSZXZva2VUb2tlbnNSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJEhIKCnNwZWN0YXRvcnMYBCABKAgSEgoKcmVxdWVzdF9pZBgFIAEoCRINCgVsYWJlbBgGIAEoCRIRCglhbGxfZ2FtZXMYByABKAgiSgoUUmV2b2tlVG9rZW5zUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnRpY3RhY3RvZS52MS5HYW1lEhAKCHJlcGVhdGVkGAIgASgIIqoBCg5BbmFseXplUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEiIKBXJ1bGVzGAIgASgLMhMudGljdGFjdG9lLnYxLlJ1bGVzEiEKBW1vdmVzGAMgAygLMhIudGljdGFjdG9lLnYxLkNlbGwSLQoKdGltZV9saW1pdBgEIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIRCgllYWNoX21vdmUYBSABKAgicwoPQW5hbHl6ZVJlc3BvbnNlEiwKCmV2YWx1YXRpb24YASABKAsyGC50aWN0YWN0b2UudjEuRXZhbHVhdGlvbhIyChBtb3ZlX2V2YWx1YXRpb25zGAIgAygLMhgudGljdGFjdG9lLnYxLkV2YWx1YXRpb24iPAoQQmF0Y2hNb3ZlUmVxdWVzdBIoCgVtb3ZlcxgBIAMoCzIZLnRpY3RhY3RvZS52MS5Nb3ZlUmVxdWVzdCJxCg9CYXRjaE1vdmVSZXN1bHQSKgoEbW92ZRgBIAEoCzIaLnRpY3RhY3RvZS52MS5Nb3ZlUmVzcG9uc2VIABIoCgdyZWZ1c2FsGAIgASgLMhUudGljdGFjdG9lLnYxLlJlZnVzYWxIAEIICgZyZXN1bHQiQwoRQmF0Y2hNb3ZlUmVzcG9uc2USLgoHcmVzdWx0cxgBIAMoCzIdLnRpY3RhY3RvZS52MS5CYXRjaE1vdmVSZXN1bHQqgwEKCk1vdmVSZXN1bHQSGwoXTU9WRV9SRVNVTFRfVU5TUEVDSUZJRUQQABIXChNNT1ZFX1JFU1VMVF9TVUNDRVNTEAESEwoPTU9WRV9SRVNVTFRfV0lOEAISFAoQTU9WRV9SRVNVTFRfRFJBVxADEhQKEE1PVkVfUkVTVUxUX0xPU1MQBDLEDwoLR2FtZVNlcnZpY2USTwoKQ3JlYXRlR2FtZRIfLnRpY3RhY3RvZS52MS5DcmVhdGVHYW1lUmVxdWVzdBogLnRpY3RhY3RvZS52MS5DcmVhdGVHYW1lUmVzcG9uc2USPQoETW92ZRIZLnRpY3RhY3RvZS52MS5Nb3ZlUmVxdWVzdBoaLnRpY3RhY3RvZS52MS5Nb3ZlUmVzcG9uc2USSQoIR2V0U3RhdGUSHS50aWN0YWN0b2UudjEuR2V0U3RhdGVSZXF1ZXN0Gh4udGljdGFjdG9lLnYxLkdldFN0YXRlUmVzcG9uc2USPQoEVW5kbxIZLnRpY3RhY3RvZS52MS5VbmRvUmVxdWVzdBoaLnRpY3RhY3RvZS52MS5VbmRvUmVzcG9uc2USTgoJV2F0Y2hHYW1lEh4udGljdGFjdG9lLnYxLldhdGNoR2FtZVJlcXVlc3QaHy50aWN0YWN0b2UudjEuV2F0Y2hHYW1lUmVzcG9uc2UwARJRCgpXYXRjaEdhbWVzEh8udGljdGFjdG9lLnYxLldhdGNoR2FtZXNSZXF1ZXN0GiAudGljdGFjdG9lLnYxLldhdGNoR2FtZXNSZXNwb25zZTABEkkKCEpvaW5HYW1lEh0udGljdGFjdG9lLnYxLkpvaW5HYW1lUmVxdWVzdBoeLnRpY3RhY3RvZS52MS5Kb2luR2FtZVJlc3BvbnNlEmEKEEpvaW5PckNyZWF0ZUdhbWUSJS50aWN0YWN0b2UudjEuSm9pbk9yQ3JlYXRlR2FtZVJlcXVlc3QaJi50aWN0YWN0b2UudjEuSm9pbk9yQ3JlYXRlR2FtZVJlc3BvbnNlEkwKCUxlYXZlR2FtZRIeLnRpY3RhY3RvZS52MS5MZWF2ZUdhbWVSZXF1ZXN0Gh8udGljdGFjdG9lLnYxLkxlYXZlR2FtZVJlc3BvbnNlEkMKBlJlc2lnbhIbLnRpY3RhY3RvZS52MS5SZXNpZ25SZXF1ZXN0GhwudGljdGFjdG9lLnYxLlJlc2lnblJlc3BvbnNlEkwKCU9mZmVyRHJhdxIeLnRpY3RhY3RvZS52MS5PZmZlckRyYXdSZXF1ZXN0Gh8udGljdGFjdG9lLnYxLk9mZmVyRHJhd1Jlc3BvbnNlElIKC0Fuc3dlck9mZmVyEiAudGljdGFjdG9lLnYxLkFuc3dlck9mZmVyUmVxdWVzdBohLnRpY3RhY3RvZS52MS5BbnN3ZXJPZmZlclJlc3BvbnNlEkYKB0VuZEdhbWUSHC50aWN0YWN0b2UudjEuRW5kR2FtZVJlcXVlc3QaHS50aWN0YWN0b2UudjEuRW5kR2FtZVJlc3BvbnNlElIKC0FkanVzdENsb2NrEiAudGljdGFjdG9lLnYxLkFkanVzdENsb2NrUmVxdWVzdBohLnRpY3RhY3RvZS52MS5BZGp1c3RDbG9ja1Jlc3BvbnNlEkwKCUxpc3RHYW1lcxIeLnRpY3RhY3RvZS52MS5MaXN0R2FtZXNSZXF1ZXN0Gh8udGljdGFjdG9lLnYxLkxpc3RHYW1lc1Jlc3BvbnNlElIKC0xpc3RSZXN1bHRzEiAudGljdGFjdG9lLnYxLkxpc3RSZXN1bHRzUmVxdWVzdBohLnRpY3RhY3RvZS52MS5MaXN0UmVzdWx0c1Jlc3BvbnNlEk8KCkxpc3RFdmVudHMSHy50aWN0YWN0b2UudjEuTGlzdEV2ZW50c1JlcXVlc3QaIC50aWN0YWN0b2UudjEuTGlzdEV2ZW50c1Jlc3BvbnNlEk8KCkRlbGV0ZUdhbWUSHy50aWN0YWN0b2UudjEuRGVsZXRlR2FtZVJlcXVlc3QaIC50aWN0YWN0b2UudjEuRGVsZXRlR2FtZVJlc3BvbnNlElIKC0NyZWF0ZU1hdGNoEiAudGljdGFjdG9lLnYxLkNyZWF0ZU1hdGNoUmVxdWVzdBohLnRpY3RhY3RvZS52MS5DcmVhdGVNYXRjaFJlc3BvbnNlEkkKCEdldE1hdGNoEh0udGljdGFjdG9lLnYxLkdldE1hdGNoUmVxdWVzdBoeLnRpY3RhY3RvZS52MS5HZXRNYXRjaFJlc3BvbnNlElIKC0RlbGV0ZU1hdGNoEiAudGljdGFjdG9lLnYxLkRlbGV0ZU1hdGNoUmVxdWVzdBohLnRpY3RhY3RvZS52MS5EZWxldGVNYXRjaFJlc3BvbnNlElUKDEdldFNlYXRUb2tlbhIhLnRpY3RhY3RvZS52MS5HZXRTZWF0VG9rZW5SZXF1ZXN0GiIudGljdGFjdG9lLnYxLkdldFNlYXRUb2tlblJlc3BvbnNlElUKDFJldm9rZVRva2VucxIhLnRpY3RhY3RvZS52MS5SZXZva2VUb2tlbnNSZXF1ZXN0GiIudGljdGFjdG9lLnYxLlJldm9rZVRva2Vuc1Jlc3BvbnNlEkYKB0FuYWx5emUSHC50aWN0YWN0b2UudjEuQW5hbHl6ZVJlcXVlc3QaHS50aWN0YWN0b2UudjEuQW5hbHl6ZVJlc3BvbnNlEkwKCUJhdGNoTW92ZRIeLnRpY3RhY3RvZS52MS5CYXRjaE1vdmVSZXF1ZXN0Gh8udGljdGFjdG9lLnYxLkJhdGNoTW92ZVJlc3BvbnNlQjkKDHRpY3RhY3RvZS52MVABWhh0aWN0YWN0b2UvdjE7dGljdGFjdG9ldjGqAgxUaWNUYWNUb2UuVjFiBnByb3RvMw", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_tictactoe_v1_evaluation, file_tictactoe_v1_event, file_tictactoe_v1_game, file_tictactoe_v1_match, file_tictactoe_v1_refusal, file_tictactoe_v1_settings]);
 
 /**
  * @generated from message tictactoe.v1.CreateGameRequest
@@ -109,6 +109,28 @@ export type CreateGameRequest = Message<"tictactoe.v1.CreateGameRequest"> & {
    * @generated from field: google.protobuf.Duration join_timeout = 11;
    */
   joinTimeout?: Duration | undefined;
+
+  /**
+   * From 1 to 100. A player is out at their illegal move of this number. 0 means no
+   * limit.
+   *
+   * An illegal move is one by the player to move that is refused with OUT_OF_BOUNDS,
+   * CELL_OCCUPIED, COLUMN_FULL, CELL_UNSUPPORTED, FORBIDDEN_MOVE or WRONG_BOARD. It is
+   * stored as a `rejected` event before the caller gets the refusal, and a retry with
+   * its `request_id` gets the refusal again without counting twice. The clock runs on,
+   * and an undo takes no count back.
+   *
+   * @generated from field: int32 illegal_move_limit = 12;
+   */
+  illegalMoveLimit: number;
+
+  /**
+   * The game is a copy of one that was played elsewhere. Its result never enters
+   * `ListResults`.
+   *
+   * @generated from field: bool imported = 13;
+   */
+  imported: boolean;
 };
 
 /**
@@ -166,9 +188,10 @@ export type MoveRequest = Message<"tictactoe.v1.MoveRequest"> & {
   requestId: string;
 
   /**
-   * Refuses the write with VERSION_MISMATCH unless the game is at this version. 0
-   * means any version. If only `clock_restarted` events have happened since that
-   * version, the write is still accepted.
+   * The version of the game that the player saw, or 0 for any. A move is refused with
+   * VERSION_MISMATCH if the board, the seats or the result have changed since then.
+   * Offers, clock events and rejected moves do not count. Any other write is refused
+   * after every event but `clock_restarted`.
    *
    * @generated from field: int64 expected_version = 4;
    */
@@ -259,6 +282,27 @@ export type GetStateRequest = Message<"tictactoe.v1.GetStateRequest"> & {
    * @generated from field: bool include_legal_moves = 4;
    */
   includeLegalMoves: boolean;
+
+  /**
+   * Adds the game's events after `after_version`.
+   *
+   * @generated from field: bool include_events = 5;
+   */
+  includeEvents: boolean;
+
+  /**
+   * @generated from field: int64 after_version = 6;
+   */
+  afterVersion: bigint;
+
+  /**
+   * Holds the reply until the game is past `after_version` or its result is final,
+   * for at most this long. It may be at most 60 s, and cannot be combined with
+   * `at_version`. A call that waits counts against the server's limit on watches.
+   *
+   * @generated from field: google.protobuf.Duration wait = 7;
+   */
+  wait?: Duration | undefined;
 };
 
 /**
@@ -290,6 +334,14 @@ export type GetStateResponse = Message<"tictactoe.v1.GetStateResponse"> & {
    * @generated from field: repeated tictactoe.v1.Cell legal_moves = 3;
    */
   legalMoves: Cell[];
+
+  /**
+   * In order, and at most 1 MB of them. If the last one's version is less than the
+   * game's, ask again from there.
+   *
+   * @generated from field: repeated tictactoe.v1.Event events = 4;
+   */
+  events: Event[];
 };
 
 /**
@@ -382,11 +434,37 @@ export type WatchGameRequest = Message<"tictactoe.v1.WatchGameRequest"> & {
   /**
    * Asks for a heartbeat message whenever the stream has been quiet this long, at
    * least 1 s. Use it behind a proxy that closes quiet streams, as nginx does after
-   * 60 s. HTTP/2 pings do not prevent that.
+   * 60 s. A heartbeat means that the stream is up to date, so if they stop coming,
+   * open the stream again.
    *
    * @generated from field: google.protobuf.Duration heartbeat = 3;
    */
   heartbeat?: Duration | undefined;
+
+  /**
+   * If you give it, the call is refused with GAME_NOT_FOUND unless the game has this
+   * `uid`. Set it when you resume, so that you cannot run on into a newer game.
+   *
+   * @generated from field: string uid = 4;
+   */
+  uid: string;
+
+  /**
+   * Asks for a message with the game, at the same version and with no event, when an
+   * outage has moved its `deadline`.
+   *
+   * @generated from field: bool report_deadlines = 5;
+   */
+  reportDeadlines: boolean;
+
+  /**
+   * The `time` of the event of `after_version`. If you give it, the call is refused
+   * with VERSION_NOT_REACHED unless the game has that very event. Set it when you
+   * resume, so that you notice if the database has lost events that you have seen.
+   *
+   * @generated from field: google.protobuf.Timestamp after_time = 6;
+   */
+  afterTime?: Timestamp | undefined;
 };
 
 /**
@@ -401,7 +479,8 @@ export const WatchGameRequestSchema: GenMessage<WatchGameRequest> = /*@__PURE__*
  */
 export type WatchGameResponse = Message<"tictactoe.v1.WatchGameResponse"> & {
   /**
-   * Unset in the first message of a stream that has no `after_version`.
+   * Unset in the first message of a stream that has no `after_version`, and in those
+   * that `report_deadlines` asks for.
    *
    * @generated from field: tictactoe.v1.Event event = 1;
    */
@@ -459,6 +538,14 @@ export type WatchGamesRequest = Message<"tictactoe.v1.WatchGamesRequest"> & {
    * @generated from field: bool report_deletions = 4;
    */
   reportDeletions: boolean;
+
+  /**
+   * Asks for a game again, at the same version, when an outage has moved its
+   * `deadline`.
+   *
+   * @generated from field: bool report_deadlines = 5;
+   */
+  reportDeadlines: boolean;
 };
 
 /**
@@ -622,6 +709,11 @@ export type JoinOrCreateGameRequest = Message<"tictactoe.v1.JoinOrCreateGameRequ
    * @generated from field: bool random_seats = 10;
    */
   randomSeats: boolean;
+
+  /**
+   * @generated from field: int32 illegal_move_limit = 11;
+   */
+  illegalMoveLimit: number;
 };
 
 /**
@@ -1215,6 +1307,88 @@ export const ListResultsResponseSchema: GenMessage<ListResultsResponse> = /*@__P
   messageDesc(file_tictactoe_v1_game_service, 31);
 
 /**
+ * @generated from message tictactoe.v1.ListEventsRequest
+ */
+export type ListEventsRequest = Message<"tictactoe.v1.ListEventsRequest"> & {
+  /**
+   * The `next_cursor` of an earlier response for the same label. Leave it out to start
+   * from the oldest entry that is kept. It works wherever a cursor of `ListResults`
+   * does. If entries after it are no longer kept, it is refused with CURSOR_EXPIRED.
+   *
+   * @generated from field: string cursor = 1;
+   */
+  cursor: string;
+
+  /**
+   * Gives only the games with this label. Leave it out to get all games.
+   *
+   * @generated from field: string label = 2;
+   */
+  label: string;
+
+  /**
+   * The default is 200, and more than 1,000 counts as 1,000.
+   *
+   * @generated from field: int32 page_size = 3;
+   */
+  pageSize: number;
+
+  /**
+   * The same as in `ListResultsRequest`.
+   *
+   * @generated from field: google.protobuf.Duration wait = 4;
+   */
+  wait?: Duration | undefined;
+
+  /**
+   * In place of `cursor`: gives an empty page, with a cursor at the end of the feed.
+   *
+   * @generated from field: bool from_now = 5;
+   */
+  fromNow: boolean;
+};
+
+/**
+ * Describes the message tictactoe.v1.ListEventsRequest.
+ * Use `create(ListEventsRequestSchema)` to create a new message.
+ */
+export const ListEventsRequestSchema: GenMessage<ListEventsRequest> = /*@__PURE__*/
+  messageDesc(file_tictactoe_v1_game_service, 32);
+
+/**
+ * @generated from message tictactoe.v1.ListEventsResponse
+ */
+export type ListEventsResponse = Message<"tictactoe.v1.ListEventsResponse"> & {
+  /**
+   * A page may be short or empty although more follows.
+   *
+   * @generated from field: repeated tictactoe.v1.GameEvent events = 1;
+   */
+  events: GameEvent[];
+
+  /**
+   * Always set.
+   *
+   * @generated from field: string next_cursor = 2;
+   */
+  nextCursor: string;
+
+  /**
+   * Nothing follows this page for now.
+   *
+   * @generated from field: bool caught_up = 3;
+   */
+  caughtUp: boolean;
+};
+
+/**
+ * Describes the message tictactoe.v1.ListEventsResponse.
+ * Use `create(ListEventsResponseSchema)` to create a new message.
+ */
+export const ListEventsResponseSchema: GenMessage<ListEventsResponse> = /*@__PURE__*/
+  messageDesc(file_tictactoe_v1_game_service, 33);
+
+/**
  * @generated from message tictactoe.v1.DeleteGameRequest
  */
 export type DeleteGameRequest = Message<"tictactoe.v1.DeleteGameRequest"> & {
@@ -1233,7 +1407,7 @@ export type DeleteGameRequest = Message<"tictactoe.v1.DeleteGameRequest"> & {
   uid: string;
 
   /**
-   * The same as in `MoveRequest`. Set it when you cancel an invitation, so that you
+   * See `MoveRequest`. Set it when you cancel an invitation, so that you
    * do not delete a game that someone has just joined.
    *
    * @generated from field: int64 expected_version = 3;
@@ -1246,7 +1420,7 @@ export type DeleteGameRequest = Message<"tictactoe.v1.DeleteGameRequest"> & {
  * Use `create(DeleteGameRequestSchema)` to create a new message.
  */
 export const DeleteGameRequestSchema: GenMessage<DeleteGameRequest> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 32);
+  messageDesc(file_tictactoe_v1_game_service, 34);
 
 /**
  * @generated from message tictactoe.v1.DeleteGameResponse
@@ -1259,7 +1433,7 @@ export type DeleteGameResponse = Message<"tictactoe.v1.DeleteGameResponse"> & {
  * Use `create(DeleteGameResponseSchema)` to create a new message.
  */
 export const DeleteGameResponseSchema: GenMessage<DeleteGameResponse> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 33);
+  messageDesc(file_tictactoe_v1_game_service, 35);
 
 /**
  * The fields that `CreateGameRequest` also has mean the same here, and apply to
@@ -1340,6 +1514,13 @@ export type CreateMatchRequest = Message<"tictactoe.v1.CreateMatchRequest"> & {
    * @generated from field: bool play_all_rounds = 12;
    */
   playAllRounds: boolean;
+
+  /**
+   * Each round has its own count.
+   *
+   * @generated from field: int32 illegal_move_limit = 13;
+   */
+  illegalMoveLimit: number;
 };
 
 /**
@@ -1347,7 +1528,7 @@ export type CreateMatchRequest = Message<"tictactoe.v1.CreateMatchRequest"> & {
  * Use `create(CreateMatchRequestSchema)` to create a new message.
  */
 export const CreateMatchRequestSchema: GenMessage<CreateMatchRequest> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 34);
+  messageDesc(file_tictactoe_v1_game_service, 36);
 
 /**
  * A round's `initial_moves`.
@@ -1366,7 +1547,7 @@ export type Opening = Message<"tictactoe.v1.Opening"> & {
  * Use `create(OpeningSchema)` to create a new message.
  */
 export const OpeningSchema: GenMessage<Opening> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 35);
+  messageDesc(file_tictactoe_v1_game_service, 37);
 
 /**
  * @generated from message tictactoe.v1.CreateMatchResponse
@@ -1388,7 +1569,7 @@ export type CreateMatchResponse = Message<"tictactoe.v1.CreateMatchResponse"> & 
  * Use `create(CreateMatchResponseSchema)` to create a new message.
  */
 export const CreateMatchResponseSchema: GenMessage<CreateMatchResponse> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 36);
+  messageDesc(file_tictactoe_v1_game_service, 38);
 
 /**
  * @generated from message tictactoe.v1.GetMatchRequest
@@ -1405,7 +1586,7 @@ export type GetMatchRequest = Message<"tictactoe.v1.GetMatchRequest"> & {
  * Use `create(GetMatchRequestSchema)` to create a new message.
  */
 export const GetMatchRequestSchema: GenMessage<GetMatchRequest> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 37);
+  messageDesc(file_tictactoe_v1_game_service, 39);
 
 /**
  * @generated from message tictactoe.v1.GetMatchResponse
@@ -1422,7 +1603,7 @@ export type GetMatchResponse = Message<"tictactoe.v1.GetMatchResponse"> & {
  * Use `create(GetMatchResponseSchema)` to create a new message.
  */
 export const GetMatchResponseSchema: GenMessage<GetMatchResponse> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 38);
+  messageDesc(file_tictactoe_v1_game_service, 40);
 
 /**
  * @generated from message tictactoe.v1.DeleteMatchRequest
@@ -1447,7 +1628,7 @@ export type DeleteMatchRequest = Message<"tictactoe.v1.DeleteMatchRequest"> & {
  * Use `create(DeleteMatchRequestSchema)` to create a new message.
  */
 export const DeleteMatchRequestSchema: GenMessage<DeleteMatchRequest> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 39);
+  messageDesc(file_tictactoe_v1_game_service, 41);
 
 /**
  * @generated from message tictactoe.v1.DeleteMatchResponse
@@ -1460,14 +1641,14 @@ export type DeleteMatchResponse = Message<"tictactoe.v1.DeleteMatchResponse"> & 
  * Use `create(DeleteMatchResponseSchema)` to create a new message.
  */
 export const DeleteMatchResponseSchema: GenMessage<DeleteMatchResponse> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 40);
+  messageDesc(file_tictactoe_v1_game_service, 42);
 
 /**
  * @generated from message tictactoe.v1.GetSeatTokenRequest
  */
 export type GetSeatTokenRequest = Message<"tictactoe.v1.GetSeatTokenRequest"> & {
   /**
-   * Give either `game_id` or `match_id`.
+   * The scope. Give exactly one of `game_id`, `match_id`, `label` and `all_games`.
    *
    * @generated from field: string game_id = 1;
    */
@@ -1479,28 +1660,38 @@ export type GetSeatTokenRequest = Message<"tictactoe.v1.GetSeatTokenRequest"> & 
   matchId: string;
 
   /**
-   * The player, who must have a seat and must not be a bot. For a spectator, leave
-   * it out and set `spectator`.
+   * The player. In one game or match, they must have a seat and must not be a bot. For
+   * a spectator, leave it out and set `spectator`.
    *
    * @generated from field: string player_id = 3;
    */
   playerId: string;
 
   /**
-   * How long the token works, up to ten years. If you leave it out or give zero,
-   * the token does not expire.
+   * How long the token works. It must be above zero. For a `label` or `all_games` it is
+   * required, and at most 30 days. For one game or match it is at most ten years, and
+   * without it the token lasts as long as the game or match.
    *
    * @generated from field: google.protobuf.Duration ttl = 4;
    */
   ttl?: Duration | undefined;
 
   /**
-   * Makes a token that can only read. Each one has its own limit on calls under
-   * way.
+   * Makes a token that can only read. It cannot be for `all_games`.
    *
    * @generated from field: bool spectator = 5;
    */
   spectator: boolean;
+
+  /**
+   * @generated from field: string label = 6;
+   */
+  label: string;
+
+  /**
+   * @generated from field: bool all_games = 7;
+   */
+  allGames: boolean;
 };
 
 /**
@@ -1508,7 +1699,7 @@ export type GetSeatTokenRequest = Message<"tictactoe.v1.GetSeatTokenRequest"> & 
  * Use `create(GetSeatTokenRequestSchema)` to create a new message.
  */
 export const GetSeatTokenRequestSchema: GenMessage<GetSeatTokenRequest> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 41);
+  messageDesc(file_tictactoe_v1_game_service, 43);
 
 /**
  * @generated from message tictactoe.v1.GetSeatTokenResponse
@@ -1525,14 +1716,15 @@ export type GetSeatTokenResponse = Message<"tictactoe.v1.GetSeatTokenResponse"> 
  * Use `create(GetSeatTokenResponseSchema)` to create a new message.
  */
 export const GetSeatTokenResponseSchema: GenMessage<GetSeatTokenResponse> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 42);
+  messageDesc(file_tictactoe_v1_game_service, 44);
 
 /**
  * @generated from message tictactoe.v1.RevokeTokensRequest
  */
 export type RevokeTokensRequest = Message<"tictactoe.v1.RevokeTokensRequest"> & {
   /**
-   * Give either `game_id` or `match_id`.
+   * The scope. Give exactly one of `game_id`, `match_id`, `label` and `all_games`. The
+   * last two take effect on every server within a second.
    *
    * @generated from field: string game_id = 1;
    */
@@ -1544,8 +1736,8 @@ export type RevokeTokensRequest = Message<"tictactoe.v1.RevokeTokensRequest"> & 
   matchId: string;
 
   /**
-   * Give either `player_id` or `spectators`. The player must have a seat and must
-   * not be a bot.
+   * Give either `player_id` or `spectators`. In one game or match, the player must
+   * have a seat and must not be a bot.
    *
    * @generated from field: string player_id = 3;
    */
@@ -1563,6 +1755,16 @@ export type RevokeTokensRequest = Message<"tictactoe.v1.RevokeTokensRequest"> & 
    * @generated from field: string request_id = 5;
    */
   requestId: string;
+
+  /**
+   * @generated from field: string label = 6;
+   */
+  label: string;
+
+  /**
+   * @generated from field: bool all_games = 7;
+   */
+  allGames: boolean;
 };
 
 /**
@@ -1570,14 +1772,14 @@ export type RevokeTokensRequest = Message<"tictactoe.v1.RevokeTokensRequest"> & 
  * Use `create(RevokeTokensRequestSchema)` to create a new message.
  */
 export const RevokeTokensRequestSchema: GenMessage<RevokeTokensRequest> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 43);
+  messageDesc(file_tictactoe_v1_game_service, 45);
 
 /**
  * @generated from message tictactoe.v1.RevokeTokensResponse
  */
 export type RevokeTokensResponse = Message<"tictactoe.v1.RevokeTokensResponse"> & {
   /**
-   * The game as it stands, or the match's latest round.
+   * The game as it stands, or the match's latest round. Unset for a wider scope.
    *
    * @generated from field: tictactoe.v1.Game game = 1;
    */
@@ -1594,7 +1796,7 @@ export type RevokeTokensResponse = Message<"tictactoe.v1.RevokeTokensResponse"> 
  * Use `create(RevokeTokensResponseSchema)` to create a new message.
  */
 export const RevokeTokensResponseSchema: GenMessage<RevokeTokensResponse> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 44);
+  messageDesc(file_tictactoe_v1_game_service, 46);
 
 /**
  * @generated from message tictactoe.v1.AnalyzeRequest
@@ -1641,7 +1843,7 @@ export type AnalyzeRequest = Message<"tictactoe.v1.AnalyzeRequest"> & {
  * Use `create(AnalyzeRequestSchema)` to create a new message.
  */
 export const AnalyzeRequestSchema: GenMessage<AnalyzeRequest> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 45);
+  messageDesc(file_tictactoe_v1_game_service, 47);
 
 /**
  * @generated from message tictactoe.v1.AnalyzeResponse
@@ -1665,7 +1867,7 @@ export type AnalyzeResponse = Message<"tictactoe.v1.AnalyzeResponse"> & {
  * Use `create(AnalyzeResponseSchema)` to create a new message.
  */
 export const AnalyzeResponseSchema: GenMessage<AnalyzeResponse> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 46);
+  messageDesc(file_tictactoe_v1_game_service, 48);
 
 /**
  * @generated from message tictactoe.v1.BatchMoveRequest
@@ -1684,7 +1886,7 @@ export type BatchMoveRequest = Message<"tictactoe.v1.BatchMoveRequest"> & {
  * Use `create(BatchMoveRequestSchema)` to create a new message.
  */
 export const BatchMoveRequestSchema: GenMessage<BatchMoveRequest> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 47);
+  messageDesc(file_tictactoe_v1_game_service, 49);
 
 /**
  * @generated from message tictactoe.v1.BatchMoveResult
@@ -1716,7 +1918,7 @@ export type BatchMoveResult = Message<"tictactoe.v1.BatchMoveResult"> & {
  * Use `create(BatchMoveResultSchema)` to create a new message.
  */
 export const BatchMoveResultSchema: GenMessage<BatchMoveResult> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 48);
+  messageDesc(file_tictactoe_v1_game_service, 50);
 
 /**
  * @generated from message tictactoe.v1.BatchMoveResponse
@@ -1735,7 +1937,7 @@ export type BatchMoveResponse = Message<"tictactoe.v1.BatchMoveResponse"> & {
  * Use `create(BatchMoveResponseSchema)` to create a new message.
  */
 export const BatchMoveResponseSchema: GenMessage<BatchMoveResponse> = /*@__PURE__*/
-  messageDesc(file_tictactoe_v1_game_service, 49);
+  messageDesc(file_tictactoe_v1_game_service, 51);
 
 /**
  * What the caller's own move did. It stays the same on a retry, and when bots have
@@ -1783,8 +1985,9 @@ export const MoveResultSchema: GenEnum<MoveResult> = /*@__PURE__*/
 /**
  * The referee for tic-tac-toe and its relatives.
  *
- * WRITES. The server answers a write only after it has stored it. A refused write
- * changes nothing, and `Reason` lists the causes. `Move`, `Undo`, `JoinGame`,
+ * WRITES. The server answers a write only after it has stored it. `Reason` lists why
+ * a write may be refused. A refused write changes nothing, except that an illegal
+ * move counts towards a game's `illegal_move_limit`. `Move`, `Undo`, `JoinGame`,
  * `LeaveGame`, `Resign`, `OfferDraw` and `AnswerOffer` begin with the same four
  * fields, which `MoveRequest` describes.
  *
@@ -1800,8 +2003,8 @@ export const MoveResultSchema: GenEnum<MoveResult> = /*@__PURE__*/
  * position.
  *
  * CREDENTIALS. Send them in the header `authorization: Bearer …`. An API key
- * belongs to a backend, which may act for any player in any game. A seat token
- * belongs to one player; see `GetSeatToken`. A server that has no API keys allows
+ * belongs to a backend, which may act for any player in any game. A token belongs
+ * to one player or spectator; see `GetSeatToken`. A server that has no API keys allows
  * everything to callers who send no credentials.
  *
  * LIMITS. A request may be at most 1 MiB, and an id or a label at most 128 bytes.
@@ -1916,9 +2119,9 @@ export const GameService: GenService<{
    * time, however many players call at once and on whichever servers.
    *
    * A player who is already waiting in that game is refused with ALREADY_SEATED,
-   * which names the game. A retry with the same `request_id` gets the same game,
-   * until that game is deleted. If the game's creator has left, `join_timeout`
-   * starts again for the player who takes their seat.
+   * which names the game. A retry with the same `request_id` gets the same game. If
+   * the game's creator has left, `join_timeout` starts again for the player who takes
+   * their seat.
    *
    * @generated from rpc tictactoe.v1.GameService.JoinOrCreateGame
    */
@@ -1994,10 +2197,7 @@ export const GameService: GenService<{
    * game has no clock, the call is refused with INVALID_FIELD.
    *
    * A pause stops only the clock: moves, offers and bots go on. It ends with the
-   * game, so the next round of a match starts with its clock running. The
-   * server's `--retention` treats a paused game like one that has no clock.
-   *
-   * Each call adds an event, so a move with an older `expected_version` is refused.
+   * game, so the next round of a match starts with its clock running.
    *
    * @generated from rpc tictactoe.v1.GameService.AdjustClock
    */
@@ -2034,10 +2234,24 @@ export const GameService: GenService<{
     output: typeof ListResultsResponseSchema;
   },
   /**
-   * Deletes a game with its events and seat tokens. The server also forgets the
-   * game's request ids, so requests that are delivered again can create and play it
-   * a second time, under a new `uid`. To delete a round of a match, delete the
-   * match.
+   * The feed of events. It gives each event of each game once, and a game's events in
+   * the order of their versions. The order never changes, and new entries are added
+   * at the end. To handle each event exactly once, store `next_cursor` in the same
+   * transaction as whatever you did for the page. Entries are kept for the server's
+   * `--event_retention`. A damaged game stops this feed as it stops `ListResults`.
+   *
+   * @generated from rpc tictactoe.v1.GameService.ListEvents
+   */
+  listEvents: {
+    methodKind: "unary";
+    input: typeof ListEventsRequestSchema;
+    output: typeof ListEventsResponseSchema;
+  },
+  /**
+   * Deletes a game with its events and seat tokens. For the server's
+   * `--event_retention`, a late copy of a request that created the game, or that
+   * quick match seated in it, is refused with GAME_NOT_FOUND and the fact `deleted`.
+   * To delete a round of a match, delete the match.
    *
    * @generated from rpc tictactoe.v1.GameService.DeleteGame
    */
@@ -2077,16 +2291,27 @@ export const GameService: GenService<{
     output: typeof DeleteMatchResponseSchema;
   },
   /**
-   * Makes a token that a backend can hand to a player's own app or browser. The
-   * token allows one player's `Move`, `Undo`, `Resign`, `OfferDraw`, `AnswerOffer`
-   * and `LeaveGame` in one game or match. It also allows `GetState`, `WatchGame`
-   * and `GetMatch` there, which is all that a spectator's token allows. `GetMatch`
-   * needs a token for the match, not for one of its rounds.
+   * Makes a token that a backend can hand to a player's own app or browser, or to a
+   * public page. Its scope is one game, one match, the games with a label, or all
+   * games.
    *
-   * A token works until its `ttl` has passed, it is revoked, its player leaves or
-   * its game is deleted. After that, every server refuses it with BAD_CREDENTIALS.
-   * Watches that were opened with it end with the same error, or with
-   * GAME_NOT_FOUND if the game was deleted.
+   * A player's token allows that player's `Move`, `Undo`, `Resign`, `OfferDraw`,
+   * `AnswerOffer` and `LeaveGame`, and also `GetState`, `WatchGame` and `GetMatch`. It
+   * works in each game of its scope in which the player has a seat, even one that
+   * begins later. For a label or all games, it also allows `WatchGames` and
+   * `ListGames` with the player's own `player_id`.
+   *
+   * A spectator's token allows `GetState`, `WatchGame` and `GetMatch`. For a label, it
+   * also allows `WatchGames`, `ListGames` and `ListResults` with that label.
+   *
+   * A game outside the scope is refused with WRONG_SEAT, whether it exists or not.
+   * `GetMatch` is outside the scope of a token for one round. If someone gave up their
+   * seat before the game began, a token sees an empty id in their place.
+   *
+   * A token works until its `ttl` has passed or it is revoked. One for a single game
+   * also ends when its player leaves or its game is deleted. After that, every server
+   * refuses it with BAD_CREDENTIALS. Watches that were opened with it end with the
+   * same error, or with GAME_NOT_FOUND if the game was deleted.
    *
    * @generated from rpc tictactoe.v1.GameService.GetSeatToken
    */
@@ -2096,10 +2321,11 @@ export const GameService: GenService<{
     output: typeof GetSeatTokenResponseSchema;
   },
   /**
-   * Revokes all the tokens made so far for one player, or for all spectators.
-   * Tokens that you make afterwards work. For a match, it also revokes the tokens
-   * for its rounds. It adds no event, so the game's version stays the same. You can
-   * call it at most 1,000 times for one game or match.
+   * Shuts all the tokens made so far for one player, or for all spectators, out of a
+   * scope, whatever their own scope is. So revoking a player in one game also closes
+   * that game to their token for all games. Tokens that you make afterwards work. It
+   * adds no event, so no game's version changes. You can call it at most 1,000 times
+   * for one game or match.
    *
    * @generated from rpc tictactoe.v1.GameService.RevokeTokens
    */
