@@ -142,8 +142,7 @@ struct Client::Connection {
     const absl::Time start = absl::Now();
     if (options.retry && request.uid().empty()) {
       const absl::StatusOr<std::string> uid = find_uid();
-      if (FactOf(uid.status(), "damaged") ||
-          ReasonOf(uid.status()) == v1::REASON_NEEDS_NEWER_RELEASE) {
+      if (FactOf(uid.status(), "damaged")) {
         Response response;
         return Attempt(method, request, response,
                        absl::Now() + options.deadline);

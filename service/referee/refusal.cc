@@ -50,10 +50,6 @@ absl::Status StoreFailure(const absl::Status& error) {
     return WithFact(Refuse(reason::kLimitReached, error.message()), "limit",
                     "max_games");
   }
-  if (absl::IsUnimplemented(error)) {
-    return Refuse(reason::kNeedsNewerRelease, error.message(),
-                  "; upgrade this server, or try another");
-  }
   if (absl::IsDataLoss(error)) {
     return WithFact(
         Refuse(reason::kStoreUnavailable,

@@ -61,8 +61,6 @@ inline constexpr Reason kVersionNotReached = {"VERSION_NOT_REACHED",
 inline constexpr Reason kLimitReached = {"LIMIT_REACHED", kResourceExhausted};
 inline constexpr Reason kStoreUnavailable = {"STORE_UNAVAILABLE", kUnavailable};
 inline constexpr Reason kShuttingDown = {"SHUTTING_DOWN", kUnavailable};
-inline constexpr Reason kNeedsNewerRelease = {"NEEDS_NEWER_RELEASE",
-                                              kUnavailable};
 }  // namespace reason
 
 absl::Status MakeRefusal(Reason reason, std::string_view explanation);

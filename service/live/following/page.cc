@@ -39,9 +39,6 @@ Task<absl::StatusOr<Page>> PageReader::Read(ListQuery query,
       if (work < kEventsAPage || &stored == &listed->games.back()) continue;
       page.next = stored.key;
       break;
-    } else if (absl::IsUnimplemented(log.status())) {
-      // A server of a newer release can show the whole page, so skip nothing.
-      co_return StoreFailure(log.status());
     } else {
       LOG_EVERY_N_SEC(ERROR, 10) << log.status().message();
     }

@@ -195,7 +195,6 @@ class Reader {
   }
 
   bool ok() const { return ok_; }
-  bool met_unknown() const { return met_unknown_; }
   std::string_view rest() const { return rest_; }
 
  private:
@@ -211,7 +210,7 @@ class Reader {
     const uint64_t value = zigzag >> 1 ^ -(zigzag & 1);
     number = static_cast<T>(value);
     if constexpr (std::is_enum_v<T>) {
-      met_unknown_ |= value > static_cast<uint64_t>(LastOf(number));
+      ok_ &= value <= static_cast<uint64_t>(LastOf(number));
     }
   }
   void Get(std::string& text) { text = Take(Next<size_t>()); }
@@ -228,7 +227,7 @@ class Reader {
   template <size_t kIndex>
   void GetAlternative(size_t index, Change& change) {
     if constexpr (kIndex == std::variant_size_v<Change>) {
-      met_unknown_ = true;
+      ok_ = false;
     } else if (index == kIndex) {
       Get(change.emplace<kIndex>());
     } else {
@@ -254,7 +253,6 @@ class Reader {
 
   std::string_view rest_;
   bool ok_ = true;
-  bool met_unknown_ = false;
 };
 
 // Starting from the version catches a record that is whole but out of place.
@@ -286,12 +284,10 @@ absl::StatusOr<T> Decode(std::string_view& bytes, int64_t version) {
   bytes = record.rest();
   auto value = payload.Next<T>();
   if constexpr (std::same_as<T, Event>) {
-    if (!payload.met_unknown()) AddedFields(payload, value);
+    if (payload.ok()) AddedFields(payload, value);
   }
-  if (!payload.ok()) return absl::DataLossError("is unreadable");
-  if (payload.met_unknown() || !payload.rest().empty()) {
-    return absl::UnimplementedError("was written by a newer release");
-  }
+  if (!payload.ok() || !payload.rest().empty())
+    return absl::DataLossError("is unreadable");
   return value;
 }
 

@@ -18,17 +18,15 @@
 // value with a bool.
 //
 // Records may grow only by new kinds, new values of an enum, and fields at the
-// end. Trailing defaults are not written, so earlier releases can still read a
-// game that uses nothing new.
+// end. Trailing defaults are not written, so the same settings give the same
+// bytes in every release, which the names of quick match's pools rely on.
 namespace tictactoe {
 
 std::string EncodeRecord(const Event& event, int64_t version);
 std::string EncodeRecord(const Revocation& revocation, int64_t number);
 
-// Takes one record off the front of `bytes`. DATA_LOSS if it is damaged or was
-// written for another version. UNIMPLEMENTED if it is whole but has a kind, a
-// field or a value that this release does not know: to skip those would be to
-// referee some other game.
+// Takes one record off the front of `bytes`. DATA_LOSS if it is damaged, was
+// written for another version, or has an unknown kind, field or value.
 absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version);
 absl::StatusOr<Revocation> DecodeRevocation(std::string_view& bytes,
                                             int64_t number);

@@ -50,21 +50,12 @@ TEST_F(RecordTest, AddedFieldsAreWrittenUpToTheLastThatIsNotItsDefault) {
   EXPECT_EQ(undo(false, 900), Record({3, 4, 0, 0, 900}));
 }
 
-TEST_F(RecordTest, AnUnknownKindValueOrFieldNeedsANewerRelease) {
-  for (const std::string& record :
-       {Record({60}), Record({60, 1, 2}), Record({4, 9, 0}),
-        Record({2, 1, 2, 0, 0, 0, 0, 0, 0, 7})}) {
-    EXPECT_EQ(VerdictWith(record), "NEEDS_NEWER_RELEASE");
-    EXPECT_EQ(Move("O", 0, 0), "NEEDS_NEWER_RELEASE");
-    EXPECT_EQ(Verdict(Wait(live_->lists.Read(ListQuery{.limit = 9}, caller_))),
-              "NEEDS_NEWER_RELEASE");
-  }
-}
-
-TEST_F(RecordTest, AMissingFieldOrABadChecksumIsDamage) {
+TEST_F(RecordTest, AnUnknownOrMissingFieldOrABadChecksumIsDamage) {
   std::string flipped = Record({60});
   flipped[3] ^= 1;
-  for (const std::string& record : {Record({2, 1}), flipped}) {
+  for (const std::string& record :
+       {Record({60}), Record({4, 9, 0}), Record({2, 1, 2, 0, 0, 0, 0, 0, 0, 7}),
+        Record({2, 1}), flipped}) {
     EXPECT_EQ(VerdictWith(record), "STORE_UNAVAILABLE");
     EXPECT_THAT(Wait(live_->lists.Read(ListQuery{.limit = 9}, caller_))->games,
                 testing::IsEmpty());
