@@ -34,7 +34,7 @@ struct Undone {
   int to_move_count = 0;
   int64_t offer_version = 0;  // Of the offer that this accepts, if any.
   // If set, taking back increments leaves a player one increment, or what they
-  // had if that was less. Release 1.0 took them down to zero.
+  // had if that was less. It is unset only in stored events of older releases.
   bool spares_an_increment = false;
 };
 struct Offered {

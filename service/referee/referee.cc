@@ -181,23 +181,6 @@ Change Lapse(const GameState& state) {
   return event::TimedOut{};
 }
 
-// An undo takes back the increments that the undone moves earned, but leaves a
-// player at least one increment, or what they had if that was less. Release 1.0
-// did not, and cannot read an event that says so. So the event says it only if
-// it changes somebody's time.
-Event SpareIncrement(const GameState& state, Event event) {
-  if (!std::holds_alternative<event::Undone>(event.change) ||
-      state.settings().clock.increment == absl::ZeroDuration()) {
-    return event;
-  }
-  Event sparing = event;
-  std::get<event::Undone>(sparing.change).spares_an_increment = true;
-  GameState without = state;
-  GameState with = state;
-  const bool fit = Apply(event, without) && Apply(sparing, with);
-  return fit && with.clock != without.clock ? sparing : event;
-}
-
 }  // namespace
 
 Event Timeout(const GameState& state, absl::Time time) {
@@ -230,9 +213,8 @@ absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
     moment.given_back =
         moment.time + state.settings().join_timeout - state.window_end;
   }
-  return SpareIncrement(state,
-                        {moment.time, seat, std::string(command.request_id),
-                         std::move(change), moment.given_back});
+  return Event{moment.time, seat, std::string(command.request_id),
+               std::move(change), moment.given_back};
 }
 
 absl::Status CheckVersion(const GameState& state, int64_t expected) {

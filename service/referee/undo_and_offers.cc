@@ -73,7 +73,7 @@ absl::StatusOr<Change> DecideUndo(const GameState& state, Seat seat,
   } else if (!state.OtherPeople(seat).empty()) {  // Bots always consent.
     return MakeOffer(state, seat, {OfferKind::kUndo, target});
   }
-  return event::Undone{target};
+  return event::Undone{.to_move_count = target, .spares_an_increment = true};
 }
 
 absl::StatusOr<Change> DecideDrawOffer(const GameState& state, Seat seat) {
@@ -102,7 +102,8 @@ absl::StatusOr<Change> DecideAnswer(const GameState& state, Seat seat,
   }
   if (answer.accept && offer.terms.kind == OfferKind::kUndo &&
       offer.awaited.size() == 1) {
-    return event::Undone{offer.terms.to_move_count, offer.version};
+    return event::Undone{offer.terms.to_move_count, offer.version,
+                         /*spares_an_increment=*/true};
   }
   return event::Answered{offer.version, answer.accept};
 }
