@@ -92,6 +92,8 @@ class GameClock {
     return std::max(banks_[seat.index()] - Used(now), absl::ZeroDuration());
   }
 
+  friend bool operator==(const GameClock&, const GameClock&) = default;
+
  private:
   absl::Duration Used(absl::Time now) const {
     return paused_at_.value_or(now) - started_;
