@@ -54,8 +54,7 @@ export async function unary(
             : ((await stub.getMatch({ matchId: request.matchId }, sending)).match?.uid ?? "");
         } catch (error) {
           // A game that cannot be read can still be deleted.
-          const { facts, reason } = Refusal.from(error);
-          if ("damaged" in facts || reason === "NEEDS_NEWER_RELEASE") return "";
+          if ("damaged" in Refusal.from(error).facts) return "";
           throw error;
         }
       });

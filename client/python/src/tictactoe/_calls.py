@@ -57,7 +57,7 @@ async def _delete(
             request.uid = found.match.uid
     except Refusal as refusal:
         # A game that cannot be read can still be deleted.
-        if "damaged" not in refusal.facts and refusal.reason != "NEEDS_NEWER_RELEASE":
+        if "damaged" not in refusal.facts:
             raise
     deleted = v1.DeleteGameResponse() if is_game else v1.DeleteMatchResponse()
     return await connection.call(request, backoff, if_gone=deleted)
