@@ -75,6 +75,8 @@ class Client {
       const v1::ListGamesRequest& request) const;
   absl::StatusOr<v1::ListResultsResponse> ListResults(
       const v1::ListResultsRequest& request) const;
+  absl::StatusOr<v1::ListEventsResponse> ListEvents(
+      const v1::ListEventsRequest& request) const;
   absl::StatusOr<v1::CreateMatchResponse> CreateMatch(
       v1::CreateMatchRequest request) const;
   absl::StatusOr<v1::GetMatchResponse> GetMatch(
@@ -121,6 +123,13 @@ class Client {
   absl::Status FollowResults(
       v1::ListResultsRequest request,
       absl::FunctionRef<bool(const v1::ListResultsResponse&)> on_page,
+      const std::stop_token& stop = {}) const;
+
+  // The same for the feed of events, except that a page is empty if only the
+  // cursor has moved. Save that cursor too, or it could expire.
+  absl::Status FollowEvents(
+      v1::ListEventsRequest request,
+      absl::FunctionRef<bool(const v1::ListEventsResponse&)> on_page,
       const std::stop_token& stop = {}) const;
 
  private:

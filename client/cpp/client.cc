@@ -162,6 +162,13 @@ absl::StatusOr<v1::ListResultsResponse> Client::ListResults(
       request.has_wait() ? TimeFor(request.wait()) : absl::ZeroDuration());
 }
 
+absl::StatusOr<v1::ListEventsResponse> Client::ListEvents(
+    const v1::ListEventsRequest& request) const {
+  return connection_->Call(
+      &Stub::ListEvents, request,
+      request.has_wait() ? TimeFor(request.wait()) : absl::ZeroDuration());
+}
+
 absl::StatusOr<v1::CreateMatchResponse> Client::CreateMatch(
     v1::CreateMatchRequest request) const {
   return connection_->Call(&Stub::CreateMatch, WithId(request));

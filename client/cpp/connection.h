@@ -41,6 +41,9 @@ inline bool Waits(const v1::AnalyzeRequest& /*request*/) { return true; }
 inline bool Waits(const v1::ListResultsRequest& request) {
   return request.has_wait();
 }
+inline bool Waits(const v1::ListEventsRequest& request) {
+  return request.has_wait();
+}
 inline bool Waits(const v1::MoveRequest& request) {
   return request.wait_for_bots();
 }
@@ -215,6 +218,23 @@ struct Client::Connection {
       const bool behind = ReasonOf(status) == v1::REASON_LIMIT_REACHED && heard;
       if (!backoff->Retries(behind ? absl::UnavailableError("") : status))
         return status;
+    }
+  }
+
+  // Gives `on_page` every page of a feed, and waits for more at its end.
+  template <typename Request, typename Response, typename OnPage>
+  absl::Status Follow(Method<Request, Response> method, Request& request,
+                      OnPage on_page, const std::stop_token& stop) const {
+    // Short of the minute after which proxies give up.
+    if (request.wait().seconds() == 0 && request.wait().nanos() == 0)
+      request.mutable_wait()->set_seconds(20);
+    while (true) {
+      const auto page = Call(method, request, TimeFor(request.wait()), stop);
+      if (stop.stop_requested())
+        return absl::CancelledError("the following was stopped");
+      if (!page.ok()) return page.status();
+      if (!on_page(*page)) return absl::OkStatus();
+      request.set_cursor(page->next_cursor());
     }
   }
 

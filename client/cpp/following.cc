@@ -94,18 +94,25 @@ absl::Status Client::FollowResults(
     v1::ListResultsRequest request,
     absl::FunctionRef<bool(const v1::ListResultsResponse&)> on_page,
     const std::stop_token& stop) const {
-  // Short of the minute after which proxies give up.
-  if (request.wait().seconds() == 0 && request.wait().nanos() == 0)
-    request.mutable_wait()->set_seconds(20);
-  while (true) {
-    const auto page = connection_->Call(&Stub::ListResults, request,
-                                        TimeFor(request.wait()), stop);
-    if (stop.stop_requested())
-      return absl::CancelledError("the following was stopped");
-    if (!page.ok()) return page.status();
-    if (!page->games().empty() && !on_page(*page)) return absl::OkStatus();
-    request.set_cursor(page->next_cursor());
-  }
+  return connection_->Follow(
+      &Stub::ListResults, request,
+      [&](const v1::ListResultsResponse& page) {
+        return page.games().empty() || on_page(page);
+      },
+      stop);
+}
+
+absl::Status Client::FollowEvents(
+    v1::ListEventsRequest request,
+    absl::FunctionRef<bool(const v1::ListEventsResponse&)> on_page,
+    const std::stop_token& stop) const {
+  return connection_->Follow(
+      &Stub::ListEvents, request,
+      [&](const v1::ListEventsResponse& page) {
+        request.clear_from_now();
+        return page.next_cursor() == request.cursor() || on_page(page);
+      },
+      stop);
 }
 
 }  // namespace tictactoe::client
