@@ -39,6 +39,8 @@ std::string_view EndText(v1::EndReason reason) {
       return " by resignation";
     case v1::END_REASON_TIMEOUT:
       return " on time";
+    case v1::END_REASON_ILLEGAL_MOVES:
+      return " by the limit on illegal moves";
     case v1::END_REASON_AGREEMENT:
       return " by agreement";
     case v1::END_REASON_NO_SHOW:
@@ -155,6 +157,9 @@ std::string EventText(const v1::Event& event, const v1::Game& game,
       return absl::StrCat(who, " plays ",
                           notation.Name(CellOf(event.moved()), RulesOf(game)),
                           ".");
+    case v1::Event::kRejected:
+      return absl::StrCat(who, " tries an illegal move: ",
+                          Printable(event.rejected().reason()), ".");
     case v1::Event::kUndone:
       return absl::StrCat(who, " takes the game back to move ",
                           event.undone().to_move_count(), ".");
