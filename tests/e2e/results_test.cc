@@ -113,12 +113,15 @@ TEST(FollowResultsTest, GoesOnThroughAKillUntilItIsStopped) {
 TEST(FollowResultsTest, AWaitThatIsBrokenLateStillEndsWithinItsDeadline) {
   Server server({"--store=" + NewStore("sqlite")});
   const client::Client client =
-      Connect(server.address(), {.deadline = absl::Seconds(2)});
+      Connect(server.address(), {.deadline = absl::Seconds(1)});
   auto page = std::async(
-      [&] { return client.ListResults(Text("wait { seconds: 5 }")); });
-  absl::SleepFor(absl::Seconds(3.2));
-  server.process().Stop();
+      [&] { return client.ListResults(Text("wait { seconds: 50 }")); });
+  // The call has 52 s in all, so after this a second wait would not fit.
+  ASSERT_EQ(page.wait_for(std::chrono::milliseconds(2200)),
+            std::future_status::timeout);
+  server.process().Stop(SIGKILL);
   server.Start();
+  EXPECT_EQ(page.wait_for(std::chrono::seconds(40)), std::future_status::ready);
   EXPECT_OK(page.get());
 }
 
