@@ -203,22 +203,26 @@ TEST_F(PostgresTroubleTest, ADeleteThatIsNotAllowedFailsAlone) {
 }
 
 TEST_F(PostgresTroubleTest, TheLibrarysRetryOfADeleteSparesALaterGame) {
-  // The first attempt fails, and by the second another game has the id.
-  postgres_.Query(
-      "CREATE SEQUENCE tries;"
-      "CREATE FUNCTION no() RETURNS trigger LANGUAGE plpgsql AS"
-      " 'BEGIN PERFORM nextval(''tries''); RAISE ''no''; END';"
-      "CREATE TRIGGER no BEFORE DELETE ON tictactoe.events EXECUTE FUNCTION "
-      "no()");
+  // Every attempt fails until another game has the id. The trigger then gives
+  // way by itself, because dropping it could deadlock with an attempt.
+  postgres_.Query(R"sql(
+      CREATE SEQUENCE tries;
+      CREATE FUNCTION no() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        IF EXISTS (SELECT FROM tictactoe.games WHERE uid = 'later') THEN
+          RETURN NULL;
+        END IF;
+        PERFORM nextval('tries');
+        RAISE 'no';
+      END $$;
+      CREATE TRIGGER no BEFORE DELETE ON tictactoe.events EXECUTE FUNCTION no())sql");
   {
     const std::jthread caller([&] {
-      EXPECT_OK(Connect(server_.address()).DeleteGame(Text("game_id: 'g'")));
+      EXPECT_OK(Connect(server_.address(), {.deadline = absl::Minutes(1)})
+                    .DeleteGame(Text("game_id: 'g'")));
     });
     ASSERT_TRUE(Eventually(
         [&] { return postgres_.Query("SELECT is_called FROM tries") == "t"; }));
-    postgres_.Query(
-        "DROP TRIGGER no ON tictactoe.events; UPDATE tictactoe.games SET uid = "
-        "'later'");
+    postgres_.Query("UPDATE tictactoe.games SET uid = 'later'");
   }
   EXPECT_EQ(postgres_.Query("SELECT count(*) FROM tictactoe.games"), "1");
 }
@@ -226,7 +230,11 @@ TEST_F(PostgresTroubleTest, TheLibrarysRetryOfADeleteSparesALaterGame) {
 TEST_F(PostgresTroubleTest, TheLibraryDeletesAGameThatCannotBeRead) {
   postgres_.Query("UPDATE tictactoe.events SET record = 'rubbish'");
   const Server other(flags_);
-  EXPECT_OK(Connect(other.address()).DeleteGame(Text("game_id: 'g'")));
+  const client::Client client = Connect(other.address());
+  ASSERT_THAT(Said(client.GetState(Text("game_id: 'g'"))),
+              HasSubstr("unreadable"));
+  EXPECT_OK(client.DeleteGame(Text("game_id: 'g'")));
+  EXPECT_EQ(Verdict(client.GetState(Text("game_id: 'g'"))), "GAME_NOT_FOUND");
 }
 
 TEST_F(PostgresTroubleTest, ASlowReadFailsAlone) {
