@@ -275,10 +275,6 @@ struct KilledStore {
   std::map<std::string, double> seconds_left;
 };
 
-void PrintTo(const KilledStore& store, std::ostream* out) {
-  *out << store.fixture;
-}
-
 class RunningGamesTest : public testing::TestWithParam<KilledStore> {
  protected:
   Arguments flags_ = FlagsFor(GetParam().fixture);
