@@ -21,6 +21,7 @@ struct Arguments {
   std::string game_id;
   std::string player_id;
   std::string label;
+  bool has_label = false;  // One was given, though it may be empty.
   std::string request_id;
   GivenRules rules;
 

@@ -1,11 +1,7 @@
 #include "client/cli/fetch.h"
 
-#include <algorithm>
-#include <vector>
-
 #include "base/status_macros.h"
 #include "client/cli/convert.h"
-#include "client/cli/files.h"
 
 namespace tictactoe::cli {
 
@@ -23,17 +19,13 @@ absl::StatusOr<v1::GetStateResponse> FetchWithMoves(
   return client.GetState(request);
 }
 
-absl::StatusOr<GameFile> FetchFile(const client::Client& client,
-                                   const v1::GetStateResponse& state) {
-  // Only the events tell when a player went out.
-  std::vector<Exit> exits;
-  const auto note = [&](const v1::WatchGameResponse& update) {
-    if (update.event().has_resigned() || update.event().has_timed_out())
-      exits.push_back({update.event().player_id(), update.game().move_count()});
-  };
-  if (std::ranges::any_of(state.game().players(), &v1::Player::out))
-    RETURN_IF_ERROR(ForEachEvent(client, state.game(), note));
-  return FileOf(state, exits);
+absl::StatusOr<v1::GetStateResponse> FetchHistory(const client::Client& client,
+                                                  std::string_view game_id) {
+  ASSIGN_OR_RETURN(auto history, FetchWithMoves(client, game_id));
+  RETURN_IF_ERROR(ForEachEvent(client, history.game(), [&](const auto& update) {
+    *history.add_events() = update.event();
+  }));
+  return history;
 }
 
 Notes FetchNotes(const client::Client& client, const v1::Game& game) {

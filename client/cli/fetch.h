@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "client/cli/board.h"
-#include "client/cli/records/game_file.h"
 #include "client/client.h"
 
 // Reading a game and its past from a server.
@@ -15,9 +14,9 @@ absl::StatusOr<v1::Game> FetchGame(const client::Client& client,
 absl::StatusOr<v1::GetStateResponse> FetchWithMoves(
     const client::Client& client, std::string_view game_id);
 
-// `state` has its moves.
-absl::StatusOr<GameFile> FetchFile(const client::Client& client,
-                                   const v1::GetStateResponse& state);
+// With its moves and all its events.
+absl::StatusOr<v1::GetStateResponse> FetchHistory(const client::Client& client,
+                                                  std::string_view game_id);
 
 // The notes on the game's legal moves. They only help, so a failure gives none.
 Notes FetchNotes(const client::Client& client, const v1::Game& game);

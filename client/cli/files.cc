@@ -2,63 +2,44 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 
 #include "absl/strings/match.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
-#include "client/cli/convert.h"
+#include "client/cli/history.h"
+#include "client/cli/local_game.h"
 #include "client/cli/output.h"
+#include "client/cli/view.h"
 
 namespace tictactoe::cli {
+namespace {
 
-GameFile FileOf(const v1::GetStateResponse& state,
-                std::span<const Exit> exits) {
-  const v1::Game& game = state.game();
-  GameFile file = {
-      .rules = RulesOf(game),
-      .label = game.label(),
-      .draw_agreed = game.end_reason() == v1::END_REASON_AGREEMENT};
-  for (const v1::Player& player : game.players())
-    file.player_ids.push_back(player.player_id());
-  const auto seat_of = [&](const std::string& id) {
-    return static_cast<int>(std::ranges::find(file.player_ids, id) -
-                            file.player_ids.begin());
-  };
-  for (const v1::PlayedMove& move : state.moves())
-    file.steps.push_back({seat_of(move.player_id()), CellOf(move)});
-  for (int earlier = 0; const Exit& exit : exits) {
-    const int at = std::min(exit.move_count, state.moves_size()) + earlier++;
-    file.steps.insert(file.steps.begin() + at, {seat_of(exit.player_id)});
-  }
-  return file;
+absl::StatusOr<Loaded> LoadBytes(std::string_view bytes,
+                                 const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Reading reading,
+                   ReadGame(bytes, {arguments.rules, arguments.notation,
+                                    arguments.game_number, arguments.row_field,
+                                    arguments.col_field}));
+  Loaded loaded = {reading.file, reading.notation, SetupOf(reading.file)};
+  ASSIGN_OR_RETURN(const LocalGame game,
+                   LocalGame::Replay(loaded.setup, loaded.file));
+  loaded.state = game.State();
+  Tell("read as " + reading.taken_as);
+  return loaded;
 }
 
-v1::CreateGameRequest SetupOf(const GameFile& file) {
-  v1::CreateGameRequest setup;
-  *setup.mutable_rules() = ToProto(file.rules);
-  setup.set_label(file.label);
-  for (const std::string& player_id : file.player_ids) {
-    v1::Player& player = *setup.add_players();
-    player.set_player_id(player_id);
-    player.set_open(player_id.empty());
-  }
-  return setup;
-}
+}  // namespace
 
-absl::StatusOr<Reading> Load(const Arguments& arguments) {
+absl::StatusOr<Loaded> Load(const Arguments& arguments) {
   const bool piped = arguments.file == "-";
   ASSIGN_OR_RETURN(const std::string bytes,
                    ReadBytes(piped ? "/dev/stdin" : arguments.file));
-  absl::StatusOr<Reading> reading = ReadGame(
-      bytes, {arguments.rules, arguments.notation, arguments.game_number,
-              arguments.row_field, arguments.col_field});
-  if (!reading.ok())
-    return InFile(piped ? "standard input" : arguments.file, reading.status());
-  Tell("read as " + reading->taken_as);
-  return reading;
+  absl::StatusOr<Loaded> loaded = LoadBytes(bytes, arguments);
+  if (loaded.ok()) return loaded;
+  return InFile(piped ? "standard input" : arguments.file,
+                absl::InvalidArgumentError(TextOf(loaded.status()).words));
 }
 
 absl::Status CheckUnused(const std::string& path) {

@@ -2,7 +2,6 @@
 #define CLIENT_CLI_FILES_H_
 
 #include <set>
-#include <span>
 #include <string>
 
 #include "client/cli/commands.h"
@@ -12,20 +11,16 @@
 // Between games and the files on the user's disk.
 namespace tictactoe::cli {
 
-// A player who resigned or ran out of time, after so many moves.
-struct Exit {
-  std::string player_id;
-  int move_count;
+// A game from a file, which the referee has accepted.
+struct Loaded {
+  GameFile file;
+  Notation notation;  // The file's.
+  v1::CreateGameRequest setup;
+  v1::GetStateResponse state;  // At the file's end, with its moves.
 };
 
-// `state` has its moves, and `exits` are in order.
-GameFile FileOf(const v1::GetStateResponse& state, std::span<const Exit> exits);
-
-// The file's game before its first step.
-v1::CreateGameRequest SetupOf(const GameFile& file);
-
 // Reads the arguments' file, and says on standard error what it was taken as.
-absl::StatusOr<Reading> Load(const Arguments& arguments);
+absl::StatusOr<Loaded> Load(const Arguments& arguments);
 
 // Fails if something has this path.
 absl::Status CheckUnused(const std::string& path);

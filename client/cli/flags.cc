@@ -333,7 +333,8 @@ class CommandLine {
     import.add_option("file", to_.file, "The file, or - for standard input")
         ->required();
     import.add_option("--id", to_.game_id, "The new game's id");
-    import.add_option("--label", to_.label, "To list it by");
+    import.add_option("--label", to_.label, "In place of the file's label")
+        ->each([&](const std::string&) { to_.has_label = true; });
     AddReading(import);
   }
 

@@ -6,6 +6,7 @@
 #include "absl/time/clock.h"
 #include "base/random.h"
 #include "base/status_macros.h"
+#include "client/cli/history.h"
 #include "service/api/parse_settings.h"
 #include "service/api/render.h"
 #include "service/referee/referee.h"
@@ -35,22 +36,10 @@ absl::StatusOr<LocalGame> LocalGame::Create(
 absl::StatusOr<LocalGame> LocalGame::Replay(const v1::CreateGameRequest& setup,
                                             const GameFile& file) {
   ASSIGN_OR_RETURN(LocalGame game, Create(setup));
-  for (size_t i = setup.initial_moves_size(); i < file.steps.size(); ++i) {
-    const auto& [seat, cell] = file.steps[i];
-    RETURN_IF_ERROR(game.Do(
-        file.player_ids[seat],
-        cell ? Action(action::Move{cell->row, cell->col}) : action::Resign()));
-  }
-  if (!file.draw_agreed) return game;
-  const GameState& state = game.state_;
-  const Seat first(state.game.turn());
-  RETURN_IF_ERROR(game.Do(state.player_id(first), action::OfferDraw()));
-  const Offer offer = *state.offer;
-  for (const Seat seat : state.seats()) {
-    if (!offer.awaited.contains(seat)) continue;
-    RETURN_IF_ERROR(
-        game.Do(state.player_id(seat), action::Answer{offer.version, true}));
-  }
+  RETURN_IF_ERROR(ForEachAction(
+      file, [&](std::string_view player_id, const Action& action) {
+        return game.Do(player_id, action);
+      }));
   return game;
 }
 
@@ -67,8 +56,7 @@ absl::StatusOr<Event> LocalGame::Judge(std::string_view player_id,
 absl::Status LocalGame::Do(std::string_view player_id, const Action& action) {
   ASSIGN_OR_RETURN(const Event event, Judge(player_id, action));
   if (!Apply(event, state_)) return absl::InternalError("the game is damaged");
-  if (std::holds_alternative<action::Resign>(action))
-    exits_.push_back({std::string(player_id), state_.game.move_count()});
+  Render(event, state_, events_.emplace_back());
   return absl::OkStatus();
 }
 
@@ -95,6 +83,12 @@ v1::GetStateResponse LocalGame::State() const {
   RenderMoves(state_, response);
   RenderLegalMoves(state_, response);
   return response;
+}
+
+GameFile LocalGame::File() const {
+  v1::GetStateResponse history = State();
+  history.mutable_events()->Add(events_.begin(), events_.end());
+  return FileOf(history);
 }
 
 absl::StatusOr<v1::AnalyzeResponse> AnalyzeLocally(bot::Bot& bot,

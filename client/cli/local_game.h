@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/cli/files.h"
+#include "client/cli/records/game_file.h"
 #include "engine/bot/bot.h"
 #include "service/referee/command.h"
 #include "service/referee/game_state.h"
@@ -19,7 +19,7 @@ class LocalGame {
  public:
   static absl::StatusOr<LocalGame> Create(const v1::CreateGameRequest& setup);
 
-  // Takes the file's steps that follow the setup's initial moves.
+  // The setup has the file's initial moves.
   static absl::StatusOr<LocalGame> Replay(const v1::CreateGameRequest& setup,
                                           const GameFile& file);
 
@@ -33,7 +33,7 @@ class LocalGame {
   const engine::Game& position() const { return state_.game; }
   // With its moves and its legal moves.
   v1::GetStateResponse State() const;
-  GameFile File() const { return FileOf(State(), exits_); }
+  GameFile File() const;
 
  private:
   explicit LocalGame(GameState state) : state_(std::move(state)) {}
@@ -42,7 +42,7 @@ class LocalGame {
                               const Action& action) const;
 
   GameState state_;
-  std::vector<Exit> exits_;
+  std::vector<v1::Event> events_;
 };
 
 // As a server would answer. Fails unless two players are in mid-game.

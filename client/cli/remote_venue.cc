@@ -5,11 +5,12 @@
 #include <thread>
 #include <utility>
 
-#include "absl/functional/overload.h"
 #include "base/status_macros.h"
 #include "client/cli/convert.h"
 #include "client/cli/fetch.h"
+#include "client/cli/history.h"
 #include "client/cli/local_game.h"
+#include "client/cli/send.h"
 #include "client/cli/venue.h"
 
 namespace tictactoe::cli {
@@ -43,40 +44,10 @@ class RemoteVenue final : public Venue {
   }
 
   absl::Status Do(const std::string& player_id, const Action& action) override {
-    const auto request = [&]<typename Request>(Request made) {
-      made.set_game_id(game_id_);
-      made.set_player_id(player_id);
-      return made;
-    };
-    return std::visit(
-        absl::Overload{
-            [&](action::Move move) {
-              auto sent = request(v1::MoveRequest());
-              SetSpot({move.row, move.col}, sent);
-              return Note(client_.Move(sent));
-            },
-            [&](action::Answer answer) {
-              auto sent = request(v1::AnswerOfferRequest());
-              sent.set_offer_version(answer.offer_version);
-              sent.set_accept(answer.accept);
-              return Note(client_.AnswerOffer(sent));
-            },
-            [&](action::Undo) {
-              return Note(client_.Undo(request(v1::UndoRequest())));
-            },
-            [&](action::OfferDraw) {
-              return Note(client_.OfferDraw(request(v1::OfferDrawRequest())));
-            },
-            [&](action::Resign) {
-              return Note(client_.Resign(request(v1::ResignRequest())));
-            },
-            [&](action::Leave) {
-              return Note(client_.LeaveGame(request(v1::LeaveGameRequest())));
-            },
-            [](const auto&) {
-              return absl::InternalError("that is not for a seated player");
-            }},
-        action);
+    ASSIGN_OR_RETURN(const v1::Game game,
+                     Send(client_, game_id_, player_id, action));
+    Update(game);
+    return absl::OkStatus();
   }
 
   // The server cannot be asked without undoing, so ask about a copy.
@@ -90,21 +61,17 @@ class RemoteVenue final : public Venue {
   }
 
   absl::StatusOr<GameFile> File() override {
-    ASSIGN_OR_RETURN(const auto state, FetchWithMoves(client_, game_id_));
-    return FetchFile(client_, state);
+    ASSIGN_OR_RETURN(const auto history, FetchHistory(client_, game_id_));
+    return FileOf(history);
   }
 
  private:
   absl::StatusOr<LocalGame> Copy() const {
-    ASSIGN_OR_RETURN(const auto state, FetchWithMoves(client_, game_id_));
-    ASSIGN_OR_RETURN(const GameFile file, FetchFile(client_, state));
+    ASSIGN_OR_RETURN(const auto history, FetchHistory(client_, game_id_));
+    const GameFile file = FileOf(history);
     v1::CreateGameRequest setup = SetupOf(file);
-    *setup.mutable_players() = state.game().players();
-    setup.set_undo_policy(state.game().undo_policy());
-    for (const v1::PlayedMove& move : state.moves()) {
-      if (setup.initial_moves_size() < state.game().initial_move_count())
-        SetCell(CellOf(move), *setup.add_initial_moves());
-    }
+    *setup.mutable_players() = history.game().players();
+    setup.set_undo_policy(history.game().undo_policy());
     return LocalGame::Replay(setup, file);
   }
 
@@ -117,12 +84,6 @@ class RemoteVenue final : public Venue {
     };
     const absl::Status ended = client_.WatchGame(request, on_message, stop);
     if (!ended.ok()) Update(ended);
-  }
-
-  template <typename Response>
-  absl::Status Note(const absl::StatusOr<Response>& response) {
-    if (response.ok()) Update(response->game());
-    return response.status();
   }
 
   // Replies and the watch race, so the later version wins.

@@ -90,13 +90,11 @@ absl::StatusOr<Subject> SubjectOf(const client::Client& client,
     ASSIGN_OR_RETURN(subject.state, state);
     return subject;
   }
-  ASSIGN_OR_RETURN(const Reading reading, Load(arguments));
-  ASSIGN_OR_RETURN(const LocalGame game,
-                   LocalGame::Replay(SetupOf(reading.file), reading.file));
-  subject.state = game.State();
+  ASSIGN_OR_RETURN(const Loaded loaded, Load(arguments));
+  subject.state = loaded.state;
   // So that moves are called what the file calls them.
   if (!subject.notation.row_one)
-    subject.notation.row_one = reading.notation.row_one;
+    subject.notation.row_one = loaded.notation.row_one;
   subject.bot.emplace();
   return subject;
 }

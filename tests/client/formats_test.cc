@@ -29,6 +29,18 @@ TEST(PsqTest, CountsColumnsThenRowsFromOne) {
   EXPECT_EQ(Read(psq + "Piskvorky 9x9, 0:0, 0\n5,4", OnlyGame(2)), "3,4");
 }
 
+TEST(PsqTest, TheHeaderSaysWhichOfTheNamedPlayersBegan) {
+  const auto players = [](const std::string& rest) {
+    return FileOf("Piskvorky 15x15, 0:0, " + rest).player_ids;
+  };
+  EXPECT_THAT(players("0\n1,1,0\nAnn Lee\nb.zip\n-1"),
+              ElementsAre("Ann Lee", "b.zip"));
+  EXPECT_THAT(players("1\n1,1,0\nann\nbob\n-1"), ElementsAre("bob", "ann"));
+  EXPECT_THAT(players("0\n1,1,0\n-1"), ElementsAre("X", "O"));
+  EXPECT_THAT(FileOf(Fixture("1.1-gomoku.psq")).player_ids,
+              ElementsAre("ann", "bob"));
+}
+
 TEST(PsqTest, ADamagedMoveDoesNotEndTheGame) {
   for (const char* rest : {"8,x,0\n", "oops\n9,9,0\n"}) {
     EXPECT_THAT(Read(absl::StrCat("Piskvorky 15x15, 0:0, 0\n1,1,0\n", rest)),
@@ -44,9 +56,10 @@ TEST(SgfTest, ReadsTheMainLine) {
   EXPECT_THAT(FileOf(sgf).player_ids, ElementsAre("Ann ] Lee", "Bob"));
   EXPECT_EQ(TakenAs(sgf), "SGF; 15×15, 5 in a row; row 1 at the top");
   EXPECT_THAT(Read(sgf + "(;B[aa])"), StartsWith("it holds 2 games"));
-  EXPECT_EQ(Read(sgf + "(;RE[W+T];B[aa];W[])", OnlyGame(2)), "0,0 X-out");
+  EXPECT_EQ(Read(sgf + "(;RE[W+T];B[aa];W[])", OnlyGame(2)),
+            "0,0; O wins on time");
   EXPECT_EQ(FileOf("(;GM[4]RU[Renju])").rules, Rules::Renju());
-  EXPECT_THAT(FileOf("(;PB[\xb0\xa1]PW[b])").player_ids, ElementsAre("X", "O"));
+  EXPECT_THAT(FileOf("(;PB[\xb0\xa1]PW[b])").player_ids, ElementsAre("X", "b"));
 }
 
 TEST(SgfTest, RefusesWhatIsNoGameOfOurs) {
@@ -119,10 +132,7 @@ TEST(WriteTest, EachFormatGivesTheRulesAndTheMovesBack) {
     const GameFile file = FileOf(text);
     for (const Format format : {Format::kText, Format::kSgf, Format::kPsq}) {
       const std::string written = WriteGame(file, format).value();
-      const GameFile again = FileOf(written);
-      EXPECT_TRUE(again.rules == file.rules && again.steps == file.steps)
-          << written;
-      EXPECT_TRUE(format == Format::kPsq || again == file) << written;
+      EXPECT_EQ(FileOf(written), file) << written;
     }
   }
 }
@@ -131,7 +141,8 @@ TEST(WriteTest, OtherProgramsGetTheirOwnFormats) {
   const GameFile file =
       FileOf("player: ann\nplayer: bob\nh8 i7\nout: X", kGomoku);
   EXPECT_EQ(WriteGame(file, Format::kSgf).value(), Fixture("1.1-gomoku.sgf"));
-  EXPECT_EQ(WriteGame(file, Format::kPsq).value(), Fixture("1.1-gomoku.psq"));
+  EXPECT_EQ(WriteGame(file, Format::kPsq).value(),
+            Fixture("1.1-gomoku.psq") + "out: X\n");
   EXPECT_EQ(FileOf(Fixture("1.1-gomoku.sgf")), file);
   EXPECT_THAT(
       WriteGame(FileOf("rules: variant=renju\nh8"), Format::kSgf).value(),

@@ -23,7 +23,8 @@ inline ReadOptions OnlyGame(int number, ReadOptions options = {}) {
   return options;
 }
 
-// The steps that were read, such as "7,7 6,8 O-out", or the error.
+// The steps that were read, such as "7,7 O-out" or "7,7; X wins on time", or
+// the error.
 inline std::string Read(std::string_view bytes,
                         const ReadOptions& options = {}) {
   const absl::StatusOr<Reading> reading = ReadGame(bytes, options);
@@ -35,7 +36,11 @@ inline std::string Read(std::string_view bytes,
         &steps, steps.empty() ? "" : " ",
         step.cell ? absl::StrCat(*step.cell) : mark + std::string("-out"));
   }
-  return reading->file.draw_agreed ? steps + " drawn" : steps;
+  const std::optional<Ending>& ending = reading->file.ending;
+  if (!ending) return steps;
+  if (ending == kAgreedDraw) return steps + " drawn";
+  return absl::StrCat(steps, "; ", EndingWords(*ending),
+                      ending->note.empty() ? "" : ": ", ending->note);
 }
 
 inline GameFile FileOf(std::string_view bytes,

@@ -92,12 +92,16 @@ TEST(ResultTest, AStatedResultEndsAnOpenGame) {
            {"b+", " O-out"},
            {"1-0", " O-out"},
            {"0 : 1", " X-out"},
-           {"White wins on time", " X-out"},
+           {"White wins on time", "; O wins on time"},
+           {"B+Time", "; X wins on time"},
+           {"W+F", "; O wins by a ruling"},
+           {"Black won by a coin toss",
+            "; X wins by a ruling: Black won by a coin toss"},
            {"O resigned", " O-out"},
            {"Draw", " drawn"},
            {"½–½", " drawn"},
            {"?", ""},
-           {"Void", ""}}) {
+           {"Void", "; aborted by a ruling"}}) {
     for (const std::string& text :
          {"(;RE[" + result + "];B[aa])",
           "[Result \"" + result + "\"]\n1. a15 *", "Result: " + result + "\na1",
@@ -105,6 +109,9 @@ TEST(ResultTest, AStatedResultEndsAnOpenGame) {
       EXPECT_EQ(Read(text), "0,0" + ending) << text;
     }
   }
+  EXPECT_EQ(
+      Read("[Variant \"gomoku\"][Termination \"Time forfeit\"]\n1. a15 0-1"),
+      "0,0; O wins on time");
   EXPECT_EQ(Read("(;RE[0];B[aa])"), "0,0 drawn");
   EXPECT_EQ(Read("(;RE[B+R];B[aa];W[resign])"), "0,0 O-out");
   EXPECT_EQ(Read("player: a\nplayer: b\nplayer: c\na1\nWinner: O"),
@@ -123,8 +130,10 @@ TEST(ResultTest, AResultMustBeKnownAndAgreeWithTheBoard) {
   for (const auto& [result, said] :
        std::vector<std::pair<std::string, std::string>>{
            {"B+", "0,0 1,0 0,1 1,1 0,2"},
-           {"W+", "states a win for O, but the game ends in a win for X"},
-           {"draw", "states a draw, but the game ends in a win for X"},
+           {"W+", R"(states "O wins", but its moves give "X wins")"},
+           {"draw", R"(states "draw", but its moves give "X wins")"},
+           {"W+T", R"(states "O wins on time", but its moves give "X wins")"},
+           {"W+F", "0,2; O wins by a ruling"},
            {"Jan-00", "\"Jan-00\" is not X, O or draw"}}) {
     for (const std::string& text : WonByX(result))
       EXPECT_THAT(Read(text), EndsWith(said)) << text;
@@ -133,7 +142,9 @@ TEST(ResultTest, AResultMustBeKnownAndAgreeWithTheBoard) {
        {"a1 a2 b1 b2 c1 0-1", "[Result \"1-0\"]\n1. h8 0-1",
         "a1\nout: X\nResult: X", "a1\ndraw: agreed\nResult: X",
         "(;RE[W+];B[aa];W[resign])"}) {
-    EXPECT_THAT(Read(text), HasSubstr("the file states a win for")) << text;
+    EXPECT_THAT(Read(text), testing::ContainsRegex(
+                                "but its moves give|differs from another"))
+        << text;
   }
   EXPECT_THAT(Read("Game 1\na1\nResult: X\nGame 2\nb1", OnlyGame(2)),
               StartsWith("line 3: among several games"));
@@ -143,10 +154,12 @@ TEST(ResultTest, ARenjuGameThatEndsInAFoulIsLost) {
   const std::string foul =
       "(;RU[Renju];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh]";
   for (const char* end : {")", "RE[W+F])"}) {
-    EXPECT_THAT(Read(foul + end), EndsWith("8,7 6,0 X-out"));
+    EXPECT_THAT(
+        Read(foul + end),
+        EndsWith("8,7 6,0; O wins by a ruling: X made a forbidden move"));
     EXPECT_THAT(TakenAs(foul + end), EndsWith("left off the board"));
   }
-  EXPECT_THAT(Read(foul + "RE[B+])"), HasSubstr("states a win for X"));
+  EXPECT_THAT(Read(foul + "RE[B+])"), HasSubstr("differs from another"));
   EXPECT_THAT(Read(foul + ";W[ai])"), StartsWith("line 1: move 9 "));
 }
 

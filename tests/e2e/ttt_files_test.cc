@@ -73,9 +73,6 @@ TEST_F(TttTest, EveryVariantGoesThroughEveryFormat) {
     EXPECT_THAT(Ttt({"analyze", variant, "--time=0.01"}).out,
                 HasSubstr(variant + ": X vs O"));
   }
-  Ttt({"resign", "renju", "--as=O"});
-  EXPECT_THAT(Ttt({"export", "renju", "--format=psq"}).err,
-              HasSubstr("not how the game ended"));
 }
 
 TEST(TttFilesTest, AFileIsStudiedWithoutAServer) {

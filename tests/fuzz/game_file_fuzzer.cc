@@ -13,14 +13,7 @@ void CheckWriting(const GameFile& file, Format format) {
   const absl::StatusOr<Reading> again = ReadGame(text.value(), {});
   CHECK(again.ok()) << *text << again.status();
   GameFile expected = file;
-  if (format != Format::kText) {
-    expected.player_ids = again->file.player_ids;
-    expected.label.clear();
-  }
-  if (format == Format::kPsq) {
-    std::erase_if(expected.steps, [](auto& step) { return !step.cell; });
-    expected.draw_agreed = false;
-  }
+  if (format != Format::kText) expected.label.clear();
   CHECK(again->file == expected) << *text;
 }
 

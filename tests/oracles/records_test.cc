@@ -54,8 +54,8 @@ TEST(RecordsTest, WhatAFileStatesIsHonouredOrRefused) {
            {"sgf-rule-number.sgf", {}, "move 9 .*renju"},
            {"sgf-rule-unknown.sgf", {}, "Caro.*--preset"},
            {"sgf-result-bare.sgf", {}, "^7,7 6,8 8,8 O-out$"},
-           {"sgf-result-contradicts.sgf", {}, "win for O.*win for X"},
-           {"sgf-renju-foul.sgf", {}, "^([0-9],[0-9] ){8}X-out$"},
+           {"sgf-result-contradicts.sgf", {}, "O wins.*X wins"},
+           {"sgf-renju-foul.sgf", {}, "^([0-9],[0-9].){8} O wins by a ruling"},
            {"sgf-resign-move.sgf", {}, "^7,7 6,8 8,8 O-out$"},
            {"sgf-pass.sgf", {}, "a pass"},
            {"sgf-shift-jis.sgf", {}, "^7,7 6,8 8,8 9,9$"}}) {

@@ -33,7 +33,7 @@ Reader ReadTableOrList, ReadList;
 std::string WriteText(const GameFile& file);
 // For two players.
 absl::StatusOr<std::string> WriteSgf(const GameFile& file);
-std::string WritePsq(const GameFile& file);
+absl::StatusOr<std::string> WritePsq(const GameFile& file);
 
 }  // namespace tictactoe::cli
 

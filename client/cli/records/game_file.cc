@@ -1,7 +1,5 @@
 #include "client/cli/records/game_file.h"
 
-#include <utility>
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
@@ -9,7 +7,6 @@
 #include "client/cli/records/formats.h"
 #include "client/cli/records/header.h"
 #include "client/cli/records/record.h"
-#include "client/cli/records/statements.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -34,7 +31,8 @@ absl::Status ReadAnyFormat(std::string_view bytes, const ReadOptions& options,
 }
 
 std::string TakenAs(const Record& record, Written cell, int game) {
-  std::vector<std::string> parts = {record.format, RulesText(record.rules)};
+  std::vector<std::string> parts = {record.format,
+                                    RulesText(record.file.rules)};
   if (record.games > 1)
     absl::StrAppend(&parts[0], ", game ", game, " of ", record.games);
   const int first = cell.lettered ? 1 : record.notation.count_from.value_or(0);
@@ -51,21 +49,31 @@ std::string TakenAs(const Record& record, Written cell, int game) {
 
 }  // namespace
 
+absl::StatusOr<engine::Game> PositionOf(const GameFile& file) {
+  ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(file.rules));
+  for (const GameFile::Step& step : file.steps) {
+    if (step.cell ? game.Play(*step.cell) != engine::Legality::kLegal
+                  : !game.Retire(engine::MarkOfSeat(step.seat))) {
+      return absl::InvalidArgumentError("the game is not legal");
+    }
+  }
+  return game;
+}
+
 absl::StatusOr<Reading> ReadGame(std::string_view bytes,
                                  const ReadOptions& options) {
   Record record;
   RETURN_IF_ERROR(ReadAnyFormat(bytes, options, record));
-  RETURN_IF_ERROR(AddResults(record));
   // The first move shows how the file writes its cells.
   Written first = {.lettered = true};
   if (!record.steps.empty() && record.steps[0].kind == Kind::kMove)
     first = record.steps[0].cell;
   // Gravity shows which way up letters' rows are: the first mark falls to the
   // bottom. Bare numbers could be wrong in other ways, and need the flag.
-  if (record.rules.gravity && first.lettered && first.row == 1)
+  if (record.file.rules.gravity && first.lettered && first.row == 1)
     record.notation.row_one = record.notation.row_one.value_or(RowOne::kBottom);
-  ASSIGN_OR_RETURN(GameFile file, record.Judge());
-  return Reading{std::move(file), record.notation,
+  RETURN_IF_ERROR(Judge(record).status());
+  return Reading{record.file, record.notation,
                  TakenAs(record, first, options.game.value_or(1))};
 }
 

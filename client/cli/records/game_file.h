@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/cli/records/ending.h"
 #include "client/cli/records/notation.h"
 #include "client/cli/records/rules_text.h"
 #include "engine/game.h"
@@ -31,8 +32,13 @@ struct GameFile {
   std::vector<std::string> player_ids;  // Empty for an open seat.
   std::string label;
   std::vector<Step> steps;
-  bool draw_agreed = false;
+  int initial_moves = 0;  // So many of the first steps cannot be undone.
+  // Unset if the game is not over, or its steps alone give its result.
+  std::optional<Ending> ending;
 };
+
+// What the steps lead to.
+absl::StatusOr<engine::Game> PositionOf(const GameFile& file);
 
 // What the user has said about a file. Errors name these as flags.
 struct ReadOptions {
@@ -56,8 +62,8 @@ absl::StatusOr<Reading> ReadGame(std::string_view bytes,
 
 enum class Format : uint8_t { kText, kSgf, kPsq };
 
-// ReadGame gets the rules and the moves back from each, and from kText all the
-// rest. Fails if the format has no room for the board or the players.
+// ReadGame gets the file back from each, but the label only from kText. Fails
+// if the format has no room for the board, the players or the result.
 absl::StatusOr<std::string> WriteGame(const GameFile& file, Format format);
 
 }  // namespace tictactoe::cli

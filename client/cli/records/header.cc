@@ -101,7 +101,7 @@ Header Name(std::string_view row, char separator, std::string_view next,
 }
 
 // Spreadsheets pad rows, the header too, with empty fields.
-size_t Unpadded(Words fields) {
+size_t Filled(Words fields) {
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
   return fields.size();
 }
@@ -155,8 +155,8 @@ std::optional<Header> Header::Of(std::string_view row, std::string_view next,
 
 std::optional<Words> Header::FieldsOf(std::string_view row) const {
   Words fields = SplitFields(row, separator);
-  if ((by_side || fields.size() >= Unpadded(names)) &&
-      Unpadded(fields) <= names.size()) {
+  if ((by_side || fields.size() >= Filled(names)) &&
+      Filled(fields) <= names.size()) {
     fields.resize(names.size());
     return fields;
   }
@@ -223,14 +223,14 @@ bool MayBeHeader(std::string_view line, std::string_view first_moves) {
     return false;
   // A header has as many fields as the moves, by the moves' own separator.
   for (const char separator : kSeparators) {
-    const size_t fields = Unpadded(SplitFields(first_moves, separator));
+    const size_t fields = Filled(SplitFields(first_moves, separator));
     if (fields < 2) continue;
     // Spaces part any words, so only their sense tells them from a header.
     const bool phrase =
         separator == ' ' &&
         (absl::StrContains(line, ':') ||
          has({"a", "on", "game", "connect", "gomoku", "renju", "tictactoe"}));
-    return !phrase && Unpadded(SplitFields(line, separator)) == fields;
+    return !phrase && Filled(SplitFields(line, separator)) == fields;
   }
   return false;
 }

@@ -47,7 +47,7 @@ absl::StatusOr<std::vector<Written>> ConsumeMoves(
   // "002" would pass for the number 2.
   if (word.size() > 2 && word.starts_with("00"))
     return absl::InvalidArgumentError("put spaces between the columns");
-  RETURN_IF_ERROR(record.notation.Parse(word, record.rules).status());
+  RETURN_IF_ERROR(record.notation.Parse(word, record.file.rules).status());
   return std::vector{*ParseWritten(word)};
 }
 
@@ -57,7 +57,7 @@ absl::StatusOr<Record> ReadAs(Lines lines, bool pairs, Record record) {
     engine::Mark mark = engine::Mark::kNone;
     for (const Words& group : GroupsOf(line.text)) {
       for (std::span<const std::string> words = group; !words.empty();) {
-        const engine::Mark named = MarkIn(words[0], record.rules);
+        const engine::Mark named = MarkIn(words[0], record.file.rules);
         const bool is_mark =
             named != engine::Mark::kNone && mark == engine::Mark::kNone;
         if (is_mark) mark = named;
@@ -89,7 +89,7 @@ absl::StatusOr<Record> ReadAs(Lines lines, bool pairs, Record record) {
 }
 
 bool IsLegal(absl::StatusOr<Record> record) {
-  return record.ok() && record->Judge().ok();
+  return record.ok() && Judge(*record).ok();
 }
 
 // "1. 4 3" is no cell, because a first mark lands in an outer row.
@@ -118,7 +118,7 @@ absl::StatusOr<Record> ReadUnderGravity(Lines lines, const Record& empty) {
       twos += std::ranges::count_if(group, IsNumber) == 2 ? 1 : 0;
     ungrouped.push_back({line.number, absl::StrJoin(WordsOf(line.text), " ")});
   }
-  if (twos > 1 && !IsRoundOfColumns(lines[0], empty.rules.rows))
+  if (twos > 1 && !IsRoundOfColumns(lines[0], empty.file.rules.rows))
     return ReadAs(lines, /*pairs=*/true, empty);
   auto cells = ReadAs(ungrouped, /*pairs=*/true, empty);
   auto columns = ReadAs(lines, /*pairs=*/false, empty);
@@ -143,7 +143,7 @@ std::string DigitString(const Line& line, const engine::Rules& rules) {
 
 // Connect Four's solvers write a game as one digit a move, from 1.
 absl::Status ReadDigits(const Line& line, Record& record) {
-  const std::string digits = DigitString(line, record.rules);
+  const std::string digits = DigitString(line, record.file.rules);
   if (!record.notation.count_from && absl::StrContains(digits, '0')) {
     return ErrorAt(line.number,
                    "a string of digits counts columns from 1, and this one has "
@@ -193,7 +193,7 @@ std::vector<Listed> SplitGames(Lines rows, const engine::Rules& rules) {
 }  // namespace
 
 absl::Status ReadList(Lines lines, const ReadOptions& options, Record& record) {
-  const std::vector<Listed> games = SplitGames(lines, record.rules);
+  const std::vector<Listed> games = SplitGames(lines, record.file.rules);
   ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
   auto [above, moves] = games[chosen];
   record.format = "a list of moves";
@@ -208,12 +208,12 @@ absl::Status ReadList(Lines lines, const ReadOptions& options, Record& record) {
     titled |= !WordsOf(line.text).empty();
   }
   if (titled) record.remarks.emplace_back("its title skipped");
-  if (record.rules.gravity && std::ranges::any_of(moves, HasFraction)) {
+  if (record.file.rules.gravity && std::ranges::any_of(moves, HasFraction)) {
     for (Line& line : moves) absl::StrReplaceAll({{".", ". "}}, &line.text);
   }
-  if (moves.size() == 1 && !DigitString(moves[0], record.rules).empty())
+  if (moves.size() == 1 && !DigitString(moves[0], record.file.rules).empty())
     return ReadDigits(moves[0], record);
-  ASSIGN_OR_RETURN(record, record.rules.gravity
+  ASSIGN_OR_RETURN(record, record.file.rules.gravity
                                ? ReadUnderGravity(moves, record)
                                : ReadAs(moves, /*pairs=*/true, record));
   return absl::OkStatus();

@@ -12,6 +12,7 @@
 #include "base/status_macros.h"
 #include "base/text_file.h"
 #include "client/cli/records/formats.h"
+#include "client/cli/records/own_lines.h"
 #include "client/cli/records/statements.h"
 #include "client/cli/records/words.h"
 
@@ -107,13 +108,13 @@ absl::Status ReadTurns(Lines words, Record& record) {
     Record::Step step = {.line = line, .number = std::exchange(number, {})};
     // With its mark, the stone after "--" shows whether that was a real pass.
     if (std::exchange(before, word) == "--")
-      step.mark =
-          begins == (record.first_scorer == Mark::kX) ? Mark::kX : Mark::kO;
+      step.mark = begins == (record.sides.first_scorer == Mark::kX) ? Mark::kX
+                                                                    : Mark::kO;
     if (word == "--") {
       step.kind = Kind::kPass;
     } else if (IsOneOf(word, {"black", "white"})) {
       step.kind = Kind::kPass;
-      record.first_scorer =
+      record.sides.first_scorer =
           begins == (Key(word) == "black") ? Mark::kX : Mark::kO;
     } else if (cells.size() == 1) {
       step.cell = cells[0];
@@ -140,10 +141,18 @@ absl::Status ReadPgn(Lines lines, const ReadOptions& options, Record& record) {
   record.format = "PlayOK's PGN";
   record.notation.row_one = options.notation.row_one.value_or(RowOne::kBottom);
   record.statements = game.statements;
+  // A tag is none of ttt's own lines, whatever its name.
+  std::erase_if(record.statements,
+                [](auto& tag) { return IsOwnName(tag.name); });
   RETURN_IF_ERROR(ReadRules(options.rules, record));
   RETURN_IF_ERROR(ReadTurns(game.lines, record));
+  const Statement how = Find(game.statements, "Termination");
+  for (Statement& stated : record.statements) {
+    if (IsAbout(Topic::kResult, stated) && how.line > 0)
+      absl::StrAppend(&stated.value, " ", how.value);
+  }
   // The tags and the result keep to who began, whichever colours they end with.
-  const bool swapped = record.first_scorer == Mark::kO;
+  const bool swapped = record.sides.first_scorer == Mark::kO;
   record.NamePlayers(Find(game.statements, swapped ? "white" : "black").value,
                      Find(game.statements, swapped ? "black" : "white").value);
   return absl::OkStatus();

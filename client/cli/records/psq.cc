@@ -13,7 +13,7 @@
 #include "base/status_macros.h"
 #include "base/text_file.h"
 #include "client/cli/records/formats.h"
-#include "client/cli/records/printable.h"
+#include "client/cli/records/own_lines.h"
 #include "client/cli/records/statements.h"
 #include "client/cli/records/words.h"
 
@@ -37,6 +37,7 @@ absl::Status ReadPsq(Lines lines, const ReadOptions& options, Record& record) {
       {header.number, "size",
        absl::StrReplaceAll(WordsOf(header.text)[1], {{"x", ":"}, {"X", ":"}})});
   int moves_end = 0;
+  Words names;
   for (const Line& line : Lines(games[chosen]).subspan(1)) {
     const Words words = WordsOf(line.text);
     if (words.empty()) continue;
@@ -58,37 +59,55 @@ absl::Status ReadPsq(Lines lines, const ReadOptions& options, Record& record) {
                absl::StrContains(line.text, ',')) {
       return ErrorAt(moves_end == 0 ? line.number : moves_end,
                      "a move of a psq file is x,y,milliseconds");
-    } else if (moves_end == 0) {
-      moves_end = line.number;
+    } else {
+      if (moves_end == 0) moves_end = line.number;
+      names.push_back(Unpadded(line.text));
     }
   }
+  // The names may be left out before the number that follows them.
+  if (names.size() > 1 && names[0] != "-1") {
+    const bool second_began = WordsOf(header.text).back() == "1";
+    record.NamePlayers(names[second_began ? 1 : 0],
+                       names[second_began ? 0 : 1]);
+  }
+  RETURN_IF_ERROR(ReadOwnLines(record));
   record.format = "Gomocup's psq";
   record.notation = {1, RowOne::kTop};
   return SetRules(engine::Rules::Gomoku(), options.rules, record);
 }
 
-std::string WritePsq(const GameFile& file) {
+absl::StatusOr<std::string> WritePsq(const GameFile& file) {
+  ASSIGN_OR_RETURN(const engine::Game game, PositionOf(file));
+  // Other programs would go by the board.
+  if (file.ending && game.over() &&
+      !file.ending->HasResultOf({game.winner()})) {
+    return absl::InvalidArgumentError(
+        "psq cannot hold a ruling that overturns the board; text and SGF can");
+  }
   const engine::Rules& rules = file.rules;
   std::string text =
       absl::StrFormat("Piskvorky %dx%d, 0:0, 0\n", rules.cols, rules.rows);
-  for (const GameFile::Step& step : file.steps) {
-    if (!step.cell) continue;
-    absl::StrAppendFormat(&text, "%d,%d,0\n", step.cell->col + 1,
-                          step.cell->row + 1);
+  std::string exit;
+  for (const auto& [seat, cell] : file.steps) {
+    if (cell) {
+      absl::StrAppend(&text, cell->col + 1, ",", cell->row + 1, ",0\n");
+    } else {
+      exit = OutLine(seat);
+    }
   }
   // As one word, so that no name can be taken for a move or a header.
-  for (std::string name : file.player_ids) {
+  Words names = file.player_ids;
+  for (std::string& name : names) {
     std::ranges::replace_if(
-        name,
-        [](unsigned char c) { return c < 0x80 && !absl::ascii_isalnum(c); },
-        '_');
-    absl::StrAppend(&text, absl::ascii_isalpha(name[0]) ? "" : "_",
-                    Printable(name), "\n");
+        name, [](char c) { return !absl::ascii_isalnum(c); }, '_');
+    if (!absl::ascii_isalpha(name[0])) name.insert(0, "_");
+    absl::StrAppend(&text, name, "\n");
   }
   text += "-1\n";
   if (rules != engine::Rules{rules.rows, rules.cols, /*win_length=*/5})
     absl::StrAppend(&text, "rules: ", RulesWords(rules), "\n");
-  return text;
+  return absl::StrCat(text, PlayerLinesUnless(names, file),
+                      InitialMovesLine(file), exit, EndingLines(file));
 }
 
 }  // namespace tictactoe::cli

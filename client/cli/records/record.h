@@ -2,15 +2,12 @@
 #define CLIENT_CLI_RECORDS_RECORD_H_
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "client/cli/records/game_file.h"
-#include "client/cli/records/notation.h"
 #include "client/cli/records/words.h"
 
 namespace tictactoe::cli {
@@ -29,9 +26,8 @@ struct Section {
   std::vector<Line> lines;  // All the rest. None is blank.
 };
 
-// kPass is a turn in which no stone is placed. kResult says how the game has
-// ended: its mark is the winner's, or kNone for a draw.
-enum class Kind : uint8_t { kMove, kPass, kOut, kResult };
+// kPass is a turn in which no stone is placed.
+enum class Kind : uint8_t { kMove, kPass, kOut };
 
 // One game as a format's reader found it, not yet judged.
 struct Record {
@@ -46,29 +42,25 @@ struct Record {
   // Which of the file's games to read, from 0. Several need a choice.
   absl::StatusOr<int> Choose(size_t count, std::optional<int> wanted);
 
-  // The mark that a word like "X" or "Black" stands for. Otherwise kNone.
-  engine::Mark Side(std::string_view word) const;
-
-  // Takes the names as the players' ids, if both can be ids.
+  // Takes each name as that player's id, if it can be one.
   void NamePlayers(const std::string& x, const std::string& o);
-
-  // Plays the steps. The error names the first that is misnumbered or illegal.
-  absl::StatusOr<GameFile> Judge();
 
   std::string format;  // For people, like the remarks.
   std::vector<std::string> remarks;
   int games = 1;
   Statements statements;
-  engine::Rules rules;  // Playable.
   Notation notation;
-  std::vector<std::string> player_ids = {"X", "O"};
-  // Whose score comes first in a result like "1-0".
-  engine::Mark first_scorer = engine::Mark::kX;
-  // What a table calls the players, in lower case.
-  std::map<std::string, engine::Mark> movers;
-  std::string label;
+  Sides sides;
   std::vector<Step> steps;
+  std::string note;  // For a ruling.
+  // Its rules are playable. Judge adds its steps and its ending.
+  GameFile file = {.player_ids = {"X", "O"}};
 };
+
+// Plays the record's steps and then its stated results into its `file`, and
+// returns the position. The error names the first that is misnumbered, illegal
+// or untrue.
+absl::StatusOr<engine::Game> Judge(Record& record);
 
 }  // namespace tictactoe::cli
 

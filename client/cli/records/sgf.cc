@@ -1,5 +1,5 @@
 // The Smart Game Format. A point is its column's letter and then its row's,
-// from the top left. Black is X.
+// from the top left. Black is X. The private property TT holds ttt's own lines.
 
 #include <algorithm>
 #include <utility>
@@ -8,9 +8,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
 #include "client/cli/records/formats.h"
+#include "client/cli/records/own_lines.h"
 #include "client/cli/records/printable.h"
 #include "client/cli/records/statements.h"
 #include "client/cli/records/words.h"
@@ -91,11 +93,11 @@ absl::Status CheckKind(const Statements& game, const GivenRules& given) {
 // For the properties B and W.
 absl::Status AddTurn(const Statement& property, Record& record) {
   const auto& [line, name, point] = property;
-  Record::Step step = {.line = line, .mark = record.Side(name)};
+  Record::Step step = {.line = line, .mark = record.sides.Of(name)};
   if (IsOneOf(point, {"resign"})) {
     step.kind = Kind::kOut;
   } else if (IsOneOf(point, {"", "pass"}) ||
-             (point == "tt" && record.rules.cols < 20)) {
+             (point == "tt" && record.file.rules.cols < 20)) {
     step.kind = Kind::kPass;
   } else if (point.size() == 2 &&
              std::ranges::all_of(point, absl::ascii_isalpha)) {
@@ -108,12 +110,25 @@ absl::Status AddTurn(const Statement& property, Record& record) {
   return absl::OkStatus();
 }
 
-std::string Text(std::string_view name, std::string_view value) {
-  if (value.empty()) return "";
+// With a value for each line of `text`. Empty if there is none.
+std::string Property(std::string_view name, std::string_view text) {
+  if (text.empty()) return "";
   return absl::StrCat(
       name, "[",
-      absl::StrReplaceAll(Printable(value), {{"\\", "\\\\"}, {"]", "\\]"}}),
+      absl::StrReplaceAll(absl::StripSuffix(text, "\n"),
+                          {{"\\", "\\\\"}, {"]", "\\]"}, {"\n", "]["}}),
       "]");
+}
+
+// For RE.
+std::string ResultOf(const GameFile& file, const engine::Game& game) {
+  if (!file.ending && !game.over()) return "";
+  const Ending ending = file.ending.value_or(Ending{game.winner()});
+  if (ending.winner == engine::Mark::kNone)
+    return ending.aborted ? "Void" : "0";
+  const std::string winner = ending.winner == engine::Mark::kX ? "B+" : "W+";
+  if (!file.ending) return winner + (file.steps.back().cell ? "" : "R");
+  return winner + (ending.cause == Cause::kTimeout ? "T" : "F");
 }
 
 }  // namespace
@@ -151,12 +166,16 @@ absl::Status ReadSgf(Lines lines, const ReadOptions& options, Record& record) {
     if (name == "RE")
       record.statements.push_back(
           {line, "result", value == "0" ? "draw" : value});
+    if (const auto own =
+            name == "TT" ? StatementIn({line, value}) : std::nullopt)
+      record.statements.push_back(*own);
     if (name == "AB" || name == "AW" || name == "AE")
       return ErrorAt(line, name + " sets up a position; ttt reads only moves");
   }
   RETURN_IF_ERROR(CheckKind(game, options.rules));
-  RETURN_IF_ERROR(SetRules(engine::Rules::Gomoku(), options.rules, record));
   record.NamePlayers(Find(game, "PB").value, Find(game, "PW").value);
+  RETURN_IF_ERROR(ReadOwnLines(record));
+  RETURN_IF_ERROR(SetRules(engine::Rules::Gomoku(), options.rules, record));
   for (size_t next_move = 1; const Statement& property : game) {
     if (property.name == ";") next_move = record.steps.size() + 1;
     if (property.name == "MN" && property.value != absl::StrCat(next_move))
@@ -176,28 +195,27 @@ absl::StatusOr<std::string> WriteSgf(const GameFile& file) {
     return absl::InvalidArgumentError(
         "a side is at most 52 in SGF; the text format holds any game");
   }
-  ASSIGN_OR_RETURN(engine::Game game, engine::Game::Create(rules));
+  ASSIGN_OR_RETURN(const engine::Game game, PositionOf(file));
   std::string moves;
-  for (const GameFile::Step& step : file.steps) {
-    if (step.cell ? game.Play(*step.cell) != engine::Legality::kLegal
-                  : !game.Retire(engine::MarkOfSeat(step.seat))) {
-      return absl::InvalidArgumentError("the game is not legal");
-    }
-    if (!step.cell) continue;
-    absl::StrAppend(&moves, step.seat == 0 ? ";B[" : ";W[",
-                    kLetters.substr(step.cell->col, 1),
-                    kLetters.substr(step.cell->row, 1), "]");
+  for (const auto& [seat, cell] : file.steps) {
+    if (!cell) continue;
+    absl::StrAppend(&moves, seat == 0 ? ";B[" : ";W[",
+                    kLetters.substr(cell->col, 1),
+                    kLetters.substr(cell->row, 1), "]");
   }
-  std::string result = game.over() || file.draw_agreed ? "0" : "";
-  if (game.winner() != engine::Mark::kNone) {
-    result = absl::StrCat(game.winner() == engine::Mark::kX ? "B+" : "W+",
-                          file.steps.back().cell ? "" : "R");
-  }
+  Words names = file.player_ids;
+  for (std::string& name : names)
+    name = Printable(absl::StripAsciiWhitespace(name));
+  const std::string result = ResultOf(file, game);
+  std::string own = PlayerLinesUnless(names, file) + InitialMovesLine(file);
+  if (file.ending != kAgreedDraw && Sides().EndingIn(result) != file.ending)
+    own += EndingLines(file);
   return absl::StrCat(
       "(;FF[4]GM[4]CA[UTF-8]SZ[", rules.cols,
       rules.rows == rules.cols ? "" : absl::StrCat(":", rules.rows), "]",
-      Text("RU", NameOf(rules)), Text("PB", file.player_ids[0]),
-      Text("PW", file.player_ids[1]), Text("RE", result), "\n", moves, ")\n");
+      Property("RU", NameOf(rules)), Property("PB", names[0]),
+      Property("PW", names[1]), Property("RE", result), Property("TT", own),
+      "\n", moves, ")\n");
 }
 
 }  // namespace tictactoe::cli

@@ -1,33 +1,16 @@
 #include "client/cli/records/statements.h"
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
-#include "client/cli/records/words.h"
+#include "client/cli/records/own_lines.h"
 #include "engine/variants/variants.h"
 
 namespace tictactoe::cli {
 namespace {
-
-using engine::Mark;
-
-// A value such as "?" says nothing.
-bool IsAbout(Topic topic, const Statement& stated) {
-  return TopicOf(stated.name) == topic &&
-         !IsOneOf(stated.value, {"none", "unknown", "void", "unfinished",
-                                 "ongoing", "inprogress"}) &&
-         stated.value.find_first_not_of("?*- ") != std::string::npos;
-}
-
-std::string Cite(const Statement& stated, std::string_view what) {
-  return absl::StrCat("the ", absl::StripSuffix(Key(stated.name), "s"), " \"",
-                      stated.value.substr(0, 80), "\" ", what);
-}
 
 engine::Rules WithVariant(engine::Rules rules, engine::Variant variant) {
   if (variant != engine::Variant::kNone) rules.variant = variant;
@@ -80,60 +63,26 @@ absl::Status Apply(Topic topic, auto with, std::string_view flag, bool has_flag,
                    Record& record) {
   for (const Statement& stated : record.statements) {
     if (!IsAbout(topic, stated)) continue;
-    const std::optional<engine::Rules> rules = with(record.rules, stated.value);
+    const std::optional<engine::Rules> rules =
+        with(record.file.rules, stated.value);
     if (!rules && !has_flag)
       return ErrorAt(
           stated.line,
           Cite(stated, "is not known; override it with ").append(flag));
     if (!rules) record.remarks.push_back(Cite(stated, "overridden"));
-    record.rules = rules.value_or(record.rules);
+    record.file.rules = rules.value_or(record.file.rules);
   }
   return absl::OkStatus();
-}
-
-Mark Opponent(Mark mark) { return mark == Mark::kX ? Mark::kO : Mark::kX; }
-
-// The winner is kNone in a draw, and unset if the text is no score.
-std::optional<Mark> WinnerByScore(std::string_view text, Mark first) {
-  const std::string score = absl::StrReplaceAll(
-      text, {{" ", ""}, {":", "-"}, {"–", "-"}, {"½", "1/2"}, {"0.5", "1/2"}});
-  if (score == "1-0") return first;
-  if (score == "0-1") return Opponent(first);
-  return score == "1/2-1/2" ? std::optional(Mark::kNone) : std::nullopt;
-}
-
-// From "1-0", "Black", SGF's "B+R", "draw", or a phrase such as "O resigns".
-std::optional<Mark> WinnerIn(const std::string& text, const Record& record) {
-  const Mark named = record.Side(text.substr(0, text.find('+')));
-  if (named != Mark::kNone) return named;
-  if (IsOneOf(text, {"draw", "drawn", "agreed", "tie", "jigo"}))
-    return Mark::kNone;
-  for (Mark side = Mark::kNone; const std::string& word : WordsOf(text)) {
-    if (IsScore(word)) return WinnerByScore(word, record.first_scorer);
-    if (side != Mark::kNone && IsOneOf(word, {"win", "wins", "won"}))
-      return side;
-    if (side != Mark::kNone && IsOneOf(word, {"resigns", "resigned"}))
-      return Opponent(side);
-    side = record.Side(word);
-  }
-  return WinnerByScore(text, record.first_scorer);
 }
 
 }  // namespace
 
 std::optional<Statement> StatementIn(const Line& line) {
-  // A spreadsheet pads the line with separators, and may quote it.
-  const size_t last = line.text.find_last_not_of(" \t,;");
-  std::string text = line.text.substr(0, last + 1);
-  absl::StripLeadingAsciiWhitespace(&text);
-  if (text.starts_with('"') && text.ends_with('"'))
-    text = SplitFields(text, '\n')[0];
+  std::string text = Unpadded(line.text);
   const size_t colon = text.find(':');
   const std::string name = text.substr(0, colon);
   if (colon == std::string::npos || name.starts_with('#')) return std::nullopt;
-  if (TopicOf(name) == Topic::kOther &&
-      !IsOneOf(name, {"player", "label", "out"}))
-    return std::nullopt;
+  if (TopicOf(name) == Topic::kOther && !IsOwnName(name)) return std::nullopt;
   text.erase(0, text.find_first_not_of(" \t,;", colon + 1));
   return Statement{line.number, Key(name), text};
 }
@@ -154,9 +103,21 @@ Topic TopicOf(std::string_view name) {
   return Topic::kOther;
 }
 
+bool IsAbout(Topic topic, const Statement& stated) {
+  return TopicOf(stated.name) == topic &&
+         !IsOneOf(stated.value,
+                  {"none", "unknown", "unfinished", "ongoing", "inprogress"}) &&
+         stated.value.find_first_not_of("?*- ") != std::string::npos;
+}
+
+std::string Cite(const Statement& stated, std::string_view what) {
+  return absl::StrCat("the ", absl::StripSuffix(Key(stated.name), "s"), " \"",
+                      stated.value.substr(0, 80), "\" ", what);
+}
+
 absl::Status SetRules(engine::Rules usual, GivenRules given, Record& record) {
   record.remarks.clear();
-  engine::Rules& own = record.rules = given.preset.value_or(usual);
+  engine::Rules& own = record.file.rules = given.preset.value_or(usual);
   own.exact_length = usual.exact_length;
   const GivenRules size = {.rows = given.rows, .cols = given.cols};
   RETURN_IF_ERROR(
@@ -165,7 +126,7 @@ absl::Status SetRules(engine::Rules usual, GivenRules given, Record& record) {
   own = WithVariant(own, given.variant);
   RETURN_IF_ERROR(
       Apply(Topic::kSize, WithSize, "--rows", !size.empty(), record));
-  own.players = static_cast<int>(record.player_ids.size());
+  own.players = record.sides.players;
   given.preset = own;
   ASSIGN_OR_RETURN(own, given.Resolve());
   for (const Statement& stated : record.statements) {
@@ -175,21 +136,6 @@ absl::Status SetRules(engine::Rules usual, GivenRules given, Record& record) {
          WithSize(own, stated.value).value_or(own) != own))
       return ErrorAt(stated.line,
                      Cite(stated, "differs from another, or from the flags"));
-  }
-  return absl::OkStatus();
-}
-
-bool IsScore(std::string_view word) {
-  return WinnerByScore(word, Mark::kX).has_value();
-}
-
-absl::Status AddResults(Record& record) {
-  for (const Statement& stated : record.statements) {
-    if (!IsAbout(Topic::kResult, stated)) continue;
-    const std::optional<Mark> winner = WinnerIn(stated.value, record);
-    if (!winner)
-      return ErrorAt(stated.line, Cite(stated, "is not X, O or draw"));
-    record.steps.push_back({stated.line, {}, *winner, {}, Kind::kResult});
   }
   return absl::OkStatus();
 }

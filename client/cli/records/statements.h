@@ -19,16 +19,17 @@ Statement Find(const Statements& statements, std::string_view name);
 enum class Topic : uint8_t { kOther, kRules, kSize, kResult };
 Topic TopicOf(std::string_view name);
 
+// Whether it says something about the topic, which a value such as "?" does
+// not.
+bool IsAbout(Topic topic, const Statement& stated);
+
+// Such as: the rule "Caro" `what`.
+std::string Cite(const Statement& stated, std::string_view what);
+
 // Sets the record's rules to the format's `usual` ones, changed by a preset,
 // then by the statements, and then by the other flags. Call it before adding
 // remarks, and again after adding statements.
 absl::Status SetRules(engine::Rules usual, GivenRules given, Record& record);
-
-// Whether the word is a result like "1-0".
-bool IsScore(std::string_view word);
-
-// Adds a step for each result that the record states.
-absl::Status AddResults(Record& record);
 
 }  // namespace tictactoe::cli
 

@@ -114,7 +114,8 @@ absl::StatusOr<Written> CellIn(const Row& row, size_t col, const Header& header,
   };
   const std::string rank = header.rows.empty() ? "" : value(header.rows[0]);
   std::optional<Written> cell = ParseWritten(value(col));
-  if (cell && rank.empty() && (cell->row || record.rules.gravity)) return *cell;
+  if (cell && rank.empty() && (cell->row || record.file.rules.gravity))
+    return *cell;
   if (!cell || cell->row || !IsNumber(rank)) {
     return ErrorAt(row.line,
                    absl::StrFormat("row \"%.40s\", column \"%.40s\" is no cell",
@@ -130,10 +131,12 @@ absl::StatusOr<Written> CellIn(const Row& row, size_t col, const Header& header,
 // no mark or colour keeps the seat of its first move.
 engine::Mark Mover(const std::string& name, Record& record) {
   if (name.empty() || IsOneOf(name, {"x", "o", "black", "white", "w"}))
-    return record.Side(name);
-  const int seat = static_cast<int>(record.steps.size()) % record.rules.players;
-  record.movers.emplace(absl::AsciiStrToLower(name), engine::MarkOfSeat(seat));
-  return record.Side(name);
+    return record.sides.Of(name);
+  const int seat =
+      static_cast<int>(record.steps.size()) % record.file.rules.players;
+  record.sides.names.emplace(absl::AsciiStrToLower(name),
+                             engine::MarkOfSeat(seat));
+  return record.sides.Of(name);
 }
 
 absl::Status AddMoves(const Header& header, const Rows& rows, Record& record) {
@@ -141,7 +144,7 @@ absl::Status AddMoves(const Header& header, const Rows& rows, Record& record) {
   const auto mover = std::ranges::find_if(header.movers, [&](size_t place) {
     const std::string& first = rows[0].fields[place];
     if (Key(header.names[place]) == "turn" && NumberIn(first)) return false;
-    return record.Side(first) != engine::Mark::kNone ||
+    return record.sides.Of(first) != engine::Mark::kNone ||
            !Repeats(rows, place, 1);
   });
   for (const Row& row : rows) {
@@ -192,7 +195,7 @@ absl::Status ReadTable(const Header& header, Lines lines,
   if (std::ranges::count(rows.back().fields, "total", Key) > 0)
     return ErrorAt(rows.back().line, "a row of totals is no move");
   AddStatements(header, rows, record);
-  RETURN_IF_ERROR(SetRules(record.rules, options.rules, record));
+  RETURN_IF_ERROR(SetRules(record.file.rules, options.rules, record));
   return AddMoves(header, rows, record);
 }
 
@@ -207,7 +210,7 @@ absl::Status ReadTableOrList(Lines lines, const ReadOptions& options,
         Header::Of(rest[0].text, rest.size() > 1 ? rest[1].text : "", options);
     if (header && (options.row_field.empty() || !header->rows.empty()))
       return ReadTable(*header, rest, options, record);
-    if (MayHoldMove(rest[0].text, record.rules)) break;
+    if (MayHoldMove(rest[0].text, record.file.rules)) break;
   }
   if (options.row_field.empty() && options.col_field.empty())
     return ReadList(lines, options, record);

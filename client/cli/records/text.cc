@@ -1,21 +1,15 @@
-// Lines "name: value" around a table or a list of moves. WriteText's files are
-// of this kind, and they must be read for ever.
+// Lines "name: value" around a table or a list of moves, as in ttt's exports.
 
 #include <algorithm>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
-#include "base/utf8.h"
 #include "client/cli/records/formats.h"
-#include "client/cli/records/printable.h"
+#include "client/cli/records/own_lines.h"
 #include "client/cli/records/statements.h"
-#include "client/cli/records/words.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -43,54 +37,14 @@ std::vector<Section> SplitSections(Lines lines) {
   return sections;
 }
 
-std::string Quoted(std::string_view text) {
-  return absl::StrCat(
-      "\"",
-      Printable(absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}})),
-      "\"");
-}
-
-absl::StatusOr<std::string> Unquoted(const Statement& setting) {
-  const std::string_view value = setting.value;
-  std::string text(value);
-  if (value.starts_with('"') &&
-      (value.size() < 2 || !value.ends_with('"') ||
-       !absl::CUnescape(value.substr(1, value.size() - 2), &text))) {
-    return ErrorAt(setting.line, "the quoted text is malformed");
-  }
-  if (IsUtf8(text)) return text;
-  return ErrorAt(setting.line, "the text is not UTF-8; save the file as UTF-8");
-}
-
-// The rules, the players and the label.
-absl::Status Describe(const Section& section, const GivenRules& given,
-                      Record& record) {
+absl::Status Describe(const GivenRules& given, Record& record) {
   ASSIGN_OR_RETURN(const engine::Rules flagged, given.Resolve());
-  if (Has(section, "player")) record.player_ids.clear();
-  for (const Statement& setting : section.statements) {
-    if (setting.name == "rules" && !given.empty()) {
-      if (ParseRulesWords(setting.value).value_or(flagged) != flagged)
-        return ErrorAt(setting.line, "these rules differ from the flags");
-    } else if (setting.name == "player") {
-      ASSIGN_OR_RETURN(record.player_ids.emplace_back(), Unquoted(setting));
-    } else if (setting.name == "label") {
-      ASSIGN_OR_RETURN(record.label, Unquoted(setting));
-    }
-  }
-  record.statements = section.statements;
+  const Statement rules = Find(record.statements, "rules");
+  if (rules.line > 0 && !given.empty() &&
+      ParseRulesWords(rules.value).value_or(flagged) != flagged)
+    return ErrorAt(rules.line, "these rules differ from the flags");
+  RETURN_IF_ERROR(ReadOwnLines(record));
   return SetRules(flagged, given, record);
-}
-
-// Puts each "out:" in its place among the moves.
-absl::Status AddExits(const Section& section, Record& record) {
-  for (const auto& [line, name, value] : section.statements) {
-    if (record.games > 1 && (name == "out" || TopicOf(name) == Topic::kResult))
-      return ErrorAt(line, "among several games, each needs its \"rules:\"");
-    if (name == "out")
-      record.steps.push_back({line, {}, record.Side(value), {}, Kind::kOut});
-  }
-  std::ranges::stable_sort(record.steps, {}, &Record::Step::line);
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -104,7 +58,8 @@ absl::Status ReadText(Lines lines, const ReadOptions& given, Record& record) {
     options.game.reset();
   }
   const Section& section = sections[chosen];
-  RETURN_IF_ERROR(Describe(section, options.rules, record));
+  record.statements = section.statements;
+  RETURN_IF_ERROR(Describe(options.rules, record));
   // Somebody who always gives the flags still gets an export back as it was.
   const bool exported = Has(section, "rules") && Has(section, "player") &&
                         !section.lines.empty() &&
@@ -114,28 +69,21 @@ absl::Status ReadText(Lines lines, const ReadOptions& given, Record& record) {
   if (exported) record.format = "ttt's export";
   if (record.steps.empty() && !Has(section, "rules") && !Has(section, "player"))
     return absl::InvalidArgumentError("it holds no moves that ttt can read");
-  RETURN_IF_ERROR(AddExits(section, record));
+  for (const auto& [line, name, value] : section.statements) {
+    if (record.games > 1 && (name == "out" || TopicOf(name) == Topic::kResult))
+      return ErrorAt(line, "among several games, each needs its \"rules:\"");
+  }
   record.games = std::max(record.games, static_cast<int>(sections.size()));
   return absl::OkStatus();
 }
 
 std::string WriteText(const GameFile& file) {
-  std::string text = absl::StrCat("rules: ", RulesWords(file.rules), "\n");
-  for (const std::string& id : file.player_ids)
-    absl::StrAppend(&text, "player: ", Quoted(id), "\n");
-  if (!file.label.empty())
-    absl::StrAppend(&text, "label: ", Quoted(file.label), "\n");
-  text += "row,col\n";
-  for (const GameFile::Step& step : file.steps) {
-    if (step.cell) {
-      absl::StrAppend(&text, *step.cell, "\n");
-    } else {
-      absl::StrAppendFormat(&text, "out: %c\n",
-                            engine::Symbol(engine::MarkOfSeat(step.seat)));
-    }
-  }
-  if (file.draw_agreed) text += "draw: agreed\n";
-  return text;
+  std::string text =
+      absl::StrCat("rules: ", RulesWords(file.rules), "\n", PlayerLines(file),
+                   LabelLine(file), InitialMovesLine(file), "row,col\n");
+  for (const auto& [seat, cell] : file.steps)
+    text += cell ? absl::StrCat(*cell, "\n") : OutLine(seat);
+  return text + EndingLines(file);
 }
 
 }  // namespace tictactoe::cli

@@ -120,6 +120,13 @@ Words SplitFields(std::string_view row, char separator) {
   return Split(row, separator == ' ' ? " \t" : std::string{separator}, quoted);
 }
 
+std::string Unpadded(std::string_view line) {
+  line = absl::StripLeadingAsciiWhitespace(
+      line.substr(0, line.find_last_not_of(" \t,;|") + 1));
+  const bool quoted = line.starts_with('"') && line.ends_with('"');
+  return quoted ? SplitFields(line, '\n')[0] : std::string(line);
+}
+
 std::string Key(std::string_view text) {
   std::string key = absl::AsciiStrToLower(text);
   std::erase_if(key, [](char c) { return c == ' ' || absl::ascii_ispunct(c); });

@@ -31,6 +31,10 @@ Words WordsOf(std::string_view line);
 inline constexpr std::string_view kSeparators = ",;\t| ";
 Words SplitFields(std::string_view row, char separator);
 
+// A line that holds one text, without the separators and the quotes that a
+// spreadsheet puts around it.
+std::string Unpadded(std::string_view line);
+
 // Takes the first line off `lines`, with those that a quoted field runs on to.
 Line ConsumeRow(Lines& lines);
 
