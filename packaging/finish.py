@@ -17,8 +17,8 @@ def main(toolchain: Path, root: Path) -> None:
         )
 
     bundled = {f"lib/{library.name}" for library in libraries}
-    # CLI11 is only headers, which are compiled into ttt.
-    credit(toolchain, bundled | {"include/CLI/CLI.hpp"}, root)
+    # CLI11 and cpp-httplib are only headers, which are compiled into the programs.
+    credit(toolchain, bundled | {"include/CLI/CLI.hpp", "include/httplib.h"}, root)
 
 
 if __name__ == "__main__":

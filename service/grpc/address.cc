@@ -25,29 +25,26 @@ bool IsLoopback(const addrinfo& address) {
   return ntohl(ip.s_addr) >> 24 == IN_LOOPBACKNET;
 }
 
-// A bound socket, or -1 with errno set.
-int Bind(const addrinfo& address) {
-  const int fd =
-      socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+// Why the address cannot be bound, as an errno, or 0 if it can.
+int TryBind(const addrinfo& address) {
+  const int fd = socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (fd < 0) return errno;
   const int on = 1;
-  if (fd < 0) return fd;
   setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
-  if (bind(fd, address.ai_addr, address.ai_addrlen) == 0) return fd;
-  const int error = errno;
+  const int error =
+      bind(fd, address.ai_addr, address.ai_addrlen) == 0 ? 0 : errno;
   close(fd);
-  errno = error;
-  return -1;
+  return error;
 }
 
 using Addresses = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
 
-absl::StatusOr<Addresses> Resolve(const ListenAddress& where, int family) {
-  const std::string name(
-      absl::StripSuffix(absl::StripPrefix(where.host, "["), "]"));
-  const addrinfo hints = {.ai_family = family, .ai_socktype = SOCK_STREAM};
+absl::StatusOr<Addresses> Resolve(const ListenAddress& where) {
+  const addrinfo hints = {.ai_socktype = SOCK_STREAM};
   addrinfo* first = nullptr;
-  const int error = getaddrinfo(name.c_str(), absl::StrCat(where.port).c_str(),
-                                &hints, &first);
+  const int error =
+      getaddrinfo(where.BareHost().c_str(), absl::StrCat(where.port).c_str(),
+                  &hints, &first);
   if (error != 0) return absl::NotFoundError(gai_strerror(error));
   return Addresses(first, freeaddrinfo);
 }
@@ -66,14 +63,14 @@ absl::StatusOr<ListenAddress> ListenAddress::Check(std::string_view text) {
       result.port < 0 || result.port > 65535) {
     return cannot("expected HOST:PORT, with a port from 0 to 65535");
   }
-  const absl::StatusOr<Addresses> addresses = Resolve(result, AF_UNSPEC);
+  const absl::StatusOr<Addresses> addresses = Resolve(result);
   if (!addresses.ok()) return cannot(addresses.status().message());
   int error = EADDRNOTAVAIL;
   for (const addrinfo* address = addresses->get(); address != nullptr;
        address = address->ai_next) {
     result.loopback = result.loopback && IsLoopback(*address);
-    const int fd = Bind(*address);
-    const int bound = fd < 0 ? errno : close(fd);
+    result.has_ipv4 = result.has_ipv4 || address->ai_family == AF_INET;
+    const int bound = TryBind(*address);
     // One address is enough, as a machine may lack IPv6; but none may be taken.
     if (error != EADDRINUSE && (error != 0 || bound == EADDRINUSE))
       error = bound;
@@ -82,22 +79,8 @@ absl::StatusOr<ListenAddress> ListenAddress::Check(std::string_view text) {
   return result;
 }
 
-absl::StatusOr<ListenAddress::Socket> ListenAddress::Listen() const {
-  absl::StatusOr<Addresses> addresses = Resolve(*this, AF_INET);
-  if (!addresses.ok()) addresses = Resolve(*this, AF_INET6);
-  if (!addresses.ok()) return addresses.status();
-  const int fd = Bind(**addresses);
-  // Both families have their port in the same place.
-  sockaddr_in6 bound = {};
-  socklen_t size = sizeof(bound);
-  if (fd >= 0 && listen(fd, SOMAXCONN) == 0 &&
-      getsockname(fd, reinterpret_cast<sockaddr*>(&bound), &size) == 0) {
-    return Socket{fd, ntohs(bound.sin6_port)};
-  }
-  absl::Status error = absl::ErrnoToStatus(
-      errno, absl::StrCat("cannot listen on ", host, ":", port));
-  if (fd >= 0) close(fd);
-  return error;
+std::string ListenAddress::BareHost() const {
+  return std::string(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
 }
 
 }  // namespace tictactoe

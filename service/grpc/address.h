@@ -14,17 +14,13 @@ struct ListenAddress {
   // and would settle for one of the host's addresses when another is taken.
   static absl::StatusOr<ListenAddress> Check(std::string_view text);
 
-  // A socket that listens without blocking on one of the host's addresses, IPv4
-  // if there is one. The caller closes it.
-  struct Socket {
-    int fd;
-    int port;
-  };
-  absl::StatusOr<Socket> Listen() const;
+  // The host without brackets, as getaddrinfo takes it.
+  std::string BareHost() const;
 
   std::string host;  // An IPv6 address keeps its brackets.
   int port = 0;
   bool loopback = true;  // Every address of the host is.
+  bool has_ipv4 = false;
 };
 
 }  // namespace tictactoe

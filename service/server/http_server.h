@@ -2,39 +2,42 @@
 #define SERVICE_SERVER_HTTP_SERVER_H_
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <thread>
 
 #include "absl/status/statusor.h"
 #include "service/grpc/address.h"
 
+namespace httplib {
+class Server;
+}
+
 namespace tictactoe {
 
-// Answers GET requests for a few small pages, one request a connection. Its one
-// thread waits on all connections at once, so idle ones delay no other.
+// Answers GET requests for a few small pages of text.
 class HttpServer {
  public:
   struct Page {
-    std::string_view status;  // Such as "200 OK".
+    int status;
     std::string text;
   };
-  using Pages = std::function<Page(std::string_view path)>;
+  // By path. Several threads may call these at once.
+  using Pages = std::map<std::string, std::function<Page()>>;
 
+  // Listens on one of the host's addresses, IPv4 if there is one.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(
-      const ListenAddress& address, Pages pages);
+      const ListenAddress& address, const Pages& pages);
   ~HttpServer();
 
   int port() const { return port_; }
 
  private:
-  HttpServer(int listener, int port, Pages pages);
-  void Serve(const std::stop_token& stop) const;
+  HttpServer(std::unique_ptr<httplib::Server> server, int port);
 
-  const int listener_;
+  const std::unique_ptr<httplib::Server> server_;
   const int port_;
-  const Pages pages_;
   std::jthread thread_;
 };
 

@@ -72,14 +72,15 @@ std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate,
 HttpServer::Pages PagesOf(const Metrics& metrics,
                           std::vector<Metrics::Gauge> gauges,
                           const GrpcServer& server) {
-  return [&, gauges =
-                 std::move(gauges)](std::string_view path) -> HttpServer::Page {
-    if (path == "/metrics") return {"200 OK", metrics.Text(gauges)};
-    if (path != "/health")
-      return {"404 Not Found", "try /metrics or /health\n"};
-    if (server.serving()) return {"200 OK", "SERVING\n"};
-    return {"503 Service Unavailable", "NOT_SERVING\n"};
-  };
+  using Page = HttpServer::Page;
+  return {{"/metrics",
+           [&metrics, gauges = std::move(gauges)] {
+             return Page{200, metrics.Text(gauges)};
+           }},
+          {"/health", [&server] {
+             return server.serving() ? Page{200, "SERVING\n"}
+                                     : Page{503, "NOT_SERVING\n"};
+           }}};
 }
 
 CallObserver ObserverOfCalls(const Options& options, Metrics& metrics) {

@@ -131,6 +131,15 @@ TEST(MetricsTest, AllHaveOurPrefixAndIdleConnectionsBlockNoScrape) {
   EXPECT_THAT(Get(address, "/other"), StartsWith("404"));
 }
 
+TEST(MetricsTest, TheLogNamesAPortThatWasPickedAndLocalhostIsIpv4) {
+  Server server({"--store=memory", "--metrics_listen=localhost:0"});
+  const std::vector<std::string> log =
+      absl::StrSplit(server.process().err(), "metrics on http://localhost:");
+  ASSERT_EQ(log.size(), 2);
+  EXPECT_EQ(Get(absl::StrCat("127.0.0.1:", std::stoi(log[1])), "/health"),
+            "200\nSERVING\n");
+}
+
 TEST(HealthTest, ADrainingServerServesWhileItSaysNotServing) {
   const std::string address = absl::StrCat("127.0.0.1:", FreePort());
   Server server(

@@ -87,7 +87,8 @@ TEST(ImageTest, IsSmallAndCarriesItsVersionAndLicences) {
 
   const std::string listing = ReadFile(Folder() + "/listing");
   EXPECT_THAT(listing, HasSubstr("usr/local/share/tictactoe/LICENSE"));
-  for (const char* part : {"sysroot", "ca-certificates", "libgrpc", "cli11"})
+  for (const char* part :
+       {"sysroot", "ca-certificates", "libgrpc", "cli11", "cpp-httplib"})
     EXPECT_THAT(listing, ContainsRegex(absl::StrCat(part, "[^/]*/LICENSE")));
 }
 
