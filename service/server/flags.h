@@ -14,20 +14,20 @@ struct Options {
   std::string command;  // "", "backup" or "copy".
   std::string store;
   std::string to;
-  int max_games = 0;
-  std::string listen;
+  int max_games = 1'000'000;
+  std::string listen = "localhost:50051";
   std::string metrics_listen;
   std::string api_keys_file;
   TlsFiles tls;
   bool allow_unauthenticated = false;
-  bool log_json = false;
+  std::string log_format = "text";
   bool log_calls = false;
   absl::Duration drain_delay;
   Limits limits;
 };
 
 // Reads the environment, then the command line and its flag files. Exits after
-// --help, --version and a flag that cannot be read.
+// --help and --version.
 absl::StatusOr<Options> ParseOptions(int argc, char** argv);
 
 }  // namespace tictactoe

@@ -207,7 +207,7 @@ absl::Status Run(int argc, char** argv) {
   if (folder != nullptr && chdir(folder) != 0)
     return absl::ErrnoToStatus(errno, folder);
   ASSIGN_OR_RETURN(const Options options, ParseOptions(argc, argv));
-  StartLogging(options.log_json);
+  StartLogging(/*as_json=*/options.log_format == "json");
   PrepareProcess();
   if (options.command == "backup") return RunBackup(options);
   if (options.command == "copy") return RunCopy(options);

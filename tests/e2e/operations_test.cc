@@ -16,11 +16,18 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
+std::string FlagFile(std::string_view text) {
+  const std::string path = TempPath("flags");
+  WriteFile(path, text);
+  return "--flagfile=" + path;
+}
+
 TEST(FlagsTest, HelpAndVersion) {
   const Finished help = RunToEnd({kServerBinary, "--help"});
   EXPECT_EQ(help.code, 0);
-  EXPECT_THAT(help.out, AllOf(HasSubstr("--listen=localhost:50051"),
-                              Not(HasSubstr("grpc_"))));
+  EXPECT_THAT(help.out,
+              AllOf(testing::ContainsRegex("--listen.*localhost:50051"),
+                    Not(HasSubstr("grpc_"))));
   EXPECT_THAT(RunToEnd({kServerBinary, "--version"}).out,
               testing::MatchesRegex("tictactoe [0-9.]+\n"));
 }
@@ -34,7 +41,19 @@ TEST(FlagsTest, AMistakeIsOneLineThatNamesItAndHoldsNoPassword) {
            {"--metrics_listen=" + other.address(), "already in use"},
            {"--listen=50051", "HOST:PORT"},
            {"--lisen=x", "lisen"},
+           {"--stor=postgresql://u:hunter2@db", "no flag --stor;"},
            {"--max_watchers=0", "max_watchers"},
+           {"--max_watchers=postgresql://u:hunter2@db", "a whole number"},
+           {"--log_calls=postgresql://u:hunter2@db", "log_calls"},
+           {"--api_keys_file", "api_keys_file"},
+           {"--flagfile=none", "cannot read none"},
+           {FlagFile("\n--store postgresql://u:hunter2@db"),
+            "line 2: expected"},
+           {FlagFile("--api_keys_file"), "line 1: expected"},
+           {FlagFile("--max_calls=0"), "max_calls"},
+           {"--bot_think_time=0", "bot_think_time"},
+           {"--reconnect_grace=2h", "at most 1h"},
+           {"--drain_delay=-1s", "at least 0"},
            {"--retention=soon", "retention"},
            {"--retention=30", "such as 500ms, 90s, 5m, 12h or 30d"},
            {"--retention=30days", "a number and a unit"},
@@ -78,11 +97,9 @@ TEST(FlagsTest, ListeningBeyondLoopbackNeedsCredentialsOrConsent) {
 
 TEST(FlagsTest, ComeFromTheEnvironmentAndAFileAndTheStoreIsInTheStateFolder) {
   const std::string state = TempPath("state");
-  const std::string flags = TempPath("flags");
-  WriteFile(flags, "# Ours.\r\n--log_format=json\r\n");
   Process server({"env", "XDG_STATE_HOME=" + state,
                   "TICTACTOE_LISTEN=127.0.0.1:0", kServerBinary,
-                  "--flagfile=" + flags});
+                  FlagFile("# Ours.\r\n--log_format=json\r\n")});
   ASSERT_TRUE(Eventually([&] {
     return server.out().starts_with("listening on 127.0.0.1:");
   })) << server.err();
@@ -90,6 +107,31 @@ TEST(FlagsTest, ComeFromTheEnvironmentAndAFileAndTheStoreIsInTheStateFolder) {
                                       state + "/tictactoe/games.db\""));
   EXPECT_EQ(std::ranges::count(server.err(), '\n'), 1) << server.err();
   EXPECT_EQ(server.Stop(SIGINT), 0);
+}
+
+TEST(FlagsTest, ABadVariableIsAnError) {
+  for (const std::string name : {"TICTACTOE_MAX_CALLS", "TICTACTOE_RETENTION",
+                                 "TICTACTOE_ALLOW_UNAUTHENTICATED"}) {
+    const Finished run = RunToEnd({"env", name + "=-1x", kServerBinary,
+                                   "--store=memory", "--listen=127.0.0.1:0"});
+    EXPECT_EQ(run.code, 1);
+    EXPECT_THAT(run.err, HasSubstr(name));
+  }
+}
+
+TEST(FlagsTest, TheLastValueWinsAndMayBeEmptyOrHoldAnyText) {
+  const std::string path = TempPath("a, b #'c'=[d].db");
+  Process server(
+      {"env", "TICTACTOE_STORE=memory", "TICTACTOE_API_KEYS_FILE=none",
+       kServerBinary, "--api_keys_file=", "--log_format", "json",
+       FlagFile(
+           "--log_calls\n--log_format=text\n--listen=none\n--store=sqlite:" +
+           path),
+       "--listen=127.0.0.1:0"});
+  ASSERT_TRUE(Eventually([&] { return server.out().ends_with('\n'); }))
+      << server.err();
+  EXPECT_THAT(server.err(),
+              testing::EndsWith("INFO games are kept in " + path + "\n"));
 }
 
 TEST(LimitsTest, EachCapRefusesAndNamesItsFlag) {

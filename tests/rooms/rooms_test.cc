@@ -42,7 +42,8 @@ const std::map<std::string, std::string> kRooms = {
      "THREADS|base/|service/(api|async)/|service/live/limits.h|service/referee/"
      "refusal.h|PROTOBUF|GRPC|openssl/"},
     {"service/server/",
-     "THREADS|base/|service/|PROTOBUF|prometheus/|httplib.h|openssl/crypto.h"},
+     "THREADS|base/|service/|PROTOBUF|prometheus/|httplib.h|CLI/|openssl/"
+     "crypto.h"},
     {"client/", "THREADS|base/|PROTOBUF|GRPC"},
     {"client/cli/records/", "base/|engine/"},
     {"client/cli/",
