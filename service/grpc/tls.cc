@@ -6,15 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include "absl/log/log.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "base/text_file.h"
 
 namespace tictactoe {
 namespace {
-
-constexpr absl::Duration kRenewalInterval = absl::Seconds(1);
 
 absl::Status Unreadable(const std::string& path, std::string_view what) {
   return absl::InvalidArgumentError(
@@ -43,13 +39,12 @@ absl::Status CheckUsable(const TlsFiles& files) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<TlsFiles> ReadContents(const TlsFiles& files) {
-  TlsFiles contents;
-  ASSIGN_OR_RETURN(contents.cert, ReadBytes(files.cert));
-  ASSIGN_OR_RETURN(contents.key, ReadBytes(files.key));
-  if (files.client_ca.empty()) return contents;
-  ASSIGN_OR_RETURN(contents.client_ca, ReadBytes(files.client_ca));
-  return contents;
+// The places in PathsOf, and so in the files' contents.
+constexpr size_t kCert = 0, kKey = 1, kClientCa = 2;
+
+std::vector<std::string> PathsOf(const TlsFiles& files) {
+  if (files.client_ca.empty()) return {files.cert, files.key};
+  return {files.cert, files.key, files.client_ca};
 }
 
 }  // namespace
@@ -63,14 +58,14 @@ Certificates::Certificates(TlsFiles files)
 absl::StatusOr<std::unique_ptr<Certificates>> Certificates::Open(
     TlsFiles files) {
   std::unique_ptr<Certificates> opened(new Certificates(std::move(files)));
-  RETURN_IF_ERROR(opened->Renew());
-  opened->renewer_.emplace(
-      "certificates", kRenewalInterval, [self = opened.get()] {
-        if (const absl::Status renewed = self->Renew(); !renewed.ok()) {
-          LOG_EVERY_N_SEC(ERROR, 60)
-              << "keeping the old certificates: " << renewed.message();
-        }
-        return kRenewalInterval;
+  const std::vector<std::string> paths = PathsOf(opened->files_);
+  ASSIGN_OR_RETURN(const FileWatcher::Contents contents,
+                   FileWatcher::Read(paths));
+  RETURN_IF_ERROR(opened->Use(contents));
+  opened->watcher_.emplace(
+      "certificates", paths, contents,
+      [self = opened.get()](const FileWatcher::Change& change) {
+        return self->Use(change.fresh);
       });
   return opened;
 }
@@ -88,21 +83,18 @@ std::shared_ptr<grpc::ServerCredentials> Certificates::Credentials() const {
   return grpc::experimental::TlsServerCredentials(options);
 }
 
-absl::Status Certificates::Renew() {
-  ASSIGN_OR_RETURN(TlsFiles contents, ReadContents(files_));
-  if (contents == contents_in_use_) return absl::OkStatus();
+absl::Status Certificates::Use(const FileWatcher::Contents& contents) {
   RETURN_IF_ERROR(CheckUsable(files_));
-  ASSIGN_OR_RETURN(const TlsFiles checked, ReadContents(files_));
+  ASSIGN_OR_RETURN(const FileWatcher::Contents checked,
+                   FileWatcher::Read(PathsOf(files_)));
   if (checked != contents)
     return absl::AbortedError("the TLS files changed while they were read");
 
   RETURN_IF_ERROR(provider_->UpdateIdentityKeyCertPair(
       std::vector<grpc::experimental::IdentityKeyOrSignerCertPair>{
-          {contents.key, contents.cert}}));
+          {contents[kKey], contents[kCert]}}));
   if (!files_.client_ca.empty())
-    RETURN_IF_ERROR(provider_->UpdateRoot(contents.client_ca));
-  LOG_IF(INFO, contents_in_use_) << "reloaded the certificates";
-  contents_in_use_ = std::move(contents);
+    RETURN_IF_ERROR(provider_->UpdateRoot(contents[kClientCa]));
   return absl::OkStatus();
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "service/async/ticker.h"
+#include "service/grpc/file_watcher.h"
 
 namespace grpc {
 class ServerCredentials;
@@ -17,14 +17,12 @@ class InMemoryCertificateProvider;
 
 namespace tictactoe {
 
-// PEM files, or their contents. Without a certificate there is no TLS; with a
+// PEM files. Without a certificate there is no TLS; with a
 // client CA, callers need a certificate from it.
 struct TlsFiles {
   std::string cert;
   std::string key;
   std::string client_ca;
-
-  friend bool operator==(const TlsFiles&, const TlsFiles&) = default;
 };
 
 // Gives gRPC the contents of those files, and reads them again once a second.
@@ -40,13 +38,12 @@ class Certificates {
  private:
   explicit Certificates(TlsFiles files);
 
-  absl::Status Renew();
+  absl::Status Use(const FileWatcher::Contents& contents);
 
   const TlsFiles files_;
   const std::shared_ptr<grpc::experimental::InMemoryCertificateProvider>
       provider_;
-  std::optional<TlsFiles> contents_in_use_;
-  std::optional<Ticker> renewer_;
+  std::optional<FileWatcher> watcher_;
 };
 
 }  // namespace tictactoe

@@ -9,44 +9,18 @@
 
 #include "absl/log/log.h"
 #include "base/logging.h"
-#include "base/text_file.h"
 #include "service/api/handlers.h"
 #include "service/async/clock.h"
 #include "service/grpc/server.h"
 #include "service/server/call_log.h"
 #include "service/server/flags.h"
 #include "service/server/http_server.h"
+#include "service/server/key_file.h"
 #include "service/server/metrics.h"
 #include "service/server/stores.h"
 
 namespace tictactoe {
 namespace {
-
-absl::StatusOr<ApiKeys> ReadKeys(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> lines, ReadLines(path));
-  absl::StatusOr<ApiKeys> keys = ApiKeys::Parse(lines);
-  if (!keys.ok()) return InFile(path, keys.status());
-  for (const ApiKeys::Key& key : keys->all()) {
-    LOG_IF(WARNING, key.guessable)
-        << "an API key of " << key.name << " has fewer than "
-        << ApiKeys::kShortestSafe
-        << " characters, and could be guessed; make one with `openssl rand "
-           "-hex 32`";
-  }
-  return keys;
-}
-
-void ReloadKeys(const std::string& path, Gate& gate, Changes& changes) {
-  absl::StatusOr<ApiKeys> keys = ReadKeys(path);
-  if (!keys.ok()) {
-    LOG(ERROR) << "keeping the old API keys: " << keys.status().message();
-    return;
-  }
-  const size_t count = keys->all().size();
-  gate.SetKeys(*std::move(keys));
-  changes.WakeAll();
-  LOG(INFO) << "reloaded the API keys: " << count;
-}
 
 std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate,
                                      const Store& store) {
@@ -104,7 +78,7 @@ sigset_t BlockSignals() {
 // Keeps the health service true to the store until it is time to stop: at
 // Ctrl-C, at a second SIGTERM, or --drain_delay after the first.
 void RunUntilStopped(const sigset_t& signals, const Options& options,
-                     const Store& store, Gate& gate, Changes& changes,
+                     const Store& store, FileWatcher* key_watcher,
                      GrpcServer& server) {
   std::optional<absl::Time> drained;
   while (!drained || SteadyNow() < *drained) {
@@ -116,9 +90,7 @@ void RunUntilStopped(const sigset_t& signals, const Options& options,
           << "draining for " << options.drain_delay;
       drained = SteadyNow() + options.drain_delay;
     }
-    if (signal == SIGHUP && !options.api_keys_file.empty()) {
-      ReloadKeys(options.api_keys_file, gate, changes);
-    }
+    if (signal == SIGHUP && key_watcher != nullptr) key_watcher->ReadNow();
     server.SetServing(store.healthy() && !drained);
   }
 }
@@ -135,9 +107,9 @@ absl::Status Serve(const Options& options) {
         "TICTACTOE_API_KEYS_FILE) or --tls_client_ca_file, or pass "
         "--allow_unauthenticated if that is meant");
   }
-  std::optional<ApiKeys> keys;
+  std::optional<KeyFile> key_file;
   if (!options.api_keys_file.empty()) {
-    ASSIGN_OR_RETURN(keys, ReadKeys(options.api_keys_file));
+    ASSIGN_OR_RETURN(key_file, KeyFile::Read(options.api_keys_file));
   }
 
   Metrics metrics;
@@ -150,7 +122,13 @@ absl::Status Serve(const Options& options) {
   live.keeper.AddListener(metrics);
   Gate gate(
       store->secret(), [&] { return store->clock().Now(); }, options.limits);
-  if (keys) gate.SetKeys(*std::move(keys));
+  std::unique_ptr<FileWatcher> key_watcher;
+  if (key_file) {
+    key_watcher = key_file->Watch([&](ApiKeys keys) {
+      gate.SetKeys(std::move(keys));
+      live.changes.WakeAll();  // Ends the watches of keys that were taken out.
+    });
+  }
   Handlers handlers(live, gate);
 
   std::optional<ListenAddress> http_address;
@@ -177,7 +155,7 @@ absl::Status Serve(const Options& options) {
   std::cout << "listening on " << address.host << ":" << server->port() << '\n'
             << std::flush;
 
-  RunUntilStopped(signals, options, *store, gate, live.changes, *server);
+  RunUntilStopped(signals, options, *store, key_watcher.get(), *server);
   LOG(INFO) << "stopping";
   server->SetServing(false);
   live.Stop();

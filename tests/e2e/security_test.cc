@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <set>
 
 #include "absl/strings/match.h"
@@ -23,6 +24,15 @@ class KeysTest : public testing::Test {
   }
   std::string Token(std::string_view fields) {
     return web_.GetSeatToken(Text(fields)).value().seat_token();
+  }
+  bool Logs(std::string_view words) {
+    return Eventually(
+        [&] { return absl::StrContains(server_.process().err(), words); });
+  }
+  bool IsRefusedSoon(const std::string& key) {
+    const client::Client client = As(key);
+    return Eventually(
+        [&] { return Verdict(client.ListGames({})) == "BAD_CREDENTIALS"; });
   }
 
   std::string keys_ = KeysFile();
@@ -112,18 +122,51 @@ TEST_F(KeysTest, AnIdThatIsLeftOutDependsOnTheKeysName) {
             As("chat-key").CreateGame(request)->game().game_id());
 }
 
-TEST_F(KeysTest, SighupReloadsAndABadFileKeepsTheOldKeys) {
-  const auto reload = [&](const std::string& text, const std::string& logged) {
-    WriteFile(keys_, text);
-    server_.process().Signal(SIGHUP);
-    ASSERT_TRUE(Eventually(
-        [&] { return absl::StrContains(server_.process().err(), logged); }));
-  };
-  reload("just-a-key\n", "keeping the old API keys");
-  EXPECT_OK(web_.ListGames({}));
-  reload("web new-key\n", "reloaded the API keys");
-  EXPECT_EQ(Verdict(web_.ListGames({})), "BAD_CREDENTIALS");
+TEST_F(KeysTest, AChangeNeedsNoSignalHoweverTheFileIsReplaced) {
+  ASSERT_EQ(RunToEnd({"sed", "-i", "/^web /d", keys_}).code, 0);
+  EXPECT_TRUE(IsRefusedSoon("web-key"));
+  EXPECT_OK(As("chat-key").ListGames({}));
+
+  // As Kubernetes does it.
+  const std::string target = TempPath("target");
+  const std::string link = TempPath("link");
+  WriteFile(target, "web new-key");
+  std::filesystem::create_symlink(target, link);
+  std::filesystem::rename(link, keys_);
+  EXPECT_TRUE(IsRefusedSoon("chat-key"));
   EXPECT_OK(As("new-key").ListGames({}));
+}
+
+TEST_F(KeysTest, AFileThatIsNotWholeOpensNothingAndEndsNoStream) {
+  ASSERT_OK(web_.CreateGame(Text("game_id: 'g'")));
+  EXPECT_OK(
+      As("chat-key").WatchGame(Text("game_id: 'g'"), [&](const auto& seen) {
+        if (seen.game().version() > 1) return false;
+        for (const auto& [text, cause] :
+             {std::pair("", "it holds no keys"),
+              {"web w", "it is only half written"},
+              {"just-a-key\n", "line 1: expected a name"}}) {
+          WriteFile(keys_, text);
+          EXPECT_TRUE(
+              Logs("keeping the old API keys: " + keys_ + ": " + cause));
+          for (const char* wrong : {"", "w"})
+            EXPECT_EQ(Verdict(As(wrong).ListGames({})), "BAD_CREDENTIALS");
+        }
+        std::filesystem::remove(keys_);
+        EXPECT_TRUE(Logs("keeping the old API keys: cannot read"));
+        EXPECT_OK(Play(web_, "g", "X", 0, 0));
+        return true;
+      }));
+}
+
+TEST_F(KeysTest, TheLastKeyCanBeTakenOutAndThatOpensNothing) {
+  WriteFile(keys_, "");
+  EXPECT_TRUE(IsRefusedSoon("web-key"));
+  EXPECT_EQ(Verdict(As("").ListGames({})), "BAD_CREDENTIALS");
+  EXPECT_THAT(RunToEnd({kServerBinary, "--store=memory", "--listen=127.0.0.1:0",
+                        "--api_keys_file=" + keys_})
+                  .err,
+              HasSubstr("it holds no keys"));
 }
 
 TEST_F(KeysTest, AKeyThatIsTakenOutLosesItsOpenStreamsAndNoOtherDoes) {

@@ -45,12 +45,12 @@ const std::string& Folder() {
 class Running {
  public:
   explicit Running(const Arguments& words = {"--"}) {
-    const std::string keys = TempPath("keys");
-    WriteFile(keys, absl::StrCat("test ", kKey));
-    process_.emplace(
-        Container(Joined({"run", Folder(), "--ro-bind", keys, "/keys",
-                          "--setenv", "TICTACTOE_API_KEYS_FILE", "/keys"},
-                         words)));
+    fs::create_directory(secrets_);
+    WriteFile(keys(), absl::StrCat("test ", kKey));
+    process_.emplace(Container(
+        Joined({"run", Folder(), "--ro-bind", secrets_, "/secrets", "--setenv",
+                "TICTACTOE_API_KEYS_FILE", "/secrets/keys"},
+               words)));
     CHECK(Eventually(
         [&] { return !process_->Running() || out().ends_with('\n'); }));
     CHECK(process_->Running()) << err();
@@ -67,10 +67,12 @@ class Running {
     kill(std::stoi(pid_), SIGTERM);
     return process_->Wait();
   }
+  std::string keys() const { return secrets_ + "/keys"; }
   std::string out() const { return process_->out(); }
   std::string err() const { return process_->err(); }
 
  private:
+  const std::string secrets_ = TempPath("secrets");
   std::optional<Process> process_;
   std::string pid_;
 };
@@ -131,6 +133,27 @@ TEST(ImageTest, AGameIsThereAfterARestartAndInABackup) {
                 HasSubstr("X wins."));
     EXPECT_EQ(again.Stop(), 0);
   }
+}
+
+TEST(ImageTest, AKeyThatIsReplacedInTheMountedFolderStopsWorking) {
+  Running server;
+  ASSERT_EQ(server.Exec({"ttt", "--token", kKey, "list"}).code, 0);
+  ASSERT_EQ(RunToEnd({"sed", "-i", "s/0123/3210/", server.keys()}).code, 0);
+  EXPECT_TRUE(Eventually([&] {
+    return absl::StrContains(server.Exec({"ttt", "--token", kKey, "list"}).err,
+                             "BAD_CREDENTIALS");
+  }));
+  EXPECT_EQ(server.Stop(), 0);
+}
+
+TEST(ImageTest, TheLogSaysThatAKeyFileMountedAloneWasReplaced) {
+  const std::string keys = TempPath("keys");
+  WriteFile(keys, absl::StrCat("test ", kKey));
+  Running server({"--ro-bind", keys, "/keys", "--", "--api_keys_file=/keys"});
+  ASSERT_EQ(RunToEnd({"sed", "-i", "s/0123/3210/", keys}).code, 0);
+  EXPECT_TRUE(Eventually(
+      [&] { return absl::StrContains(server.err(), "mount its folder"); }));
+  EXPECT_EQ(server.Stop(), 0);
 }
 
 // After a delete, a stop rewrites the store. Beyond what its cache holds,

@@ -32,7 +32,6 @@ absl::StatusOr<ApiKeys> ApiKeys::Parse(std::span<const std::string> lines) {
     keys.keys_.push_back({std::string(words[0]), Sha256(words[1]),
                           words[1].size() < kShortestSafe});
   }
-  if (keys.keys_.empty()) return absl::InvalidArgumentError("it holds no keys");
   return keys;
 }
 
