@@ -3,6 +3,21 @@
 groups:
   - name: tictactoe
     rules:
+      # Fires for each job that had a server within the last day and has none now. If there is no
+      # such job and no server at all, it fires without a job.
+      - alert: TictactoeDown
+        expr: >-
+          (group by (job) (last_over_time(tictactoe_build_info[1d]))
+          unless group by (job) (tictactoe_build_info))
+          or on () absent(tictactoe_build_info)
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "No server of {{ or $labels.job \"tictactoe\" }} answers Prometheus."
+          description: >-
+            Read in the servers' logs why they stopped or cannot start. If they are running,
+            check that Prometheus can reach their --metrics_listen.
+
       - alert: TictactoeStoreUnhealthy
         expr: tictactoe_store_healthy == 0
         for: 1m

@@ -7,6 +7,7 @@ tests:
   - name: The store is unhealthy for over a minute, and not for a moment
     interval: 1m
     input_series:
+      - &running { series: 'tictactoe_build_info{job="any"}', values: 1x80 }
       - { series: 'tictactoe_store_healthy{instance="bad"}', values: 1 0 0 1 }
       - { series: 'tictactoe_store_healthy{instance="good"}', values: 1 1 0 1 }
     promql_expr_test:
@@ -19,6 +20,7 @@ tests:
   - name: The first burst of shed calls counts, and players' mistakes do not
     interval: 1m
     input_series:
+      - *running
       - series: tictactoe_calls_total{instance="bad", method="Move", reason="OK"}
         values: 0+1000x15
       - series: tictactoe_calls_total{instance="bad", method="WatchGame", reason="LIMIT_REACHED"}
@@ -37,6 +39,7 @@ tests:
   - name: Commits are slow for ten minutes
     interval: 1m
     input_series:
+      - *running
       - { series: 'tictactoe_commit_seconds_bucket{instance="bad", le="0.25"}', values: 0+980x15 }
       - { series: 'tictactoe_commit_seconds_bucket{instance="bad", le="1"}', values: 0+1000x15 }
       - { series: 'tictactoe_commit_seconds_bucket{instance="bad", le="+Inf"}', values: 0+1000x15 }
@@ -53,6 +56,7 @@ tests:
   - name: Deadlines are late for ten minutes, and not just once
     interval: 1m
     input_series:
+      - *running
       - series: tictactoe_deadline_delay_seconds_bucket{instance="bad", le="2.5"}
         values: 0+90x15
       - series: tictactoe_deadline_delay_seconds_bucket{instance="bad", le="10"}
@@ -75,6 +79,7 @@ tests:
   - name: Three outages count across a change of instance, and two do not, even if seen twice or forgotten
     interval: 1m
     input_series:
+      - *running
       - series: tictactoe_last_outage_timestamp_seconds{job="bad", instance="old"}
         values: 0x4 300x4 stale
       - series: tictactoe_last_outage_timestamp_seconds{job="bad", instance="new"}
@@ -91,3 +96,34 @@ tests:
         exp_samples:
           - { labels: '{alertname="TictactoeOutagesRecurring", job="bad"}', value: 1 }
       - { expr: *firing, eval_time: 70m, exp_samples: [] }
+
+  - name: Every server of a job is down for over a minute, and not one of two, or one that restarts
+    interval: 1m
+    input_series:
+      - { series: 'tictactoe_build_info{job="bad", instance="a"}', values: 1 stale _x5 1 }
+      - { series: 'tictactoe_build_info{job="bad", instance="b"}', values: 1 1 stale }
+      - { series: 'tictactoe_build_info{job="good", instance="c"}', values: 1 stale }
+      - { series: 'tictactoe_build_info{job="good", instance="d"}', values: 1x9 }
+      - { series: 'tictactoe_build_info{job="upgraded", version="1"}', values: 1 1 1 stale }
+      - { series: 'tictactoe_build_info{job="upgraded", version="2"}', values: _x4 1x5 }
+    promql_expr_test:
+      - { expr: *firing, eval_time: 2m, exp_samples: [] }
+      - expr: *firing
+        eval_time: 4m
+        exp_samples:
+          - { labels: '{alertname="TictactoeDown", job="bad"}', value: 1 }
+      - { expr: *firing, eval_time: 7m, exp_samples: [] }
+
+  - name: The only job is down, which is one alert, and it still fires when the job is forgotten
+    interval: 1m
+    input_series:
+      - { series: 'tictactoe_build_info{job="bad"}', values: 1 stale }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 3m
+        exp_samples:
+          - { labels: '{alertname="TictactoeDown", job="bad"}', value: 1 }
+      - expr: *firing
+        eval_time: 25h
+        exp_samples:
+          - { labels: '{alertname="TictactoeDown"}', value: 1 }
