@@ -7,7 +7,7 @@
 http:
   routers:
     # Plain gRPC passes unchanged, as status-in-trailers would take away the
-    # status of its refusals. Traefik tries the longer rule first.
+    # status of its refusals.
     grpc:
       rule: >-
         PathPrefix(`/tictactoe.v1.GameService/`) &&
@@ -15,12 +15,27 @@ http:
       service: tictactoe
 
     grpc-web:
-      rule: PathPrefix(`/tictactoe.v1.GameService/`)
+      rule: >-
+        PathPrefix(`/tictactoe.v1.GameService/`) &&
+        (HeaderRegexp(`Content-Type`, `^application/grpc-web`) || Method(`OPTIONS`))
       # The order matters.
       middlewares: [status-in-trailers, grpc-web, te-trailers]
       service: tictactoe
 
+    # Anything else, such as JSON. The server would refuse it only in trailers,
+    # so the caller would see 200. Traefik tries this shortest rule last.
+    not-grpc:
+      rule: PathPrefix(`/tictactoe.v1.GameService/`)
+      middlewares: [unsupported-media-type]
+      service: noop@internal
+
   middlewares:
+    # Answers 415, because no caller has this address.
+    unsupported-media-type:
+      ipAllowList:
+        sourceRange: [0.0.0.0/32]
+        rejectStatusCode: 415
+
     # gRPC may send a refusal as one block of headers. grpc-web then adds empty
     # trailers, which a client takes for a reply without its message. It puts
     # in those trailers whatever did not go out as a header, so holding the

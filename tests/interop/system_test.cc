@@ -41,6 +41,19 @@ TEST(SystemdTest, TheUnitVerifies) {
   EXPECT_THAT(verify.err, testing::Not(testing::HasSubstr("tictactoe")));
 }
 
+TEST(TraefikTest, APostThatIsNotGrpcGetsAnErrorStatus) {
+  const Proxy traefik("traefik");
+  const Finished run = RunToEnd({"python", "-c", R"(
+import http.client, sys
+for kind in 'json', 'x-www-form-urlencoded', 'connect+json', 'grpc-web+proto':
+    proxy = http.client.HTTPConnection(sys.argv[1], timeout=60)
+    proxy.request('POST', '/tictactoe.v1.GameService/Move', bytes(5), {'content-type': 'application/' + kind})
+    print(proxy.getresponse().status)
+)",
+                                 traefik.address()});
+  EXPECT_EQ(run.out, "415\n415\n415\n200\n") << run.err;
+}
+
 class HaproxyTest : public testing::Test {
  protected:
   ~HaproxyTest() override {
