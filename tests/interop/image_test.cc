@@ -156,6 +156,28 @@ TEST(ImageTest, TheLogSaysThatAKeyFileMountedAloneWasReplaced) {
   EXPECT_EQ(server.Stop(), 0);
 }
 
+TEST(ImageTest, StartsWithTheFlagsAndMountsOfEachKubernetesManifest) {
+  for (const char* name : {"sqlite", "postgres"}) {
+    const std::string manifest = ReadFile(absl::StrCat(
+        Folder(), "/root/usr/local/share/tictactoe/kubernetes/", name, ".yml"));
+    Arguments words = {"--"};
+    for (std::string_view line : absl::StrSplit(manifest, '\n')) {
+      line = absl::StripAsciiWhitespace(line);
+      if (line.starts_with("- --")) words.emplace_back(line.substr(2));
+    }
+    EXPECT_THAT(words, testing::Contains("--api_keys_file=/secrets/keys"));
+    EXPECT_THAT(manifest, HasSubstr("mountPath: /secrets,"));
+    Running server(words);
+    EXPECT_EQ(server.out(), "listening on 0.0.0.0:50051\n");
+    EXPECT_THAT(server.err(), HasSubstr("metrics on http://0.0.0.0:9090/"));
+    // Without its secret for TICTACTOE_STORE, postgres.yml uses this file too.
+    EXPECT_THAT(server.err(), HasSubstr("games are kept in /data/"));
+    EXPECT_THAT(manifest, testing::AnyOf(HasSubstr("mountPath: /data "),
+                                         HasSubstr("name: TICTACTOE_STORE")));
+    EXPECT_EQ(server.Stop(), 0);
+  }
+}
+
 // After a delete, a stop rewrites the store. Beyond what its cache holds,
 // SQLite needs a temporary file for that.
 TEST(ImageTest, ALargeStoreIsRewrittenWithNothingButTheVolumeToWriteIn) {
