@@ -1,8 +1,8 @@
-# Three servers on a PostgreSQL that you provide. Put your own registry in `image`, write the
-# database's postgresql:// URL into the file `url` with no line end, and then:
+# Three servers on a PostgreSQL that you provide. Put your own registry in `image`, write the line
+# TICTACTOE_STORE=postgresql://… into the file `store.env`, and then:
 #
 #   kubectl create secret generic tictactoe-keys --from-file=keys
-#   kubectl create secret generic tictactoe-store --from-file=url
+#   kubectl create secret generic tictactoe-store --from-env-file=store.env
 #   kubectl apply -f postgres.yml
 apiVersion: v1
 kind: Service
@@ -58,7 +58,7 @@ spec:
           env:
             - name: TICTACTOE_STORE
               valueFrom:
-                secretKeyRef: { name: tictactoe-store, key: url }
+                secretKeyRef: { name: tictactoe-store, key: TICTACTOE_STORE }
           ports:
             - { name: grpc, containerPort: 50051 }
             - { name: metrics, containerPort: 9090 }
