@@ -2,6 +2,7 @@
 #define CLIENT_CLI_COMMANDS_H_
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -76,6 +77,7 @@ struct Arguments {
   std::optional<int> game_number;
   std::string row_field;
   std::string col_field;
+  std::set<Assumption> assumed;
 };
 
 // One function a command. Each prints its result. An error that is neither a

@@ -21,7 +21,7 @@ absl::StatusOr<Loaded> LoadBytes(std::string_view bytes,
   ASSIGN_OR_RETURN(const Reading reading,
                    ReadGame(bytes, {arguments.rules, arguments.notation,
                                     arguments.game_number, arguments.row_field,
-                                    arguments.col_field}));
+                                    arguments.col_field, arguments.assumed}));
   Loaded loaded = {reading.file, reading.notation, SetupOf(reading.file)};
   ASSIGN_OR_RETURN(const LocalGame game,
                    LocalGame::Replay(loaded.setup, loaded.file));

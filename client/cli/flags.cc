@@ -304,6 +304,19 @@ class CommandLine {
                        "A table's field for the row");
     command.add_option("--col-field", to_.col_field,
                        "Its field for the column, or the cell");
+    const std::map<std::string, Assumption> readings = {
+        {"one-game", Assumption::kOneGame},
+        {"cells", Assumption::kCells},
+        {"columns", Assumption::kColumns},
+        {"black-won", Assumption::kBlackWon},
+        {"white-won", Assumption::kWhiteWon}};
+    command.add_option("--assume")
+        ->description("How to read a file that has two readings")
+        ->check(CLI::IsMember(readings))
+        ->take_all()
+        ->each([this, readings](const std::string& name) {
+          to_.assumed.insert(readings.at(name));
+        });
     AddRules(command);
   }
 

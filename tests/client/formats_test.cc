@@ -44,7 +44,7 @@ TEST(PsqTest, TheHeaderSaysWhichOfTheNamedPlayersBegan) {
 TEST(PsqTest, ADamagedMoveDoesNotEndTheGame) {
   for (const char* rest : {"8,x,0\n", "oops\n9,9,0\n"}) {
     EXPECT_THAT(Read(absl::StrCat("Piskvorky 15x15, 0:0, 0\n1,1,0\n", rest)),
-                StartsWith("line 3: a move of a psq file"));
+                StartsWith("line 3: a move is x,y"));
   }
 }
 
@@ -106,17 +106,34 @@ TEST(PgnTest, TheSwapPlacesNoStoneAndTheResultFollowsThePlayer) {
   EXPECT_THAT(FileOf(swapped).player_ids, ElementsAre("bob", "ann"));
 }
 
-TEST(ForeignTest, AFormatThatIsNotReadIsRefused) {
-  for (const auto& [bytes, error] :
+TEST(PgnTest, OnlyPlayOksFilesNeedNotNameTheirGame) {
+  const std::string pgn =
+      "[Game \"Noughts\"]\n[Result \"1-0\"]\n1. a1 a2 2. b1 b2 3. c1";
+  for (const ReadOptions& options : {ReadOptions(), ReadOptions{{.rows = 3}}})
+    EXPECT_THAT(Read(pgn, options),
+                HasSubstr("does not say which game it holds; give --preset"));
+  EXPECT_THAT(Read("[Variant \"Standard\"]" + pgn), EndsWith("--preset"));
+  EXPECT_EQ(Read(pgn, {{Rules::TicTacToe()}}), "2,0 1,0 2,1 1,1 2,2");
+  EXPECT_EQ(Read("[Variant \"tic-tac-toe\"]" + pgn), "2,0 1,0 2,1 1,1 2,2");
+  EXPECT_EQ(FileOf("[Site \"PlayOK\"]" + pgn).rules.rows, 15);
+}
+
+TEST(ForeignTest, ARefusalSaysWhatTheFileSeemsToBe) {
+  for (const auto& [bytes, seems] :
        std::vector<std::pair<std::string, std::string>>{
-           {"[Event \"?\"]\n1. e4 e5 2. Nf3", "line 2: move 3"},
-           {"[GameType \"20\"]\n1. a1",
-            "line 1: the gametype \"20\" is not known"},
-           {R"({"moves": [{"row": 1, "col": 1}]})", "it holds no moves"},
-           {"<?xml version=\"1.0\"?>\n<move>h8 i9</move>", "it holds no moves"},
-           {std::string("PK\x03\x04\0\0", 6), "it is not text"},
-           {"X.O\n.X.\n..O\n", "line 1: "}}) {
-    EXPECT_THAT(Read(bytes), StartsWith(error));
+           {"[Event \"?\"]\n1. e4 e5 2. Nf3", "PGN; it does not say"},
+           {"[GameType \"20\"]\n1. a1", "PGN; line 1: the gametype \"20\""},
+           {"\ufeff{\n\"moves\": [\n[1, 1],\n[0, 1]\n]}", "JSON; save"},
+           {R"([{"row": 1, "col": 1}])", "JSON; save"},
+           {"<?xml version=\"1.0\"?>\n<move>h8 i9</move>", "XML; save"},
+           {std::string("PK\x03\x04\0\0", 6), "a workbook"},
+           {std::string("\xffRenLib\xff\x03\0", 10), "a RenLib library"},
+           {"X.O\n.X.\n..O\n", "a diagram"},
+           {"  a b c\n1 X | O | .\n2 . | X | .", "a diagram"},
+           {"(;B[zz])", "SGF; line 1: move 1"},
+           {"row,col\n9,9", "a table with moves under"},
+           {"b2 oops", "a list of moves; line 1"}}) {
+    EXPECT_THAT(TakenAs(bytes), StartsWith("it seems to be " + seems));
   }
 }
 
@@ -191,7 +208,7 @@ TEST(TextTest, EscapesAndLineBreaksAreReadAsTheSpecificationsSay) {
   EXPECT_THAT(FileOf(sgf).player_ids, ElementsAre("Ann Lee\\", "Bob Ray"));
   EXPECT_EQ(Read(sgf), "7,7");
   const std::string pgn = R"([Black "\"Ann\"] \\"]
-[ White  "Bob" ][My_Tag "x"]
+[ White  "Bob" ][My_Tag "x"][Site "PlayOK"]
 % 1. a1
 1. h8)";
   EXPECT_THAT(FileOf(pgn).player_ids, ElementsAre("\"Ann\"] \\", "Bob"));

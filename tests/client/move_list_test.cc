@@ -40,12 +40,12 @@ TEST(MoveListTest, ReadsMovesAsPeopleWriteThem) {
            "b2b1a3",
            "1.B2B1 2.a3",
            "Black,White\nb2,b1\na3",
-           "My game\n1 1\n0 1\n2 0",
+           "My first game\n1 1\n0 1\n2 0",
            "Result: none\n1 1\n0 1\n2 0",
            "Club night\n1,1\n0,1\n2,0",
            "Game 7, Ann vs Bob\n1,1\n0,1\n2,0",
            "# row,col\n1,1 0,1\n2,0",
-           "b2 # a \"fork, \"at last\nb1 # 5\"\na3\nGame over",
+           "b2 # a \"fork, \"at last\nb1 # 5\"\na3",
            "1. b2 b1\n2. a3",
            "1) 1,1\n2) 0,1\n3) 2,0",
            "X: b2\nO: b1\nx 2,0",
@@ -79,16 +79,17 @@ TEST(MoveListTest, UnderGravityNumbersAreColumnsUnlessWrittenInTwos) {
   for (const char* text :
        {"d d e", "D,D,E", "3 3 4", "3\n3\n4", "[3, 3, 4]", "col\n3\n3\n4",
         "5,3 4,3 5,4", "5 3\n4 3\n5 4", "d6 d5 e6", "row,col\n5,3\n4,3\n5,4",
-        "1. 3 3\n2. 4", "03\n03\n04", "Game 2\n3 3 4",
-        "Column drops\n1. d6\n2. d5\n3. e6", "Player 1 vs Player 2\nd d e",
-        "Connect Four\n5 3\n4 3\n5 4", "A draw\nd d e",
-        "player,move\nX,3\nO,3\nX,4"}) {
+        "1. 3 3\n2. 4", "Game 2\n3 3 4", "Column drops\n1. d6\n2. d5\n3. e6",
+        "Player 1 vs Player 2\nd d e", "Connect Four night\n5 3\n4 3\n5 4",
+        "A draw\nd d e", "player,move\nX,3\nO,3\nX,4"}) {
     EXPECT_EQ(Drop(text), "5,3 4,3 5,4") << text;
   }
-  for (const char* text : {"5,3,4,3", "1. 5;3\n2. 4;3", "5 3, 4 3"}) {
-    EXPECT_THAT(
-        Drop(text),
-        HasSubstr("line 1: the numbers could be columns or row,col pairs"));
+  for (const char* text : {"5,3,4,3", "1. 5 3 2. 4 3"}) {
+    EXPECT_THAT(Drop(text), EndsWith("--assume columns or --assume cells"));
+    EXPECT_EQ(Read(text, Assuming(Assumption::kCells, kConnectFour)),
+              "5,3 4,3");
+    EXPECT_EQ(Read(text, Assuming(Assumption::kColumns, kConnectFour)),
+              "5,5 5,3 5,4 4,3");
   }
   for (const char* text : {"5,3\n3,3", "1. 5 3\n2. 3 3"}) {
     EXPECT_THAT(Drop(text),
@@ -98,8 +99,10 @@ TEST(MoveListTest, UnderGravityNumbersAreColumnsUnlessWrittenInTwos) {
 
 TEST(MoveListTest, ColumnsMayBeNumbered) {
   for (const char* text : {"1.3 2.3 3.4 4.0", "1.3\n2.3\n3.4\n4.0",
-                           "1.3 3 2.4 0", "1. 3 3\n2. 4 0", "1)3 2)3 3)4 4)0"})
+                           "1.3 3 2.4 0", "1)3 2)3 3)4 4)0"})
     EXPECT_EQ(Drop(text), "5,3 4,3 5,4 5,0") << text;
+  EXPECT_THAT(TakenAs("1. 3 3\n2. 4 0", kConnectFour),
+              HasSubstr("give --assume columns); line 1"));
   EXPECT_EQ(Drop("3.0\n3.0\n4.0"), "5,3 4,3 5,4");
   EXPECT_EQ(Drop("1 d\n2 d\n3 e"), "5,3 4,3 5,4");
   EXPECT_EQ(Drop("X 3 O 3 X 4"), "5,3 4,3 5,4");
@@ -108,10 +111,11 @@ TEST(MoveListTest, ColumnsMayBeNumbered) {
 
 TEST(MoveListTest, AStringOfDigitsCountsColumnsFromOne) {
   EXPECT_EQ(Drop("445"), "5,3 4,3 5,4");
-  EXPECT_EQ(Drop("Moves: 17\n"), "5,0 5,6");
+  EXPECT_EQ(Drop("Moves: 171\n"), "5,0 5,6 4,0");
   EXPECT_THAT(Drop("0012"), HasSubstr("--count-from 0"));
   EXPECT_EQ(Drop("0012", {.count_from = 0}), "5,0 4,0 5,1 5,2");
-  EXPECT_THAT(Drop("4 002"), HasSubstr("put spaces between the columns"));
+  for (const char* text : {"4 002", "4455 18\n123 -2"})
+    EXPECT_THAT(Drop(text), HasSubstr("more than its string of columns"));
   EXPECT_EQ(Read("11", {{.rows = 12, .gravity = true}}), "11,11");
 }
 
@@ -149,7 +153,7 @@ TEST(MoveListTest, ALineThatCouldBeMovesIsNoTitle) {
 TEST(MoveListTest, ALineThatCouldBeAHeaderIsNoTitle) {
   for (const char* text :
        {"Spalte,Zeile\n0,1", "Spalte Zeile\n0 1", "across;down;\n0;1;",
-        "# col, row\n0,1", "Moves as column and row\n0 1 1 1",
+        "# col, row\n0,1", "Each column, then its row too\n0 1 1 1",
         "ply,row,lane\n1,0,1"}) {
     EXPECT_THAT(Read(text), AllOf(StartsWith("line 1: this could be a header"),
                                   HasSubstr("--row-field")))
@@ -165,7 +169,38 @@ TEST(MoveListTest, OneOfSeveralGamesMustBeChosen) {
   EXPECT_THAT(Read("a1", OnlyGame(2)), StartsWith("it holds only one game"));
   EXPECT_THAT(Drop("445\n111"), StartsWith("it holds 2 games"));
   EXPECT_THAT(TakenAs("445\n111", OnlyGame(2, kConnectFour)),
-              StartsWith("a string of columns, game 2 of 2"));
+              StartsWith("a list of moves, game 2 of 2"));
+}
+
+TEST(MoveListTest, LinesThatCouldEachBeAGameAreNotJoinedUnasked) {
+  const std::string lines = "a1b1c1\nb2 c2 a2\na3";
+  EXPECT_EQ(Read(lines),
+            "it holds 3 games, one on each line, or else one game; choose with "
+            "--game 1 to 3, or give --assume one-game");
+  EXPECT_EQ(Read(lines, OnlyGame(2)), "1,1 1,2 1,0");
+  EXPECT_EQ(Read(lines, Assuming(Assumption::kOneGame)),
+            "0,0 0,1 0,2 1,1 1,2 1,0 2,0");
+  for (const char* text :
+       {"1. a1 b1 2. c1\n1. c3 b3", "1. a1\n2. b1\n1. c3\n2. b3",
+        "a1 b1 1-0\nc3 b3", "a1\nWhite wins\nc3\nb3",
+        "a1\nThe rematch\nc3 b3"}) {
+    EXPECT_THAT(Read(text), StartsWith("it holds 2 games")) << text;
+    EXPECT_EQ(Read(text, OnlyGame(2)), "2,2 2,1") << text;
+  }
+}
+
+TEST(MoveListTest, AResultMayStandBelowTheMovesOrBeforeAWholeGame) {
+  EXPECT_EQ(Read("1. b2 a1\nWhite wins,,"), "1,1 0,0 X-out");
+  EXPECT_EQ(Read("b2\nX won on time"), "1,1; X wins on time");
+  EXPECT_EQ(Read("Black b2\nWhite a1\nDraw"), "1,1 0,0 drawn");
+  const std::string both =
+      "black a1 a2 b1 b2 c1\nwhite a1 a2 b1 b2 c3 c2\ndraw a1 a2 b1";
+  EXPECT_THAT(Read(both), StartsWith("it holds 3 games"));
+  EXPECT_EQ(Read(both, OnlyGame(2)), "0,0 1,0 0,1 1,1 2,2 1,2");
+  EXPECT_THAT(Read(both, OnlyGame(3)), EndsWith(" drawn"));
+  // Each line could list one side's stones.
+  EXPECT_THAT(Read("Black: a1 b1 c2\nWhite: a2 b2 c1", OnlyGame(1)),
+              HasSubstr("its moves give \"no result\""));
 }
 
 TEST(MoveListTest, AnErrorNamesTheLineAndTheCause) {
@@ -173,7 +208,10 @@ TEST(MoveListTest, AnErrorNamesTheLineAndTheCause) {
        std::vector<std::pair<std::string, std::string>>{
            {"1,1\n0\n1", "line 2: row 0 has no column"},
            {"b2 oops c3\na1", "line 1: \"oops\" is not a cell"},
-           {"b2\nthe end", "line 2: \"the\" is not a cell"},
+           {"b2\nthe end", "line 2: this is neither moves nor a result"},
+           {"0,1,1 1,2,2", "line 1: row 1 has no column"},
+           {"a1 1-0 b2 1-0", "line 1: \"1-0\" is not a cell"},
+           {"X b2\nWhite", "line 2: this is neither"},
            {"0,0\n3,3",
             "line 2: move 2 (3×3, 3 in a row): the cell is "
             "off the board"},

@@ -23,12 +23,17 @@ inline ReadOptions OnlyGame(int number, ReadOptions options = {}) {
   return options;
 }
 
-// The steps that were read, such as "7,7 O-out" or "7,7; X wins on time", or
-// the error.
+// The steps that were read, such as "7,7 O-out" or "7,7; X wins on time". Or
+// the error, without what the file seems to be.
 inline std::string Read(std::string_view bytes,
                         const ReadOptions& options = {}) {
   const absl::StatusOr<Reading> reading = ReadGame(bytes, options);
-  if (!reading.ok()) return test::Said(reading);
+  if (!reading.ok()) {
+    const std::string error = test::Said(reading);
+    return error.starts_with("it seems to be")
+               ? error.substr(error.find("; ") + 2)
+               : error;
+  }
   std::string steps;
   for (const GameFile::Step& step : reading->file.steps) {
     const char mark = engine::Symbol(engine::MarkOfSeat(step.seat));
@@ -41,6 +46,11 @@ inline std::string Read(std::string_view bytes,
   if (ending == kAgreedDraw) return steps + " drawn";
   return absl::StrCat(steps, "; ", EndingWords(*ending),
                       ending->note.empty() ? "" : ": ", ending->note);
+}
+
+inline ReadOptions Assuming(Assumption assumed, ReadOptions options = {}) {
+  options.assumed = {assumed};
+  return options;
 }
 
 inline GameFile FileOf(std::string_view bytes,

@@ -14,7 +14,7 @@ using testing::StartsWith;
 std::vector<std::string> WithRule(const std::string& rule) {
   return {"(;GM[4]\nRU[" + rule + "];B[aa])",
           "[Event \"?\"]\n[Variant \"" + rule + "\"]\n1. a1",
-          "Piskvorky 15x15, 0:0, 0\n1,1,0\nann\nbob\n-1\n1," + rule,
+          "Piskvorky 15x15, 0:0, 0\n1,1,0\nann\nbob\n-1\n2," + rule,
           "Rules: gomoku\nRule: " + rule + "\na1"};
 }
 
@@ -28,7 +28,9 @@ TEST(RulesTest, AStatedRuleIsApplied) {
            {"Freestyle15_1", Rules::Gomoku()},
            {"Gomoku", Rules::Gomoku()}}) {
     for (const std::string& text : WithRule(rule)) {
-      EXPECT_EQ(FileOf(text).rules, rules) << text;
+      // In PGN, "Standard" could be that of any game.
+      if (rules != exact || text[0] != '[')
+        EXPECT_EQ(FileOf(text).rules, rules) << text;
       EXPECT_EQ(FileOf(text, kGomoku).rules, rules) << text;
     }
   }
@@ -45,8 +47,10 @@ TEST(RulesTest, AStatedRuleIsApplied) {
 
 TEST(RulesTest, AnUnknownRuleNeedsAFlag) {
   for (const std::string& text : WithRule("Caro")) {
-    EXPECT_THAT(Read(text),
-                EndsWith("\"Caro\" is not known; override it with --preset"));
+    EXPECT_THAT(
+        Read(text),
+        EndsWith(
+            "\"Caro\" is not known for this game; override it with --preset"));
     EXPECT_THAT(Read(text, {{.rows = 15}}), HasSubstr("is not known"));
     EXPECT_THAT(TakenAs(text, kGomoku), HasSubstr("\"Caro\" overridden"));
   }
@@ -58,13 +62,15 @@ TEST(RulesTest, AStatedSizeIsApplied) {
        {"(;GM[4]SZ[19])", "[Size \"19\"]", "[BoardSize \"19x19\"]",
         "Board size: 19 x 19\na1", "Size:;19;\na1;;"}) {
     EXPECT_EQ(FileOf(text, kGomoku).rules, (Rules{19, 19, 5})) << text;
-    EXPECT_THAT(Read(text, {{.rows = 15}}), HasSubstr("or from the flags"));
+    EXPECT_THAT(Read(text, {{.rows = 15, .win_length = 5}}),
+                HasSubstr("or from the flags"));
   }
   EXPECT_EQ(Read("Size: 6x7\nd", kConnectFour), "5,3");
   EXPECT_THAT(Read("Size: 7x8\nd", kConnectFour), EndsWith("--rows"));
-  EXPECT_THAT(Read("[Size \"big\"]"),
+  EXPECT_THAT(Read("[Size \"big\"]", kGomoku),
               StartsWith("line 1: the size \"big\" is not known"));
-  EXPECT_EQ(FileOf("[Size \"big\"]", {{.rows = 9}}).rules, (Rules{9, 9, 5}));
+  EXPECT_EQ(FileOf("[Size \"big\"]", {{.rows = 9, .win_length = 5}}).rules,
+            (Rules{9, 9, 5}));
 }
 
 TEST(RulesTest, StatementsMustAgree) {
@@ -104,8 +110,8 @@ TEST(ResultTest, AStatedResultEndsAnOpenGame) {
            {"Void", "; aborted by a ruling"}}) {
     for (const std::string& text :
          {"(;RE[" + result + "];B[aa])",
-          "[Result \"" + result + "\"]\n1. a15 *", "Result: " + result + "\na1",
-          "a1\nWinner: " + result}) {
+          "[Site \"PlayOK\"][Result \"" + result + "\"]\n1. a15 *",
+          "Result: " + result + "\na1", "a1\nWinner: " + result}) {
       EXPECT_EQ(Read(text), "0,0" + ending) << text;
     }
   }
@@ -118,12 +124,30 @@ TEST(ResultTest, AStatedResultEndsAnOpenGame) {
             "0,0 X-out A-out");
 }
 
-TEST(ResultTest, GomocupsLastLineBeginsWithTheWinner) {
-  const std::string psq = "Piskvorky 15x15, 11:11, 0\n1,1,0\nann\nbob\n-1\n";
-  EXPECT_EQ(Read(psq + "0,Freestyle"), "0,0 drawn");
-  EXPECT_EQ(Read(psq + "1,Freestyle"), "0,0 O-out");
-  EXPECT_EQ(Read(psq + "2,Freestyle"), "0,0 X-out");
-  EXPECT_THAT(Read(psq + "7,Freestyle"), HasSubstr("result \"7\" is not X"));
+TEST(ResultTest, GomocupsLastLineCountsProgramsAndNotColours) {
+  const auto psq = [](std::string_view moves, int number) {
+    return absl::StrCat("Piskvorky 15x15, 11:11, 0\n", moves, "ann\nbob\n-1\n",
+                        number, ",Freestyle");
+  };
+  const std::string odd = "1,1,0\n9,9,40\n2,1,35\n";
+  const std::string even = "1,1,0\n9,9,0\n2,1,35\n";
+  const std::string black = "; X wins by a ruling: the loser forfeited";
+  EXPECT_THAT(Read(psq(odd, 2)), EndsWith(black));
+  EXPECT_THAT(Read(psq(even, 1)), EndsWith(black));
+  EXPECT_THAT(Read(psq(odd + "9,7,5\n", 1)), HasSubstr("; O wins"));
+  for (const std::string& text : {psq(odd, 1), psq(even, 2)}) {
+    EXPECT_THAT(Read(text),
+                EndsWith("--assume black-won or --assume white-won"));
+    EXPECT_THAT(Read(text, Assuming(Assumption::kBlackWon)), EndsWith(black));
+    EXPECT_THAT(Read(text, Assuming(Assumption::kWhiteWon)),
+                HasSubstr("; O wins"));
+  }
+  const std::string five = odd + "9,7,5\n3,1,5\n9,5,5\n4,1,5\n9,3,5\n5,1,5\n";
+  EXPECT_THAT(Read(psq(five, 1)), EndsWith("2,8 0,4"));
+  EXPECT_THAT(Read(psq(five, 2)), EndsWith("2,8 0,4"));
+  EXPECT_THAT(Read(psq(five, 0)), HasSubstr("states \"draw\""));
+  EXPECT_THAT(Read(psq(odd, 0)), EndsWith(" drawn"));
+  EXPECT_THAT(Read(psq(odd, 7)), HasSubstr("result \"7\" is not X"));
 }
 
 TEST(ResultTest, AResultMustBeKnownAndAgreeWithTheBoard) {
@@ -139,7 +163,7 @@ TEST(ResultTest, AResultMustBeKnownAndAgreeWithTheBoard) {
       EXPECT_THAT(Read(text), EndsWith(said)) << text;
   }
   for (const char* text :
-       {"a1 a2 b1 b2 c1 0-1", "[Result \"1-0\"]\n1. h8 0-1",
+       {"a1 a2 b1 b2 c1 0-1", "[Site \"PlayOK\"][Result \"1-0\"]\n1. h8 0-1",
         "a1\nout: X\nResult: X", "a1\ndraw: agreed\nResult: X",
         "(;RE[W+];B[aa];W[resign])"}) {
     EXPECT_THAT(Read(text), testing::ContainsRegex(
@@ -169,7 +193,7 @@ TEST(TurnsTest, WhatTheGamesHaveNoRoomForIsRefusedByName) {
            {"(;B[hh];W[];B[ii])", "it follows a pass"},
            {"(;B[hh];W[tt];B[ii])", "it follows a pass"},
            {"(;B[pass];W[ii])", "it follows a pass"},
-           {"[Event \"?\"]\n1. h8 -- 2. i9", "it follows a pass"},
+           {"[Site \"PlayOK\"]\n1. h8 -- 2. i9", "it follows a pass"},
            {"[FEN \"15/7x7\"]\n1. a1", "FEN sets up a position"},
            {"(;B[hh];AE[hh])", "AE sets up a position"},
            {"(;W[hh])", "X, or Black, must begin"},

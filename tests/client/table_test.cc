@@ -48,6 +48,18 @@ TEST(TableTest, FlagsNameTheFieldsThatNothingElseDoes) {
   EXPECT_THAT(Read("rank,col\n0,1"), StartsWith("line 2: row \"\", column"));
 }
 
+TEST(TableTest, FieldsThatCouldBothBeTheCellNeedAChoice) {
+  for (const char* text : {"row0,col0,row,col\n0,1,1,2", "x,y,row,col\n1,0,1,2",
+                           "move,row,col\nb1,1,2"}) {
+    EXPECT_THAT(Read(text), StartsWith("line 1: several fields could hold"))
+        << text;
+    EXPECT_EQ(
+        Read(text, {.notation = {1}, .row_field = "row", .col_field = "col"}),
+        "0,1");
+  }
+  EXPECT_EQ(Read("move,row,col\nb1,1,2", {.col_field = "move"}), "0,1");
+}
+
 TEST(TableTest, NoFieldStandsInForAnother) {
   for (const auto& [text, error] :
        std::vector<std::pair<std::string, std::string>>{
@@ -58,8 +70,7 @@ TEST(TableTest, NoFieldStandsInForAnother) {
            {"row,col\n1,1 2", R"(line 2: row "1", column "1,2")"},
            {"who,row,col\nAnn,0,1\nBob,1,1\nTotal,1,2",
             "line 4: a row of totals"},
-           {"row,col\n0.5,1", "line 2"},
-           {"b2\nrow,col\n0,0", "line 2"}}) {
+           {"row,col\n0.5,1", "line 2"}}) {
     EXPECT_THAT(Read(text), HasSubstr(error));
   }
 }

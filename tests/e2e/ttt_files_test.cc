@@ -88,7 +88,7 @@ TEST(TttFilesTest, AFileIsStudiedWithoutAServer) {
   EXPECT_EQ(over.code, 2);
   EXPECT_THAT(over.err, HasSubstr("the game is over"));
   EXPECT_THAT(
-      LocalTtt({"review", "-", "--time=0.01"}, "[Event \"?\"]\n1. a1").out,
+      LocalTtt({"review", "-", "--time=0.01"}, "[Site \"PlayOK\"]\n1. a1").out,
       HasSubstr("1. X a1"));
 }
 

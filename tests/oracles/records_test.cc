@@ -33,7 +33,7 @@ TEST(RecordsTest, TypedAndSavedFilesGiveTheirCells) {
            {"connect-four-row-1-at-bottom.txt", kConnectFour, columns},
            {"gomocup.psq", {}, "7,7 6,8 8,8"},
            {"gomoku.sgf", {}, "7,7 6,8 8,8"},
-           {"result-token.pgn", {}, "7,7 6,8 8,9 O-out"}}) {
+           {"result-token.pgn", kGomoku, "7,7 6,8 8,9 O-out"}}) {
     EXPECT_EQ(Read(Bytes("failing/" + name), options), cells) << name;
   }
   EXPECT_THAT(Read(Bytes("failing/digit-string-one-move.txt"), kConnectFour),
@@ -70,9 +70,36 @@ TEST(RecordsTest, WhatAFileStatesIsHonouredOrRefused) {
        {"sgf-rule-rif.sgf", "psq-rule-footer.psq", "pgn-variant.pgn"})
     EXPECT_EQ(file(name).rules, engine::Rules::Renju()) << name;
   EXPECT_EQ(file("sgf-exact-five-number.sgf").steps.size(), 12);
-  EXPECT_EQ(file("pgn-size.pgn").rules, (engine::Rules{19, 19, 5}));
+  EXPECT_EQ(FileOf(Bytes("stated/pgn-size.pgn"), kGomoku).rules,
+            (engine::Rules{19, 19, 5}));
   EXPECT_THAT(file("sgf-gbk-names.sgf").player_ids,
               testing::ElementsAre("黑方", "白方"));
+}
+
+TEST(RecordsTest, AFileWithTwoReadingsIsReadRightlyOrRefused) {
+  for (const auto& [name, options, said] :
+       std::vector<std::tuple<std::string, ReadOptions, std::string>>{
+           {"psq-odd-opening-forfeit.psq", {}, "^([0-9],[0-9].){5} X wins"},
+           {"psq-odd-opening-five.psq", {}, "^([0-9],[0-9] ){8}2,6$"},
+           {"pgn-game-tag.pgn", {}, "which game.*--preset"},
+           {"pgn-game-tag.pgn",
+            {{engine::Rules::TicTacToe()}},
+            "^1,1 2,0 2,1 2,2 0,1$"},
+           {"pgn-grid-tag.pgn", {}, "which game.*--rows and -k"},
+           {"one-game-a-line.txt", kGomoku, "3 games.*--game.*one-game"},
+           {"winner-first.txt", kGomoku, "2 games"},
+           {"winner-first.txt", OnlyGame(1, kGomoku), "^7,7 .* 11,7$"},
+           {"winner-first.txt", OnlyGame(2, kGomoku), "^0,0 .* 11,7$"},
+           {"positions-with-scores.txt", kConnectFour, "more than its string"},
+           {"table-two-countings.csv", kGomoku, "several fields.*--row-field"},
+           {"list-bare-result.txt", {}, "^1,1 0,0 0,1 0,2 X-out$"}}) {
+    EXPECT_THAT(Read(Bytes("misread/" + name), options),
+                testing::ContainsRegex(said))
+        << name;
+  }
+  EXPECT_THAT(TakenAs(Bytes("misread/foreign.json")),
+              testing::HasSubstr("JSON"));
+  EXPECT_THAT(TakenAs(Bytes("misread/foreign.xml")), testing::HasSubstr("XML"));
 }
 
 TEST(RecordsTest, RealGamesEndAsTheyDid) {

@@ -11,9 +11,27 @@
 namespace tictactoe::cli {
 namespace {
 
+// Formats that are not read, by how they begin.
+absl::Status RefuseForeign(std::string_view start) {
+  for (const auto& [what, pattern] :
+       {std::pair("a workbook or an archive", R"(PK\x03\x04|\xd0\xcf\x11\xe0)"),
+        std::pair("a RenLib library", R"(\xffRenLib)"),
+        std::pair("JSON", R"([\s[]*\{\s*")"),
+        std::pair("XML", R"(\s*<[?!A-Za-z])")}) {
+    if (std::string_view rest = start; RE2::Consume(&rest, Pattern(pattern))) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "it seems to be ", what, "; save the moves as CSV, SGF or a list"));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ReadAnyFormat(std::string_view bytes, const ReadOptions& options,
                            Record& record, bool decoded = false) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> texts, DecodeLines(bytes));
+  const absl::StatusOr<Words> decoded_lines = DecodeLines(bytes);
+  RETURN_IF_ERROR(RefuseForeign(
+      decoded_lines.ok() ? absl::StrJoin(*decoded_lines, " ") : bytes));
+  ASSIGN_OR_RETURN(const Words texts, decoded_lines);
   std::vector<Line> lines(texts.size());
   for (int i = 0; i < std::ssize(texts); ++i) lines[i] = {i + 1, texts[i]};
   for (Lines rest = lines; !rest.empty(); rest = rest.subspan(1)) {
@@ -63,7 +81,7 @@ absl::StatusOr<engine::Game> PositionOf(const GameFile& file) {
 absl::StatusOr<Reading> ReadGame(std::string_view bytes,
                                  const ReadOptions& options) {
   Record record;
-  RETURN_IF_ERROR(ReadAnyFormat(bytes, options, record));
+  absl::Status read = ReadAnyFormat(bytes, options, record);
   // The first move shows how the file writes its cells.
   Written first = {.lettered = true};
   if (!record.steps.empty() && record.steps[0].kind == Kind::kMove)
@@ -72,7 +90,12 @@ absl::StatusOr<Reading> ReadGame(std::string_view bytes,
   // bottom. Bare numbers could be wrong in other ways, and need the flag.
   if (record.file.rules.gravity && first.lettered && first.row == 1)
     record.notation.row_one = record.notation.row_one.value_or(RowOne::kBottom);
-  RETURN_IF_ERROR(Judge(record).status());
+  if (read.ok()) read = Judge(record).status();
+  if (!read.ok() && record.format.empty()) return read;
+  if (!read.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("it seems to be ", record.format, "; ", read.message()));
+  }
   return Reading{record.file, record.notation,
                  TakenAs(record, first, options.game.value_or(1))};
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,15 @@ struct GameFile {
 // What the steps lead to.
 absl::StatusOr<engine::Game> PositionOf(const GameFile& file);
 
+// The readings that the user may choose, of a file that has two.
+enum class Assumption : uint8_t {
+  kOneGame,
+  kCells,
+  kColumns,
+  kBlackWon,
+  kWhiteWon
+};
+
 // What the user has said about a file. Errors name these as flags.
 struct ReadOptions {
   GivenRules rules;
@@ -47,6 +57,7 @@ struct ReadOptions {
   std::optional<int> game;  // Which of several, from 1.
   std::string row_field;    // Of a table.
   std::string col_field;
+  std::set<Assumption> assumed;
 };
 
 struct Reading {

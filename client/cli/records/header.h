@@ -2,7 +2,6 @@
 #define CLIENT_CLI_RECORDS_HEADER_H_
 
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,8 +14,7 @@ namespace tictactoe::cli {
 
 // The first row of a table: which field is which, by their names.
 struct Header {
-  // Unset unless `row` names a field for the column or the cell, and has the
-  // shape of `next`, the row below it. That is empty if there is none.
+  // Unset unless `row` names fields for the moves. `next` is the row below it.
   static std::optional<Header> Of(std::string_view row, std::string_view next,
                                   const ReadOptions& options);
 
@@ -25,20 +23,21 @@ struct Header {
 
   char separator;
   Words names;
-  // The places of the fields whose names fit best. More than one is a doubt.
+  // The places of the fields that could hold the moves. Several are a doubt,
+  // unless `cols` has one for each side.
   std::vector<size_t> rows;
   std::vector<size_t> cols;  // Or whole cells.
-  std::vector<size_t> games;
+  bool by_side = false;
   // These are in order of preference.
+  std::vector<size_t> games;
   std::vector<size_t> move_numbers;
   std::vector<size_t> movers;
-  bool by_side = false;  // `cols` has one field for each player's moves.
 };
 
 // Whether skipping the line could lose a move.
 bool MayHoldMove(std::string_view line, const engine::Rules& rules);
 
-// It has words, and cannot hold a move.
+// It has a word of prose, and cannot hold a move.
 bool IsTitle(std::string_view line, const engine::Rules& rules);
 
 // Whether a title or a comment could say what the numbers of `first_moves` are,

@@ -1,20 +1,18 @@
-// PGN as PlayOK writes it for gomoku: tags, then numbered moves with row 1 at
-// the bottom. In the opening's swap, "black" or "white" is a player's choice of
-// colour and "--" a turn without a stone.
+// PGN: tags, then numbered moves with row 1 at the bottom. In the opening's
+// swap at PlayOK, "black" or "white" is a player's choice of colour and "--" a
+// turn without a stone.
 
+#include <algorithm>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
 #include "client/cli/records/formats.h"
 #include "client/cli/records/own_lines.h"
 #include "client/cli/records/statements.h"
-#include "client/cli/records/words.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -23,78 +21,70 @@ using engine::Mark;
 
 bool EndsGame(std::string_view word) { return word == "*" || IsScore(word); }
 
-// Takes [Name "value"] off the front of `text`. In the value, \" is a quote and
-// \\ a backslash.
-bool ConsumeTag(std::string_view& text, int line, Statements& tags) {
-  const auto [start, rest] = std::pair<std::string_view, std::string_view>(
-      absl::StrSplit(text, absl::MaxSplits('"', 1)));
-  const Words name = WordsOf(start);
-  if (!absl::StripLeadingAsciiWhitespace(start).starts_with('[') ||
-      name.size() != 1 || name[0].size() < 3)
-    return false;
-  for (size_t end = 0; end < rest.size(); end += rest[end] == '\\' ? 2 : 1) {
-    if (rest[end] != '"') continue;
-    std::string_view after =
-        absl::StripLeadingAsciiWhitespace(rest.substr(end + 1));
-    if (!absl::ConsumePrefix(&after, "]")) continue;
-    tags.push_back({line, name[0],
-                    absl::StrReplaceAll(rest.substr(0, end),
-                                        {{"\\\"", "\""}, {"\\\\", "\\"}})});
-    text = after;
-    return true;
-  }
-  return false;
-}
+const RE2 kTag =
+    Pattern(R"re(\s*\[\s*(\w{3,})\s*"((?:[^\\\n]|\\.)*?)"\s*\])re");
 
-// Gives each word of the main line as a line of its own. Leaves out {comments},
-// ; comments, (variations) and lines that begin with %.
+// Gives each word of the main line as a line of its own.
 absl::StatusOr<std::vector<Section>> SplitGames(Lines lines) {
+  // Comments of three kinds, annotations and spaces say nothing.
+  static const RE2 kNothing =
+      Pattern(R"(\{[^}]*\}|;.*|\n%.*|\$\d+|[\s.!?\x1a])");
+  static const RE2 kWord = Pattern(R"(([^\s.!?(){;]+|.))");
+  std::string text;
+  for (const Line& line : lines) absl::StrAppend(&text, line.text, "\n");
   std::vector<Section> games(1);
-  bool in_comment = false;
-  int depth = 0;
-  for (const Line& line : lines) {
-    std::string_view text = line.text;
-    if (!in_comment && text.starts_with('%')) continue;
-    if (!in_comment && OpensPgn(text) && !games.back().lines.empty())
-      games.emplace_back();
-    while (!in_comment &&
-           ConsumeTag(text, line.number, games.back().statements))
-      continue;
-    std::string main_line;
-    for (const char c : text) {
-      if (!in_comment && c == ';') break;
-      if (!in_comment && c == '(') ++depth;
-      if (c == '{') in_comment = true;
-      main_line += in_comment || depth > 0 ? ' ' : c;
-      if (!in_comment && c == ')' && depth > 0) --depth;
-      if (c == '}') in_comment = false;
-    }
-    for (const std::string_view word : absl::StrSplit(
-             main_line, absl::ByAnyChar(" \t.!?\x1a"), absl::SkipEmpty())) {
-      if (word.starts_with('$')) continue;
-      const std::vector<Line>& before = games.back().lines;
-      if (!before.empty() && EndsGame(before.back().text)) games.emplace_back();
-      games.back().lines.push_back({line.number, std::string(word)});
+  int depth = 0;  // Of variations.
+  int line = lines[0].number;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view before = rest;
+    const std::vector<Line>& words = games.back().lines;
+    std::string word, value;
+    if (RE2::Consume(&rest, kNothing)) {
+      line += static_cast<int>(std::count(before.data(), rest.data(), '\n'));
+    } else if (RE2::Consume(&rest, kTag, &word, &value)) {
+      if (!words.empty()) games.emplace_back();
+      absl::StrReplaceAll({{"\\\"", "\""}, {"\\\\", "\\"}}, &value);
+      if (!IsOwnName(word))
+        games.back().statements.push_back({line, word, value});
+    } else if (RE2::Consume(&rest, kWord, &word) && word == "{") {
+      return ErrorAt(line, "it is cut short: a comment is open");
+    } else if (word == "(" || (word == ")" && depth > 0)) {
+      depth += word == "(" ? 1 : -1;
+    } else if (depth == 0) {
+      if (!words.empty() && EndsGame(words.back().text)) games.emplace_back();
+      games.back().lines.push_back({line, word});
     }
   }
-  if (!in_comment && depth == 0) return games;
-  return ErrorAt(lines.back().number,
-                 "the PGN is cut short: a bracket is open");
+  if (depth == 0) return games;
+  return ErrorAt(lines.back().number, "it is cut short: a bracket is open");
 }
 
-// PlayOK's GameType is its number for gomoku and then the size: "61,15".
+// PGN serves many games, so only PlayOK's files can do without naming theirs.
+// Its GameType is its number for gomoku and then the size: "61,15".
 absl::Status ReadRules(const GivenRules& given, Record& record) {
-  engine::Rules usual = engine::Rules::Gomoku();
-  usual.exact_length = Key(Find(record.statements, "Site").value) == "playok";
+  bool playok = Key(Find(record.statements, "Site").value) == "playok";
+  bool named = given.preset || given.win_length > 0 ||
+               given.variant != engine::Variant::kNone;
   for (Statement& tag : record.statements) {
     if (Key(tag.name) == "fen" && !tag.value.empty())
       return ErrorAt(tag.line, "FEN sets up a position; ttt reads only moves");
+    named |= IsAbout(Topic::kRules, tag);
     const Words type = absl::StrSplit(tag.value, ',');
     if (Key(tag.name) != "gametype" || type[0] != "61") continue;
-    usual.exact_length = true;
+    playok = true;
     tag = {tag.line, "size", type.size() > 1 ? type[1] : ""};
   }
-  return SetRules(usual, given, record);
+  if (playok) {
+    record.format = "PlayOK's PGN";
+    return SetRules({15, 15, 5, /*gravity=*/false, /*exact_length=*/true},
+                    given, record);
+  }
+  if (!named) {
+    return absl::InvalidArgumentError(
+        "it does not say which game it holds; give --preset, or --rows and -k");
+  }
+  ASSIGN_OR_RETURN(const engine::Rules flagged, given.Resolve());
+  return SetRules(flagged, given, record);
 }
 
 absl::Status ReadTurns(Lines words, Record& record) {
@@ -129,21 +119,15 @@ absl::Status ReadTurns(Lines words, Record& record) {
 
 }  // namespace
 
-bool OpensPgn(std::string_view line) {
-  Statements tags;
-  return ConsumeTag(line, 0, tags);
-}
+bool OpensPgn(std::string_view line) { return RE2::Consume(&line, kTag); }
 
 absl::Status ReadPgn(Lines lines, const ReadOptions& options, Record& record) {
+  record.format = "PGN";
   ASSIGN_OR_RETURN(std::vector<Section> games, SplitGames(lines));
   ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
   const Section& game = games[chosen];
-  record.format = "PlayOK's PGN";
   record.notation.row_one = options.notation.row_one.value_or(RowOne::kBottom);
   record.statements = game.statements;
-  // A tag is none of ttt's own lines, whatever its name.
-  std::erase_if(record.statements,
-                [](auto& tag) { return IsOwnName(tag.name); });
   RETURN_IF_ERROR(ReadRules(options.rules, record));
   RETURN_IF_ERROR(ReadTurns(game.lines, record));
   const Statement how = Find(game.statements, "Termination");

@@ -7,7 +7,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "base/text_file.h"
@@ -144,21 +143,19 @@ bool OpensSgf(Lines lines) {
 std::string SgfEncoding(std::string_view bytes, int game) {
   // An editor that adds a byte order mark has saved the file anew as Unicode.
   if (bytes.starts_with("\ufeff")) return "";
+  static const RE2 kEncoding =
+      Pattern(R"([;\]]\s*CA\s*\[\s*([^\\\]\s]*)\s*\])");
   std::string encoding;
-  const Words pieces = absl::StrSplit(bytes, absl::ByAnyChar(";]"));
-  for (std::string piece : pieces) {
-    std::erase_if(piece, absl::ascii_isspace);
-    const bool is_property = piece.starts_with("CA[") && !piece.ends_with('\\');
-    if (is_property && game-- > 0) encoding = piece.substr(3);
-  }
+  while (game-- > 0 && RE2::FindAndConsume(&bytes, kEncoding, &encoding))
+    continue;
   return encoding;
 }
 
 absl::Status ReadSgf(Lines lines, const ReadOptions& options, Record& record) {
+  record.format = "SGF";
   ASSIGN_OR_RETURN(const std::vector<Statements> games, MainLines(lines));
   ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
   const Statements& game = games[chosen];
-  record.format = "SGF";
   record.notation.row_one = RowOne::kTop;
   for (const auto& [line, name, value] : game) {
     if (name == "RU") record.statements.push_back({line, "rule", value});

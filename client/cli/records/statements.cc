@@ -32,6 +32,9 @@ std::optional<engine::Rules> WithRule(engine::Rules rules, std::string name) {
     preset.exact_length = rules.exact_length;
     if (IsOneOf(name, {Key(known)})) return WithVariant(preset, rules.variant);
   }
+  // "Standard" is a word of every game, but "Freestyle" only of gomoku.
+  if (Key(name) == "freestyle" && rules.win_length != 5)
+    return engine::Rules::Gomoku();
   rules.exact_length = IsOneOf(name, {"1", "standard"});
   const bool known =
       rules.exact_length || IsOneOf(name, {"0", "freestyle", "fastgame"});
@@ -68,7 +71,8 @@ absl::Status Apply(Topic topic, auto with, std::string_view flag, bool has_flag,
     if (!rules && !has_flag)
       return ErrorAt(
           stated.line,
-          Cite(stated, "is not known; override it with ").append(flag));
+          Cite(stated, "is not known for this game; override it with ")
+              .append(flag));
     if (!rules) record.remarks.push_back(Cite(stated, "overridden"));
     record.file.rules = rules.value_or(record.file.rules);
   }
@@ -78,13 +82,12 @@ absl::Status Apply(Topic topic, auto with, std::string_view flag, bool has_flag,
 }  // namespace
 
 std::optional<Statement> StatementIn(const Line& line) {
-  std::string text = Unpadded(line.text);
-  const size_t colon = text.find(':');
-  const std::string name = text.substr(0, colon);
-  if (colon == std::string::npos || name.starts_with('#')) return std::nullopt;
-  if (TopicOf(name) == Topic::kOther && !IsOwnName(name)) return std::nullopt;
-  text.erase(0, text.find_first_not_of(" \t,;", colon + 1));
-  return Statement{line.number, Key(name), text};
+  static const RE2 kStatement = Pattern(R"(([^#:][^:]*):[ \t,;]*(.*))");
+  std::string name, value;
+  if (!RE2::FullMatch(Unpadded(line.text), kStatement, &name, &value) ||
+      (TopicOf(name) == Topic::kOther && !IsOwnName(name)))
+    return std::nullopt;
+  return Statement{line.number, Key(name), value};
 }
 
 Statement Find(const Statements& statements, std::string_view name) {

@@ -178,6 +178,11 @@ void AddStatements(const Header& header, const Rows& rows, Record& record) {
 // The first of `lines` is the header's.
 absl::Status ReadTable(const Header& header, Lines lines,
                        const ReadOptions& options, Record& record) {
+  Words used;
+  for (const size_t place : header.rows) used.push_back(header.names[place]);
+  for (const size_t place : header.cols) used.push_back(header.names[place]);
+  record.format = absl::StrFormat("a table with moves under \"%s\"",
+                                  absl::StrJoin(used, "\" and \""));
   if (header.rows.size() > 1 || (header.cols.size() > 1 && !header.by_side)) {
     return ErrorAt(lines[0].number,
                    "several fields could hold the moves; choose with "
@@ -185,11 +190,6 @@ absl::Status ReadTable(const Header& header, Lines lines,
   }
   ASSIGN_OR_RETURN(const auto games, SplitGames(header, lines.subspan(1)));
   ASSIGN_OR_RETURN(const int chosen, record.Choose(games.size(), options.game));
-  Words used;
-  for (const size_t place : header.rows) used.push_back(header.names[place]);
-  for (const size_t place : header.cols) used.push_back(header.names[place]);
-  record.format = absl::StrFormat("a table with moves under \"%s\"",
-                                  absl::StrJoin(used, "\" and \""));
   if (games.empty()) return absl::OkStatus();
   const Rows& rows = games[chosen];
   if (std::ranges::count(rows.back().fields, "total", Key) > 0)

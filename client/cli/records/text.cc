@@ -67,8 +67,11 @@ absl::Status ReadText(Lines lines, const ReadOptions& given, Record& record) {
   record.notation = exported ? Notation{0, RowOne::kTop} : options.notation;
   RETURN_IF_ERROR(ReadTableOrList(section.lines, options, record));
   if (exported) record.format = "ttt's export";
-  if (record.steps.empty() && !Has(section, "rules") && !Has(section, "player"))
+  if (record.steps.empty() && !Has(section, "rules") &&
+      !Has(section, "player")) {
+    record.format.clear();
     return absl::InvalidArgumentError("it holds no moves that ttt can read");
+  }
   for (const auto& [line, name, value] : section.statements) {
     if (record.games > 1 && (name == "out" || TopicOf(name) == Topic::kResult))
       return ErrorAt(line, "among several games, each needs its \"rules:\"");

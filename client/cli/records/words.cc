@@ -11,25 +11,6 @@
 namespace tictactoe::cli {
 namespace {
 
-// How loosely a run of separators binds its neighbours.
-int Looseness(std::string_view separators) {
-  if (separators.find_first_of("()[]{}\"'") != std::string_view::npos) return 5;
-  if (separators.find_first_of(";|") != std::string_view::npos) return 4;
-  if (absl::StrContains(separators, '\t')) return 3;
-  if (!absl::StrContains(separators, ',')) return 2;
-  return separators.size() > 1 ? 1 : 0;
-}
-
-// A spreadsheet's "#N/A" is no comment: it stands where a move was.
-std::string_view WithoutComment(std::string_view line) {
-  const size_t sign = line.find('#');
-  if (sign == std::string_view::npos) return line;
-  const char next = sign + 1 < line.size() ? line[sign + 1] : ' ';
-  return next == ' ' || next == '#' || absl::ascii_islower(next)
-             ? line.substr(0, sign)
-             : line;
-}
-
 // Splits at any of the `separators`. `quoted` is whether a quoted field is
 // open, before and after. A quote within a field, as in 5" board, opens none.
 Words Split(std::string_view row, std::string_view separators, bool& quoted) {
@@ -58,46 +39,29 @@ Words Split(std::string_view row, std::string_view separators, bool& quoted) {
 
 }  // namespace
 
-std::vector<Words> GroupsOf(std::string_view line) {
-  constexpr std::string_view kGaps = " \t\n,;|()[]{}\"'`\x1a";
-  const std::string text =
-      absl::StrReplaceAll(WithoutComment(line), {{"\u00a0", " "},
-                                                 {"\ufeff", ""},
-                                                 {"\u200b", ""},
-                                                 {"\u201c", "\""},
-                                                 {"\u201d", "\""}});
-  const size_t first_bracket = text.find('(');
+Words WordsOf(std::string_view line, Words* gaps) {
+  // A spreadsheet's "#N/A" is no comment: it stands where a move was.
+  static const RE2 kComment = Pattern("(?s)#([ #a-z].*)?$");
+  // "1.b2" and "X:b2" are two words each, and "1)" is "1.".
+  static const RE2 kGlued = Pattern("([.:])([A-Za-z])");
+  static const RE2 kBracketed = Pattern(R"((^|\s)(\d+)\))");
+  static const RE2 kWord =
+      Pattern(R"(([\s,;|()[\]{}"'`\x1a]*)([^\s,;|()[\]{}"'`\x1a]+))");
+  std::string text = absl::StrReplaceAll(line, {{"\u00a0", " "},
+                                                {"\ufeff", ""},
+                                                {"\u200b", ""},
+                                                {"\u201c", "\""},
+                                                {"\u201d", "\""}});
+  RE2::Replace(&text, kComment, "");
+  RE2::GlobalReplace(&text, kGlued, R"(\1 \2)");
+  if (text.find(')') < text.find('('))
+    RE2::GlobalReplace(&text, kBracketed, R"(\1\2. )");
   Words words;
-  std::vector<int> gaps;  // Before each word but the first.
-  for (size_t end = 0, start = 0;
-       (start = text.find_first_not_of(kGaps, end)) != std::string::npos;) {
-    if (!words.empty())
-      gaps.push_back(
-          Looseness(start == end ? " " : text.substr(end, start - end)));
-    end = std::min(text.find_first_of(kGaps, start), text.size());
-    // "1.b2" and "X:b2" are two words each.
-    const size_t stop = text.find_first_of(".:", start);
-    if (stop < end && absl::ascii_isalpha(text[stop + 1])) end = stop + 1;
-    words.push_back(text.substr(start, end - start));
-    // "1)" is a move's number, like "1.", when no bracket was opened.
-    if (text[end] == ')' && start < first_bracket) {
-      words.back() += '.';
-    }
+  for (std::string_view rest = text, gap, word;
+       RE2::Consume(&rest, kWord, &gap, &word);) {
+    words.emplace_back(word);
+    if (gaps != nullptr) gaps->emplace_back(gap);
   }
-  if (words.empty()) return {};
-  const int tightest = gaps.empty() ? 0 : std::ranges::min(gaps);
-  std::vector<Words> groups = {{words[0]}};
-  for (size_t i = 1; i < words.size(); ++i) {
-    if (gaps[i - 1] > tightest) groups.emplace_back();
-    groups.back().push_back(words[i]);
-  }
-  return groups;
-}
-
-Words WordsOf(std::string_view line) {
-  Words words;
-  for (const Words& group : GroupsOf(line))
-    words.insert(words.end(), group.begin(), group.end());
   return words;
 }
 
@@ -133,19 +97,11 @@ std::string Key(std::string_view text) {
   return key;
 }
 
-bool IsOneOf(std::string_view text, Keys keys) {
+bool IsOneOf(std::string_view text,
+             std::initializer_list<std::string_view> keys) {
   return std::ranges::count(keys, Key(text)) > 0;
 }
 
 bool IsNumber(std::string_view word) { return ParseNumber(word).has_value(); }
-
-std::optional<int> MoveNumberIn(std::string_view word) {
-  if (!word.ends_with('.') && !word.ends_with(':')) return std::nullopt;
-  return ParseNumber(word.substr(0, word.size() - 1));
-}
-
-bool IsCaption(std::string_view word) {
-  return absl::EqualsIgnoreCase(word, "moves:") || MoveNumberIn(word);
-}
 
 }  // namespace tictactoe::cli
