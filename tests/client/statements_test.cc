@@ -58,9 +58,9 @@ TEST(RulesTest, AnUnknownRuleNeedsAFlag) {
 }
 
 TEST(RulesTest, AStatedSizeIsApplied) {
-  for (const char* text :
-       {"(;GM[4]SZ[19])", "[Size \"19\"]", "[BoardSize \"19x19\"]",
-        "Board size: 19 x 19\na1", "Size:;19;\na1;;"}) {
+  for (const char* text : {"(;GM[4]SZ[19])", "[Size \"19\"]",
+                           "[BoardSize \"19x19\"]", "Board size: 19 x 19\na1",
+                           "Size:;19;\na1;;", "Board\u00a0size:\u00a019\na1"}) {
     EXPECT_EQ(FileOf(text, kGomoku).rules, (Rules{19, 19, 5})) << text;
     EXPECT_THAT(Read(text, {{.rows = 15, .win_length = 5}}),
                 HasSubstr("or from the flags"));
@@ -104,6 +104,7 @@ TEST(ResultTest, AStatedResultEndsAnOpenGame) {
            {"Black won by a coin toss",
             "; X wins by a ruling: Black won by a coin toss"},
            {"O resigned", " O-out"},
+           {"Black\u00a0wins", " O-out"},
            {"Draw", " drawn"},
            {"½–½", " drawn"},
            {"?", ""},

@@ -60,6 +60,7 @@ std::string Plain(std::string_view text) {
   return absl::StrReplaceAll(text, {{" : ", "-"},
                                     {" - ", "-"},
                                     {":", "-"},
+                                    {"\u00a0", " "},
                                     {"–", "-"},
                                     {"½", "1/2"},
                                     {"0.5", "1/2"}});

@@ -38,7 +38,8 @@ absl::StatusOr<std::vector<Section>> SplitGames(Lines lines) {
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view before = rest;
     const std::vector<Line>& words = games.back().lines;
-    std::string word, value;
+    std::string word;
+    std::string value;
     if (RE2::Consume(&rest, kNothing)) {
       line += static_cast<int>(std::count(before.data(), rest.data(), '\n'));
     } else if (RE2::Consume(&rest, kTag, &word, &value)) {

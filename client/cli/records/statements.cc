@@ -2,6 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
@@ -83,8 +84,14 @@ absl::Status Apply(Topic topic, auto with, std::string_view flag, bool has_flag,
 
 std::optional<Statement> StatementIn(const Line& line) {
   static const RE2 kStatement = Pattern(R"(([^#:][^:]*):[ \t,;]*(.*))");
-  std::string name, value;
-  if (!RE2::FullMatch(Unpadded(line.text), kStatement, &name, &value) ||
+  std::string text = Unpadded(line.text);
+  // Only quoted text keeps its no-break spaces.
+  const size_t quote = text.find('"');
+  text.replace(0, quote,
+               absl::StrReplaceAll(text.substr(0, quote), {{"\u00a0", " "}}));
+  std::string name;
+  std::string value;
+  if (!RE2::FullMatch(text, kStatement, &name, &value) ||
       (TopicOf(name) == Topic::kOther && !IsOwnName(name)))
     return std::nullopt;
   return Statement{line.number, Key(name), value};
