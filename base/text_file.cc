@@ -14,11 +14,6 @@
 #include "base/status_macros.h"
 
 namespace tictactoe {
-namespace {
-
-constexpr size_t kMaxFileBytes = 4 << 20;
-
-}  // namespace
 
 absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes) {
   UErrorCode error = U_ZERO_ERROR;
@@ -48,15 +43,20 @@ absl::StatusOr<std::string> Decode(std::string_view bytes,
       "the encoding \"", encoding.substr(0, 40), "\" is not known"));
 }
 
-absl::StatusOr<std::string> ReadBytes(const std::string& path) {
+absl::StatusOr<std::string> ReadBytes(const std::string& path, size_t max_mib) {
   std::ifstream file(path, std::ios::binary);
-  std::string bytes(kMaxFileBytes + 1, '\0');
-  if (file) file.read(bytes.data(), std::ssize(bytes));
+  std::string bytes;
+  for (std::string block(1 << 16, '\0');
+       file && bytes.size() <= max_mib << 20;) {
+    file.read(block.data(), std::ssize(block));
+    bytes.append(block, 0, file.gcount());
+  }
   if (!file.is_open() || file.bad())
     return absl::ErrnoToStatus(errno, "cannot read " + path);
-  bytes.resize(file.gcount());
-  if (bytes.size() > kMaxFileBytes)
-    return InFile(path, absl::InvalidArgumentError("it is larger than 4 MiB"));
+  if (bytes.size() > max_mib << 20) {
+    return InFile(path, absl::InvalidArgumentError(absl::StrCat(
+                            "it is larger than ", max_mib, " MiB")));
+  }
   return bytes;
 }
 

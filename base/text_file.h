@@ -19,9 +19,10 @@ absl::StatusOr<std::vector<std::string>> DecodeLines(std::string_view bytes);
 absl::StatusOr<std::string> Decode(std::string_view bytes,
                                    const std::string& encoding);
 
-// A file of up to 4 MiB, as it is or as DecodeLines gives it. An error names
-// it.
-absl::StatusOr<std::string> ReadBytes(const std::string& path);
+// A file as it is, or as DecodeLines gives it. It may have up to 4 MiB, unless
+// the caller allows more. An error names it.
+absl::StatusOr<std::string> ReadBytes(const std::string& path,
+                                      size_t max_mib = 4);
 absl::StatusOr<std::vector<std::string>> ReadLines(const std::string& path);
 
 // "line <line>: <why>", as INVALID_ARGUMENT.

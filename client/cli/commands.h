@@ -73,7 +73,7 @@ struct Arguments {
 
   // Files.
   std::string file;
-  Format format = Format::kText;
+  std::optional<Format> format = Format::kText;  // Unset for JSON.
   std::optional<int> game_number;
   std::string row_field;
   std::string col_field;

@@ -334,12 +334,14 @@ class CommandLine {
           ->capture_default_str();
       AddReading(*study);
     }
-    AddChoice(AddForGame("export", Export, "Write a game as import reads it"),
-              "--format", to_.format,
-              std::map<std::string, Format>{{"text", Format::kText},
-                                            {"sgf", Format::kSgf},
-                                            {"psq", Format::kPsq}},
-              "By default text, which holds the most");
+    AddChoice(
+        AddForGame("export", Export, "Write a game as import reads it"),
+        "--format", to_.format,
+        std::map<std::string, std::optional<Format>>{{"text", Format::kText},
+                                                     {"sgf", Format::kSgf},
+                                                     {"psq", Format::kPsq},
+                                                     {"json", std::nullopt}},
+        "By default text; json holds everything");
     CLI::App& import = Add(
         "import", Import,
         "Create a game from an export, CSV, SGF, psq, PGN or a list of moves");

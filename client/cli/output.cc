@@ -17,11 +17,15 @@ constexpr std::string_view kClearLine = "\r\x1b[K";
 
 }  // namespace
 
+absl::Status PrintAll(std::string_view text) {
+  if (std::cout << text << std::flush) return absl::OkStatus();
+  return absl::DataLossError("cannot write to standard output");
+}
+
 absl::Status PrintJson(const google::protobuf::Message& message) {
   std::string json;
   RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(message, &json));
-  std::cout << json << '\n' << std::flush;
-  return absl::OkStatus();
+  return PrintAll(json + "\n");
 }
 
 void PrintGame(const v1::Game& game, const Notation& notation,

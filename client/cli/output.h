@@ -11,6 +11,9 @@
 // What the commands print.
 namespace tictactoe::cli {
 
+// Fails if the text could not be written whole, as on a full disk.
+absl::Status PrintAll(std::string_view text);
+
 // As Protobuf JSON, on one line.
 absl::Status PrintJson(const google::protobuf::Message& message);
 

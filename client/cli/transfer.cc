@@ -1,6 +1,5 @@
 // The commands that move a game between a server and a file.
 
-#include <iostream>
 #include <utility>
 
 #include "base/status_macros.h"
@@ -54,14 +53,14 @@ absl::Status PlayOut(const client::Client& client, const std::string& game_id,
 }  // namespace
 
 absl::Status Export(const client::Client& client, const Arguments& arguments) {
-  if (arguments.json && arguments.format != Format::kText)
+  if (arguments.json &&
+      arguments.format.value_or(Format::kText) != Format::kText)
     return absl::InvalidArgumentError("choose either --json or --format");
   ASSIGN_OR_RETURN(const auto history, FetchHistory(client, arguments.game_id));
-  if (arguments.json) return PrintJson(history);
+  if (arguments.json || !arguments.format) return PrintJson(history);
   ASSIGN_OR_RETURN(const std::string text,
-                   WriteGame(FileOf(history), arguments.format));
-  if (std::cout << text << std::flush) return absl::OkStatus();
-  return absl::DataLossError("cannot write to standard output");
+                   WriteGame(FileOf(history), *arguments.format));
+  return PrintAll(text);
 }
 
 absl::Status Import(const client::Client& client, const Arguments& arguments) {

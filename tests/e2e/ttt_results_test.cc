@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "absl/strings/str_replace.h"
 #include "tests/e2e/ttt.h"
 #include "tests/support/seed.h"
 
@@ -117,7 +118,7 @@ TEST_F(TttResultsTest, EveryEndingGoesThroughEveryFormat) {
     const v1::Game game = Game(id);
     const bool over = game.end_reason() != v1::END_REASON_UNSPECIFIED;
     const std::string text = Ttt({"export", id}).out;
-    for (const std::string format : {"text", "sgf", "psq"}) {
+    for (const std::string format : {"text", "sgf", "psq", "json"}) {
       const Finished file = Ttt({"export", id, "--format", format});
       SCOPED_TRACE(text + file.out);
       if (file.code != 0) {
@@ -149,6 +150,34 @@ TEST_F(TttResultsTest, ARulingSaysWhatItStandsFor) {
   ASSERT_EQ(Ttt({"import", "-", "--id=g"}, "(;RE[W+T];B[hh])").code, 0);
   EXPECT_THAT(Ttt({"replay", "g"}).out,
               HasSubstr("A ruling ends the game: O wins on time"));
+}
+
+TEST_F(TttResultsTest, JsonHoldsEverythingAndIsJudgedLikeAnyFile) {
+  Ttt({"new", "g", "--metadata=room=7", "--undo=consent", "--per-move=9000"});
+  ASSERT_OK(PlayAll(client_, "g", "11 00"));
+  const std::string json = Ttt({"export", "g", "--format=json"}).out;
+  EXPECT_THAT(json,
+              testing::ContainsRegex(R"("version":"3","time":"20.*"moved")"));
+  EXPECT_THAT(Ttt({"import", "-"}, json + json).err,
+              HasSubstr("it holds 2 games"));
+  ASSERT_EQ(Ttt({"import", "-", "--id=copy", "--game=2"}, json + json).code, 0);
+  EXPECT_HAS(State("copy"),
+             R"(game { move_count: 2 undo_policy: UNDO_POLICY_CONSENT
+      metadata { key: "room" value: "7" } })");
+  for (const auto& [from, to, error] : std::vector<std::array<std::string, 3>>{
+           {"GAME_STATUS_IN_PROGRESS", "GAME_STATUS_DRAW",
+            "do not give the result"},
+           {R"("moveCount":2)", R"("moveCount":3)",
+            "lacks some of the game's moves"},
+           {R"("O","row")", R"("Z","row")", "a player who has no seat"},
+           {R"("row":0,"col":0)", R"("row":1,"col":1)", "the cell is taken"},
+           {R"("game")", R"("board")", "JSON, but not from ttt export"}}) {
+    const Finished import =
+        Ttt({"import", "-"}, absl::StrReplaceAll(json, {{from, to}}));
+    EXPECT_EQ(import.code, 2) << to;
+    EXPECT_THAT(import.err, HasSubstr(error));
+  }
+  EXPECT_EQ(ListedIds(client_, {}).size(), 2);
 }
 
 TEST_F(TttResultsTest, AnEmptyLabelClearsTheFilesLabel) {
