@@ -1,8 +1,11 @@
 // The commands that judge moves, of a game on a server or in a file.
 
+#include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <iostream>
-#include <optional>
+#include <mutex>
+#include <thread>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -74,7 +77,7 @@ bool NamesFile(const Arguments& arguments) {
 struct Subject {
   v1::GetStateResponse state;  // With its moves.
   Notation notation;
-  std::optional<bot::Bot> bot;  // For a file. Otherwise the server thinks.
+  bool from_file = false;
 };
 
 absl::StatusOr<Subject> SubjectOf(const client::Client& client,
@@ -95,7 +98,7 @@ absl::StatusOr<Subject> SubjectOf(const client::Client& client,
   // So that moves are called what the file calls them.
   if (!subject.notation.row_one)
     subject.notation.row_one = loaded.notation.row_one;
-  subject.bot.emplace();
+  subject.from_file = true;
   return subject;
 }
 
@@ -111,8 +114,7 @@ absl::StatusOr<engine::Game> PositionOf(const v1::GetStateResponse& state) {
 }
 
 absl::StatusOr<v1::AnalyzeResponse> AnalyzePosition(
-    const client::Client& client, Subject& subject,
-    const engine::Game& position, double seconds) {
+    bot::Bot& bot, const engine::Game& position, double seconds) {
   if (position.over()) {
     // For the player who did not make the last move.
     v1::AnalyzeResponse end;
@@ -124,39 +126,51 @@ absl::StatusOr<v1::AnalyzeResponse> AnalyzePosition(
         winner == engine::Mark::kNone ? v1::OUTCOME_DRAW : decided);
     return end;
   }
-  if (subject.bot)
-    return AnalyzeLocally(*subject.bot, position, /*each_move=*/false, seconds);
-  v1::AnalyzeRequest request;
-  *request.mutable_rules() = ToProto(position.rules());
-  SetSeconds(seconds, *request.mutable_time_limit());
-  for (const engine::Move move : position.moves())
-    SetCell(move.cell(), *request.add_moves());
-  return client.Analyze(request);
+  return AnalyzeLocally(bot, position, /*each_move=*/false, seconds);
 }
 
-// For each number of moves played, the analysis of that position.
+// For each number of moves played, the analysis of that position. They run on
+// all of this machine's cores, as a server lends only a few to each caller.
 absl::StatusOr<std::vector<v1::AnalyzeResponse>> AnalyzeAll(
-    const client::Client& client, Subject& subject, double seconds) {
-  ASSIGN_OR_RETURN(engine::Game position, PositionOf(subject.state));
-  const int moves = position.move_count();
-  std::vector<v1::AnalyzeResponse> analyses(moves + 1);
+    const v1::GetStateResponse& state, double seconds) {
+  ASSIGN_OR_RETURN(const engine::Game end, PositionOf(state));
+  const int positions = end.move_count() + 1;
+  std::vector<v1::AnalyzeResponse> analyses(positions);
   const ProgressLine progress("analysing");
-  // From the end, so that the bot's table helps with the harder positions.
-  do {
-    progress.Show(moves - position.move_count(), moves);
-    ASSIGN_OR_RETURN(analyses[position.move_count()],
-                     AnalyzePosition(client, subject, position, seconds));
-  } while (position.Undo());
+  progress.Show(0, positions);
+  // From the end, so that each bot's table helps with the harder positions.
+  std::atomic<int> next = positions;
+  std::mutex mu;
+  int done = 0;
+  absl::Status status;
+  const auto work = [&] {
+    bot::Bot bot;
+    engine::Game position = end;
+    for (int moves = --next; moves >= 0; moves = --next) {
+      while (position.move_count() > moves) position.Undo();
+      const auto analysis = AnalyzePosition(bot, position, seconds);
+      const std::scoped_lock lock(mu);
+      status.Update(analysis.status());
+      if (analysis.ok()) analyses[moves] = *analysis;
+      progress.Show(++done, positions);
+    }
+  };
+  std::vector<std::jthread> workers(
+      std::clamp<size_t>(std::thread::hardware_concurrency(), 1, positions));
+  for (std::jthread& worker : workers) worker = std::jthread(work);
+  workers.clear();
+  RETURN_IF_ERROR(status);
   return analyses;
 }
 
 absl::StatusOr<v1::AnalyzeResponse> AnalyzeEachMove(
-    const client::Client& client, Subject& subject, double seconds) {
+    const client::Client& client, const Subject& subject, double seconds) {
   const ProgressLine progress("analysing");
   progress.Show();
-  if (subject.bot) {
+  if (subject.from_file) {
+    bot::Bot bot;
     ASSIGN_OR_RETURN(const engine::Game position, PositionOf(subject.state));
-    return AnalyzeLocally(*subject.bot, position, /*each_move=*/true, seconds);
+    return AnalyzeLocally(bot, position, /*each_move=*/true, seconds);
   }
   auto request = About<v1::AnalyzeRequest>(subject.state.game().game_id());
   request.set_each_move(true);
@@ -167,7 +181,7 @@ absl::StatusOr<v1::AnalyzeResponse> AnalyzeEachMove(
 }  // namespace
 
 absl::Status Analyze(const client::Client& client, const Arguments& arguments) {
-  ASSIGN_OR_RETURN(Subject subject, SubjectOf(client, arguments));
+  ASSIGN_OR_RETURN(const Subject subject, SubjectOf(client, arguments));
   ASSIGN_OR_RETURN(const v1::AnalyzeResponse analysis,
                    AnalyzeEachMove(client, subject, arguments.time_limit));
   if (arguments.json) return PrintJson(analysis);
@@ -186,9 +200,9 @@ absl::Status Analyze(const client::Client& client, const Arguments& arguments) {
 }
 
 absl::Status Review(const client::Client& client, const Arguments& arguments) {
-  ASSIGN_OR_RETURN(Subject subject, SubjectOf(client, arguments));
+  ASSIGN_OR_RETURN(const Subject subject, SubjectOf(client, arguments));
   ASSIGN_OR_RETURN(const auto analyses,
-                   AnalyzeAll(client, subject, arguments.time_limit));
+                   AnalyzeAll(subject.state, arguments.time_limit));
   const v1::GetStateResponse& state = subject.state;
   if (arguments.json) {
     for (int move = 0; move < state.moves_size(); ++move)

@@ -79,6 +79,13 @@ TEST(TerminalTest, ArrowKeysEditAndRecall) {
   EXPECT_THAT(terminal.shown(), testing::StartsWith("3×3"));
 }
 
+TEST_F(TttTest, AReviewCountsItsPositions) {
+  Ttt({"new", "g", "--initial-moves=b2 b1 b3"});
+  Terminal terminal(Command({"review", "g"}));
+  for (const char* text : {"analysing… 0/4", "2/4", "4/4", "threw away a win"})
+    EXPECT_TRUE(terminal.Shows(text)) << terminal.shown();
+}
+
 TEST_F(TttTest, WhatIsHalfTypedOutlastsTheOpponentsMove) {
   Ttt({"new", "g"});
   Terminal terminal(Command({"play", "g", "--as=O"}));
