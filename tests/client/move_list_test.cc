@@ -161,6 +161,15 @@ TEST(MoveListTest, ALineThatCouldBeAHeaderIsNoTitle) {
   }
 }
 
+TEST(MoveListTest, RowsOfNumbersCouldBeATableWithoutItsHeader) {
+  const std::string rows = "1,1,0,0\n2,2,0,1";
+  EXPECT_THAT(Read(rows), EndsWith("--assume cells, or add a header"));
+  EXPECT_EQ(Read(rows, Assuming(Assumption::kCells)), "1,1 0,0 2,2 0,1");
+  EXPECT_EQ(Read("ply,player,row,col\n" + rows), "0,0 0,1");
+  EXPECT_EQ(Read("Moves by row and column\n1,1 0,0\n2,2 0,1"),
+            "1,1 0,0 2,2 0,1");
+}
+
 TEST(MoveListTest, OneOfSeveralGamesMustBeChosen) {
   const std::string titled = "Game 1\na1 b1\nGame 2\nc3 1-0\n";
   EXPECT_EQ(Read(titled), "it holds 2 games; choose one with --game 1 to 2");

@@ -77,7 +77,10 @@ std::optional<Header> Header::Of(std::string_view row, std::string_view next,
   }
   if (cols.empty()) rows.clear();
   cols.insert(cols.end(), cells.begin(), cells.end());
-  if (!rows.empty()) return header;
+  // Spaces part the words of a sentence too, which has another shape.
+  const bool sentence =
+      separator == ' ' && names.size() > 2 && !header.FieldsOf(next);
+  if (!rows.empty()) return sentence ? std::nullopt : std::optional(header);
   by_side = cols.empty();
   if (by_side) cols = Called(names, "x|o|black|white|red|yellow|player[12]");
   // Such names are words of titles too, as in "X vs O" or "Column drops". So a

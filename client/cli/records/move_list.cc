@@ -210,9 +210,18 @@ int CountPairs(const Line& line) {
 // written in pairs, and must not be a legal game both ways.
 absl::StatusOr<bool> HasPairs(Lines lines, const ReadOptions& options,
                               const Record& record) {
-  if (!record.file.rules.gravity ||
-      options.assumed.contains(Assumption::kCells))
-    return true;
+  if (options.assumed.contains(Assumption::kCells)) return true;
+  if (!record.file.rules.gravity) {
+    const auto is_row = [](const Line& line) {
+      const Words words = WordsOf(line.text);
+      return words.size() > 3 && std::ranges::all_of(words, IsNumber) &&
+             CountPairs(line) == 0;
+    };
+    if (lines.size() < 2 || !std::ranges::all_of(lines, is_row)) return true;
+    return ErrorAt(lines[0].number,
+                   "the numbers could be cells, or a table's fields; give "
+                   "--assume cells, or add a header");
+  }
   if (options.assumed.contains(Assumption::kColumns)) return false;
   int pairs = 0;
   for (const Line& line : lines) pairs += CountPairs(line);
