@@ -41,6 +41,16 @@ TEST(PsqTest, TheHeaderSaysWhichOfTheNamedPlayersBegan) {
               ElementsAre("ann", "bob"));
 }
 
+TEST(PsqTest, ASpreadsheetMayQuoteAndPadEveryField) {
+  EXPECT_EQ(FileOf(R"("Piskvorky 15x15";" 0:0";" 0"
+"1";"1";"0"
+"ann";"";""
+"bob";"";""
+"-1";"";""
+"2";"Renju";"")"),
+            FileOf("Piskvorky 15x15, 0:0, 0\n1,1,0\nann\nbob\n-1\n2,Renju"));
+}
+
 TEST(PsqTest, ADamagedMoveDoesNotEndTheGame) {
   for (const char* rest : {"8,x,0\n", "oops\n9,9,0\n"}) {
     EXPECT_THAT(Read(absl::StrCat("Piskvorky 15x15, 0:0, 0\n1,1,0\n", rest)),

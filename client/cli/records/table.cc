@@ -181,7 +181,7 @@ absl::Status ReadTable(const Header& header, Lines lines,
   Words used;
   for (const size_t place : header.rows) used.push_back(header.names[place]);
   for (const size_t place : header.cols) used.push_back(header.names[place]);
-  record.format = absl::StrFormat("a table with moves under \"%s\"",
+  record.format = absl::StrFormat("a table with moves under \"%.200s\"",
                                   absl::StrJoin(used, "\" and \""));
   if (header.rows.size() > 1 || (header.cols.size() > 1 && !header.by_side)) {
     return ErrorAt(lines[0].number,

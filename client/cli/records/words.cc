@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "client/cli/records/notation.h"
 
@@ -85,10 +86,13 @@ Words SplitFields(std::string_view row, char separator) {
 }
 
 std::string Unpadded(std::string_view line) {
-  line = absl::StripLeadingAsciiWhitespace(
-      line.substr(0, line.find_last_not_of(" \t,;|") + 1));
-  const bool quoted = line.starts_with('"') && line.ends_with('"');
-  return quoted ? SplitFields(line, '\n')[0] : std::string(line);
+  static const RE2 kPadding = Pattern(R"((\s|[,;\t|]("")?)+$)");
+  std::string text(absl::StripLeadingAsciiWhitespace(line));
+  RE2::Replace(&text, kPadding, "");
+  if (!text.starts_with('"') || !text.ends_with('"')) return text;
+  // The spreadsheet has cut the text into fields at its commas.
+  bool quoted = false;
+  return absl::StrJoin(Split(text, ",;\t|", quoted), ",");
 }
 
 std::string Key(std::string_view text) {
