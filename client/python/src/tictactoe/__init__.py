@@ -1,8 +1,8 @@
 """A client of the tictactoe referee. The messages are in `tictactoe.v1`."""
 
-from tictactoe import v1
+from tictactoe import types, v1
 from tictactoe._channel import Tls
 from tictactoe._clients import AsyncClient, Client
 from tictactoe._refusal import Refusal
 
-__all__ = ["AsyncClient", "Client", "Refusal", "Tls", "v1"]
+__all__ = ["AsyncClient", "Client", "Refusal", "Tls", "types", "v1"]
