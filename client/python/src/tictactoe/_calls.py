@@ -1,90 +1,121 @@
 """What single calls need beyond retries. A new RPC needs nothing here, unless it is like these."""
 
-import uuid
+import secrets
 from typing import Any
 
 from google.protobuf.message import Message
 from grpc import StatusCode
 
 from tictactoe import v1
-from tictactoe._connection import Backoff, Connection
-from tictactoe._refusal import Refusal, is_busy, is_outage
+from tictactoe._attempts import Attempts
+from tictactoe._connection import Connection
+from tictactoe._refusal import Refusal, is_busy, is_outage, outcome
 
 _CODES = {code.value[0]: code for code in StatusCode}
 
 
 async def call(connection: Connection, request: Message, timeout: float) -> Any:
     """Makes any call that is not a stream. It may change the request."""
-    extra_time = _held_back(request)
-    backoff = Backoff(timeout + (extra_time or 0))
-    _add_request_id(request)
     match request:
         case v1.BatchMoveRequest():
-            return await _send_batch(connection, request, backoff)
+            return await _send_batch(connection, request, Attempts(timeout, writes=True))
         case v1.DeleteGameRequest() | v1.DeleteMatchRequest():
-            return await _delete(connection, request, backoff)
-    return await connection.call(request, backoff, waits=extra_time is not None)
+            return await _delete(connection, request, Attempts(timeout))
+    held = _held_back(request)
+    attempts = Attempts(timeout + (held or 0), writes=_identify(request))
+    return await connection.call(request, attempts, held)
 
 
-def _add_request_id(request: Message) -> None:
-    if hasattr(request, "request_id") and not request.request_id:
-        request.request_id = uuid.uuid4().hex
+def _identify(request: Any) -> bool:
+    """Gives a write a request id if it has none. Returns whether the request is a write."""
+    writes = "request_id" in request.DESCRIPTOR.fields_by_name
+    if writes and not request.request_id:
+        request.request_id = secrets.token_hex(16)
+    return writes
 
 
 def _held_back(request: Message) -> float | None:
-    """The extra seconds for a call whose reply the server holds back on purpose, or else None."""
+    """The seconds for which the server may hold the reply back on purpose, or else None."""
     match request:
+        case v1.MoveRequest(wait_for_bots=True):
+            return 2
         case v1.AnalyzeRequest():
             return max(0, request.time_limit.seconds) + 1
-        case v1.ListResultsRequest() if request.HasField("wait"):
-            return max(0, request.wait.seconds) + 1
-        case v1.MoveRequest(wait_for_bots=True):
-            return 0
+        case v1.GetStateRequest() | v1.ListEventsRequest() | v1.ListResultsRequest():
+            return max(0, request.wait.ToNanoseconds() / 1e9) or None
     return None
 
 
 async def _delete(
-    connection: Connection, request: v1.DeleteGameRequest | v1.DeleteMatchRequest, backoff: Backoff
+    connection: Connection,
+    request: v1.DeleteGameRequest | v1.DeleteMatchRequest,
+    attempts: Attempts,
 ) -> Any:
     # With the uid, a retry cannot delete a later game that has the same id.
     is_game = isinstance(request, v1.DeleteGameRequest)
     try:
         if not request.uid and isinstance(request, v1.DeleteGameRequest):
-            state = await connection.call(v1.GetStateRequest(game_id=request.game_id), backoff)
+            state = await connection.call(v1.GetStateRequest(game_id=request.game_id), attempts)
             request.uid = state.game.uid
         elif not request.uid and isinstance(request, v1.DeleteMatchRequest):
-            found = await connection.call(v1.GetMatchRequest(match_id=request.match_id), backoff)
+            found = await connection.call(v1.GetMatchRequest(match_id=request.match_id), attempts)
             request.uid = found.match.uid
     except Refusal as refusal:
-        # A game that cannot be read can still be deleted.
         if "damaged" not in refusal.facts:
             raise
-    deleted = v1.DeleteGameResponse() if is_game else v1.DeleteMatchResponse()
-    return await connection.call(request, backoff, if_gone=deleted)
+        # A game that cannot be read can still be deleted, but not safely twice.
+        attempts.repeats = False
+    attempts.writes = True
+    try:
+        return await connection.call(request, attempts)
+    except Refusal as refusal:
+        if not attempts.doubt or refusal.code != StatusCode.NOT_FOUND:
+            raise
+        # An earlier attempt has done the work.
+        return v1.DeleteGameResponse() if is_game else v1.DeleteMatchResponse()
 
 
-def _should_resend(result: v1.BatchMoveResult) -> bool:
+def _refusal_of(result: v1.BatchMoveResult) -> Refusal:
     refused = result.refusal
-    refusal = Refusal(_CODES[refused.code], refused.reason, refused.message, dict(refused.facts))
-    return is_outage(refusal) or is_busy(refusal)
+    return Refusal(_CODES[refused.code], refused.reason, refused.message, refused.facts)
+
+
+def _result_of(refusal: Refusal) -> v1.BatchMoveResult:
+    # Readers of a batch know a move that is in doubt by the code UNAVAILABLE.
+    code = StatusCode.UNAVAILABLE if is_outage(refusal) else refusal.code
+    refused = v1.Refusal(
+        code=code.value[0], reason=refusal.reason, message=str(refusal), facts=refusal.facts
+    )
+    return v1.BatchMoveResult(refusal=refused)
 
 
 async def _send_batch(
-    connection: Connection, request: v1.BatchMoveRequest, backoff: Backoff
+    connection: Connection, request: v1.BatchMoveRequest, attempts: Attempts
 ) -> v1.BatchMoveResponse:
     """Sends a batch, and then again those of its moves that the service could not take."""
     for move in request.moves:
-        _add_request_id(move)
-    response: v1.BatchMoveResponse = await connection.call(request, backoff)
+        _identify(move)
+    response: v1.BatchMoveResponse = await connection.call(request, attempts)
+    results = dict(enumerate(response.results))
+    doubts: dict[int, Refusal | None] = {}
     while True:
-        places = [i for i, result in enumerate(response.results) if _should_resend(result)]
-        if not places or not await connection.pause(backoff):
-            return response
-        again = v1.BatchMoveRequest(moves=[request.moves[i] for i in places])
-        try:
-            retried = await connection.call(again, backoff)
-        except Refusal:
-            # The caller still has to learn which moves were played.
-            return response
-        for place, result in zip(places, retried.results, strict=True):
+        again = []
+        for place, result in results.items():
+            if result.HasField("refusal"):
+                refusal = _refusal_of(result)
+                doubt = refusal if is_outage(refusal) else attempts.doubt
+                doubts[place] = doubt = doubt or doubts.get(place)
+                if is_outage(refusal) or is_busy(refusal):
+                    again.append(place)
+                result = _result_of(outcome(refusal, doubt))
             response.results[place].CopyFrom(result)
+        attempts.doubt = None
+        try:
+            if not again or not attempts.repeats or not await connection.pause(attempts):
+                return response
+            resent = v1.BatchMoveRequest(moves=[request.moves[place] for place in again])
+            retried = (await connection.call(resent, attempts)).results
+        except Refusal as refusal:
+            # The caller still has to learn which moves were played.
+            retried, attempts.repeats = [_result_of(refusal)] * len(again), False
+        results = dict(zip(again, retried, strict=True))

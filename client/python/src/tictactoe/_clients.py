@@ -34,7 +34,7 @@ def _connect(
     if tls is not None and not isinstance(tls, Tls):
         raise TypeError(f"tls must be a tictactoe.Tls, but is a {type(tls).__name__}")
     _positive("max_calls", max_calls)
-    return Connection(transport(address, tls, max_calls), token, _positive("timeout", timeout))
+    return Connection(transport, address, token, tls, _positive("timeout", timeout), max_calls)
 
 
 def _call(connection: Connection, request: Message, timeout: float | None) -> Awaitable[Any]:
@@ -57,7 +57,8 @@ class Client(Methods):
 
     A write gets a `request_id` if it has none. Every call is retried while the service is
     unavailable, for up to `timeout` seconds, and raises a `Refusal` if it fails. At most
-    `max_calls` calls are under way at once, while the others wait.
+    `max_calls` calls are under way at once, while the others wait. It connects at its first call,
+    so it may be made before a fork.
 
     `token` is an API key or a seat token. If it is a function, it is called for the first token,
     and again whenever the server refuses the last.
@@ -76,8 +77,7 @@ class Client(Methods):
 
     def close(self) -> None:
         """Closes the connection. Calls and watches that are under way raise a `Refusal`."""
-        self._connection.closed = True
-        self._connection.transport.channel.close()
+        _finish(self._connection.close())
 
     def __enter__(self) -> "Client":
         return self
@@ -100,7 +100,10 @@ class Client(Methods):
 
 
 class AsyncClient(AsyncMethods):
-    """`Client` for asyncio. Its `token` may also be a coroutine function."""
+    """`Client` for asyncio. Its `token` may also be a coroutine function.
+
+    Any event loop may use it. Each gets its own connection, and its own `max_calls`.
+    """
 
     def __init__(
         self,
@@ -115,8 +118,7 @@ class AsyncClient(AsyncMethods):
 
     async def close(self) -> None:
         """Closes the connection, and cancels the calls and watches that are under way."""
-        self._connection.closed = True
-        await self._connection.transport.channel.close()
+        await self._connection.close()
 
     async def __aenter__(self) -> "AsyncClient":
         return self

@@ -1,9 +1,10 @@
 """Tries a call again, or opens a stream again, while the service is unavailable."""
 
+import asyncio
 import inspect
 import math
-import random
 import re
+import threading
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
@@ -12,112 +13,90 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 from grpc import StatusCode
 
-from tictactoe._refusal import Refusal, is_busy, is_outage
+from tictactoe._attempts import Attempts
+from tictactoe._channel import Tls, check_process, forked_too_late
+from tictactoe._refusal import Refusal, is_busy, is_outage, outcome, was_not_sent
+from tictactoe._slots import Slot
 from tictactoe._transports import AsyncTransport, BlockingTransport, Metadata
 
 T = TypeVar("T")
 Token = str | Callable[[], str | Awaitable[str]] | None
+Transport = BlockingTransport | AsyncTransport
 
 
-def _metadata_for(token: object) -> Metadata:
+def metadata_for(token: object) -> Metadata:
     if not isinstance(token, str) or not re.fullmatch("[!-~]*", token):
         raise ValueError("a key or token is a string of printable ASCII, without spaces")
     return (("authorization", f"Bearer {token}"),) if token else ()
 
 
-class Backoff:
-    """A deadline, and the pauses between attempts. They are random, and double up to 0.5 s."""
-
-    def __init__(self, timeout: float) -> None:
-        self.end = time.monotonic() + timeout
-        self._longest = 0.02
-
-    def left(self) -> float:
-        return max(0.001, self.end - time.monotonic())
-
-    def next_pause(self) -> float:
-        pause = self._longest * random.uniform(0.5, 1)
-        self._longest = min(2 * self._longest, 0.5)
-        return pause
+def _shorten_wait(request: Any, seconds: float) -> None:
+    """A retry waits only for what is left of the request's `wait`."""
+    if hasattr(request, "wait") and request.HasField("wait"):
+        request.wait.FromNanoseconds(max(0, request.wait.ToNanoseconds() - int(seconds * 1e9)))
 
 
 class Connection:
     def __init__(
-        self, transport: BlockingTransport | AsyncTransport, token: Token, timeout: float
+        self,
+        kind: type[Transport],
+        address: str,
+        token: Token,
+        tls: Tls | None,
+        timeout: float,
+        max_calls: int,
     ) -> None:
-        self.transport = transport
         self.timeout = timeout
-        self.closed = False
+        self._kind = kind
+        self._settings = (address, tls, max_calls)
+        self._lock = threading.Lock()
+        self._transports: dict[asyncio.AbstractEventLoop | None, Transport] = {}
+        self._closed = False
         self._token = token
-        self._metadata = None if callable(token) else _metadata_for(token or "")
+        self._metadata = None if callable(token) else metadata_for(token or "")
         self._has_reached_service = False
 
-    async def pause(self, backoff: Backoff) -> bool:
+    async def close(self) -> None:
+        self._closed = True
+        if not forked_too_late():
+            await self._close_transports(lambda loop: True)
+
+    async def call(self, request: Message, attempts: Attempts, held: float | None = None) -> Any:
+        """Sends the request until it succeeds, is refused for good, or its time is up.
+
+        If the server may hold the reply back for `held` seconds, the call takes no slot.
+        """
+        transport, slot = await self._transport(), Slot()
+        try:
+            return await self._repeat(transport, slot, request, attempts, held)
+        except Refusal as refusal:
+            raise outcome(refusal, attempts.doubt) from None
+        finally:
+            transport.slots.release(slot)
+
+    async def pause(self, attempts: Attempts, *, reconnecting: bool = False) -> bool:
         """Returns False at once if no time would be left for another attempt."""
-        pause = backoff.next_pause()
-        if pause + 0.05 > backoff.left():
-            return False
         self._check_open()
-        await self.transport.sleep(pause)
+        if (seconds := attempts.next_pause()) is None:
+            return False
+        await (await self._transport()).sleep(seconds, reconnecting=reconnecting)
         return True
 
-    async def call(
-        self, request: Message, backoff: Backoff, *, waits: bool = False, if_gone: Any = None
-    ) -> Any:
-        """Sends the request until it succeeds, is refused for good, or the backoff's time is up.
-
-        A call that `waits` is held back by the server on purpose, so it takes no slot. `if_gone` is
-        the reply to a deletion whose retry finds that an earlier attempt has done the work.
-        """
-        # The failure of the last attempt that may have had its effect. It outranks a later
-        # LIMIT_REACHED, which would tell the caller that nothing was changed.
-        doubt: Refusal | None = None
-        renewed = False
-        while True:
-            metadata = await self._authorize()
-            # A call that is sent has half its time left, so that it can succeed.
-            if not waits and not await self.transport.take_slot(backoff.left() / 2):
-                message = "LIMIT_REACHED: the service is too busy, so the call was not sent"
-                raise doubt or Refusal(StatusCode.RESOURCE_EXHAUSTED, "LIMIT_REACHED", message)
-            try:
-                self._check_open()
-                reply = await self.transport.call(request, metadata, backoff.left())
-                self._has_reached_service = True
-                return reply
-            except Refusal as error:
-                refusal = error
-            finally:
-                if not waits:
-                    self.transport.slots.release()
-            if self._drop_refused_token(refusal, metadata) and not renewed:
-                renewed = True
-                continue
-            if if_gone is not None and doubt and refusal.code == StatusCode.NOT_FOUND:
-                return if_gone
-            if is_outage(refusal):
-                doubt = refusal
-            elif not is_busy(refusal):
-                raise refusal
-            if not await self.pause(backoff):
-                raise doubt or refusal
-            # The deadline has no room for a second wait, and an empty page is an answer.
-            if hasattr(request, "wait"):
-                request.ClearField("wait")
-
     async def reopening(
-        self, open_stream: Callable[[Metadata], AsyncGenerator[T, None]]
+        self, open_stream: Callable[[Transport, Metadata], AsyncGenerator[T, None]]
     ) -> AsyncGenerator[T, None]:
         """Yields the messages of `open_stream`, and calls it again whenever it breaks.
 
         It outlasts any outage, unless this client has never reached the service. The address may
         then be wrong, so it gives up after the timeout.
         """
-        backoff = Backoff(self.timeout)
+        attempts = Attempts(self.timeout)
         begun = renewed = False
         while True:
-            metadata = await self._authorize()
+            transport, metadata = await self._transport(), await self._authorize()
+            opened = time.monotonic()
             try:
-                async with aclosing(open_stream(metadata)) as messages:
+                async with aclosing(open_stream(transport, metadata)) as messages:
                     async for message in messages:
                         self._has_reached_service, begun, renewed = True, True, False
                         yield message
@@ -132,23 +111,91 @@ class Connection:
             if not (is_outage(refusal) or is_busy(refusal) or crowded):
                 raise refusal
             if self._has_reached_service:
-                backoff.end = math.inf
-            if not await self.pause(backoff):
+                # After a stream that lasted, the pauses start short again.
+                attempts = Attempts(0) if time.monotonic() - opened > 1 else attempts
+                attempts.end = math.inf
+            if not await self.pause(attempts, reconnecting=was_not_sent(refusal)):
                 raise refusal
 
+    async def _repeat(
+        self,
+        transport: Transport,
+        slot: Slot,
+        request: Message,
+        attempts: Attempts,
+        held: float | None,
+    ) -> Any:
+        slots, renewed, patience = transport.slots, False, 0.0
+        while True:
+            metadata, began = await self._authorize(), time.monotonic()
+            # A call that is sent has half its time left, so that it can succeed.
+            if held is None and not await slots.take(slot, attempts.left() / 2):
+                message = "LIMIT_REACHED: the service is too busy, so the call was not sent"
+                raise Refusal(StatusCode.RESOURCE_EXHAUSTED, "LIMIT_REACHED", message)
+            self._check_open()
+            patience = max(patience, slots.patience if attempts.repeats else math.inf)
+            try:
+                seconds = min(attempts.left(), (held or 0) + patience)
+                reply = await transport.call(request, metadata, seconds)
+                self._has_reached_service = True
+                if held is None:
+                    slots.note(slot, answered=True)
+                return reply
+            except Refusal as error:
+                refusal = error
+            attempts.note(refusal)
+            if refusal.code == StatusCode.DEADLINE_EXCEEDED:
+                patience *= 2
+                if held is None:
+                    slots.note(slot, answered=False)
+            # The retry of an attempt that hung takes its place, and so adds nothing to the load.
+            if time.monotonic() - slot.sent < 1:
+                slots.release(slot)
+            if self._drop_refused_token(refusal, metadata) and not renewed:
+                renewed = True
+            else:
+                passing = is_outage(refusal) or is_busy(refusal)
+                if not (passing and await self.pause(attempts, reconnecting=was_not_sent(refusal))):
+                    raise refusal
+            if held:
+                held = max(0, held - (time.monotonic() - began))
+                _shorten_wait(request, time.monotonic() - began)
+
+    async def _transport(self) -> Transport:
+        """Opens a channel at the first call, so that a client may be made before a fork.
+
+        A channel for asyncio belongs to the event loop that opened it, so each loop gets its own.
+        """
+        check_process()
+        loop = self._kind.current_loop()
+        if loop not in self._transports:
+            await self._close_transports(lambda other: other is not None and other.is_closed())
+        with self._lock:
+            self._check_open()
+            if loop not in self._transports:
+                self._transports[loop] = self._kind(*self._settings)
+            return self._transports[loop]
+
+    async def _close_transports(
+        self, wanted: Callable[[asyncio.AbstractEventLoop | None], bool]
+    ) -> None:
+        with self._lock:
+            ended = [self._transports.pop(loop) for loop in list(self._transports) if wanted(loop)]
+        for transport in ended:
+            await transport.close()
+
     def _check_open(self) -> None:
-        if self.closed:
+        if self._closed:
             raise Refusal(StatusCode.CANCELLED, "", "the client is closed")
 
     async def _authorize(self) -> Metadata:
-        self._check_open()
         metadata = self._metadata
         if metadata is None:
             assert callable(self._token)
             token = self._token()
-            if isinstance(self.transport, AsyncTransport) and inspect.isawaitable(token):
+            if self._kind is AsyncTransport and inspect.isawaitable(token):
                 token = await token
-            metadata = self._metadata = _metadata_for(token)
+            metadata = self._metadata = metadata_for(token)
         return metadata
 
     def _drop_refused_token(self, refusal: Refusal, sent: Metadata) -> bool:

@@ -5,17 +5,19 @@ transport's methods block instead of suspending, so those coroutines then need n
 """
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import AsyncGenerator, Callable
-from functools import cached_property
+from contextlib import suppress
 from typing import Any
 
 import grpc
 from google.protobuf.message import Message
 
 from tictactoe._channel import Tls, open_channel
-from tictactoe._refusal import refusal_from
+from tictactoe._refusal import Refusal, refusal_from
+from tictactoe._slots import Slots
 from tictactoe.v1.game_service_pb2_grpc import GameServiceStub
 
 Metadata = tuple[tuple[str, str], ...]
@@ -26,53 +28,132 @@ def _rpc(stub: GameServiceStub, request: Message) -> Callable[..., Any]:
     return rpc
 
 
+def _silence() -> Refusal:
+    return Refusal(grpc.StatusCode.UNAVAILABLE, "", "the server has stopped answering")
+
+
+class _BlockingSignal:
+    def __init__(self) -> None:
+        self._event = threading.Event()
+        self.set = self._event.set
+
+    async def wait(self, seconds: float) -> None:
+        self._event.wait(seconds)
+
+
+class _Watchdog:
+    """Cancels a blocking stream whose next message is overdue."""
+
+    def __init__(self, call: grpc.Call, seconds: float) -> None:
+        self.waiting_since = time.monotonic()
+        self.has_cancelled = False
+        self.ended = threading.Event()
+        threading.Thread(target=self._run, args=(call, seconds), daemon=True).start()
+
+    def _run(self, call: grpc.Call, seconds: float) -> None:
+        while (waited := max(0, time.monotonic() - self.waiting_since)) < seconds:
+            if self.ended.wait(seconds - waited):
+                return
+        self.has_cancelled = True
+        call.cancel()
+
+
 class BlockingTransport:
+    @staticmethod
+    def current_loop() -> None:
+        """Any thread may use this transport, so it belongs to no event loop."""
+
     def __init__(self, address: str, tls: Tls | None, max_calls: int) -> None:
-        self.channel = open_channel(grpc, address, tls)
-        self._stub = GameServiceStub(self.channel)
-        self.slots = threading.Semaphore(max_calls)
+        self._channel = open_channel(grpc, address, tls)
+        self._stub = GameServiceStub(self._channel)
+        self.slots = Slots(max_calls, _BlockingSignal)
+
+    async def close(self) -> None:
+        self._channel.close()
 
     async def call(self, request: Message, metadata: Metadata, timeout: float) -> Any:
-        try:
-            return _rpc(self._stub, request)(request, metadata=metadata, timeout=timeout)
-        except grpc.RpcError as error:
-            raise refusal_from(error) from None
+        return self._start(request, metadata=metadata, timeout=timeout)
 
-    async def stream(self, request: Message, metadata: Metadata) -> AsyncGenerator[Any, None]:
-        call = _rpc(self._stub, request)(request, metadata=metadata)
+    async def stream(
+        self, request: Message, metadata: Metadata, silence: float
+    ) -> AsyncGenerator[Any, None]:
+        """Fails if the server says nothing for `silence` seconds."""
+        call = self._start(request, metadata=metadata)
+        watchdog = _Watchdog(call, silence)
         try:
             for message in call:
+                # The time that the reader takes over a message is not the server's silence.
+                watchdog.waiting_since = math.inf
                 yield message
+                watchdog.waiting_since = time.monotonic()
         except grpc.RpcError as error:
-            raise refusal_from(error) from None
+            raise _silence() if watchdog.has_cancelled else refusal_from(error) from None
         finally:
+            watchdog.ended.set()
             call.cancel()
 
-    async def sleep(self, seconds: float) -> None:
-        # Older versions of gRPC take seconds to reconnect unless something waits for the channel.
-        ready = grpc.channel_ready_future(self.channel)
-        try:
-            time.sleep(seconds)
-        finally:
-            ready.cancel()
+    async def sleep(self, seconds: float, *, reconnecting: bool) -> None:
+        end = time.monotonic() + seconds
+        if reconnecting:
+            # Older versions of gRPC take seconds to reconnect unless a call waits for the channel.
+            with suppress(grpc.RpcError, ValueError):
+                check = self._channel.unary_unary("/grpc.health.v1.Health/Check")
+                check(b"", timeout=seconds, wait_for_ready=True)
+        time.sleep(max(0, end - time.monotonic()))
 
-    async def take_slot(self, timeout: float) -> bool:
-        return self.slots.acquire(timeout=timeout)
+    def _start(self, request: Message, **options: object) -> Any:
+        try:
+            return _rpc(self._stub, request)(request, **options)
+        except grpc.RpcError as error:
+            raise refusal_from(error) from None
+        except ValueError as error:
+            # Another thread has just closed the channel.
+            raise Refusal(grpc.StatusCode.UNAVAILABLE, "", str(error)) from None
+
+
+# Before Python 3.12, `asyncio.wait_for` can swallow a cancellation, so nothing here uses it.
+class _AsyncSignal:
+    def __init__(self) -> None:
+        self._event = asyncio.Event()
+        self.set = self._event.set
+
+    async def wait(self, seconds: float) -> None:
+        timer = asyncio.get_running_loop().call_later(seconds, self.set)
+        try:
+            await self._event.wait()
+        finally:
+            timer.cancel()
+            self._event.clear()
 
 
 class AsyncTransport:
+    current_loop = staticmethod(asyncio.get_running_loop)
+
     def __init__(self, address: str, tls: Tls | None, max_calls: int) -> None:
-        self._address, self._tls = address, tls
-        self.slots = asyncio.Semaphore(max_calls)
+        self._loop = asyncio.get_running_loop()
+        self._channel = open_channel(grpc.aio, address, tls)
+        self._stub = GameServiceStub(self._channel)
+        self.slots = Slots(max_calls, _AsyncSignal)
+        self._has_streamed = False
+        self._lifetime = self._close_with_loop()
+        with suppress(StopIteration):
+            next(anext(self._lifetime).__await__())
 
-    # A channel belongs to the event loop that opened it, and a client may be older than its loop.
-    @cached_property
-    def channel(self) -> grpc.aio.Channel:
-        return open_channel(grpc.aio, self._address, self._tls)
+    async def _close_with_loop(self) -> AsyncGenerator[None, None]:
+        """A loop that ends closes its unfinished generators, and has no other way to tell us."""
+        try:
+            yield
+        finally:
+            await self._channel.close()
+            if self._has_streamed:
+                # gRPC logs an error if it hears of a cancelled stream after its loop has closed.
+                await asyncio.sleep(0.02)
 
-    @cached_property
-    def _stub(self) -> GameServiceStub:
-        return GameServiceStub(self.channel)
+    async def close(self) -> None:
+        if self._loop.is_running() and self._loop is not asyncio.get_running_loop():
+            asyncio.run_coroutine_threadsafe(self._channel.close(), self._loop)
+        else:
+            await self._channel.close()
 
     async def call(self, request: Message, metadata: Metadata, timeout: float) -> Any:
         try:
@@ -80,21 +161,26 @@ class AsyncTransport:
         except grpc.RpcError as error:
             raise refusal_from(error) from None
 
-    async def stream(self, request: Message, metadata: Metadata) -> AsyncGenerator[Any, None]:
+    async def stream(
+        self, request: Message, metadata: Metadata, silence: float
+    ) -> AsyncGenerator[Any, None]:
         call = _rpc(self._stub, request)(request, metadata=metadata)
+        self._has_streamed = True
+        reading = asyncio.create_task(call.read())
         try:
-            while (message := await call.read()) is not grpc.aio.EOF:
+            while True:
+                await asyncio.wait([reading], timeout=silence)
+                if not reading.done():
+                    raise _silence()
+                if (message := reading.result()) is grpc.aio.EOF:
+                    return
                 yield message
+                reading = asyncio.create_task(call.read())
         except grpc.RpcError as error:
             raise refusal_from(error) from None
         finally:
+            reading.cancel()
             call.cancel()
 
-    async def sleep(self, seconds: float) -> None:
+    async def sleep(self, seconds: float, *, reconnecting: bool) -> None:
         await asyncio.sleep(seconds)
-
-    async def take_slot(self, timeout: float) -> bool:
-        try:
-            return await asyncio.wait_for(self.slots.acquire(), timeout)
-        except asyncio.TimeoutError:  # noqa: UP041 (Python 3.10 has two classes of this name.)
-            return False
