@@ -1,18 +1,20 @@
 // What single calls need beyond retries. A new RPC needs nothing here, unless it is like these.
 
 import { create, type DescMethod, type Message } from "@bufbuild/protobuf";
-import { durationMs } from "@bufbuild/protobuf/wkt";
-import type { CallOptions as SendOptions } from "@connectrpc/connect";
+import { durationFromMs, durationMs } from "@bufbuild/protobuf/wkt";
+import { Code, type CallOptions as SendOptions } from "@connectrpc/connect";
+import { Attempts } from "./attempts.js";
 import type { CallOptions, Connection } from "./connection.js";
-import type * as api from "./gen/index.js";
-import { isBusy, isOutage, Refusal } from "./refusal.js";
-import { Backoff } from "./waiting.js";
+import * as api from "./gen/index.js";
+import { isBusy, isOutage, outcome, Refusal } from "./refusal.js";
 
 type Request =
   | api.AnalyzeRequest
   | api.BatchMoveRequest
   | api.DeleteGameRequest
   | api.DeleteMatchRequest
+  | api.GetStateRequest
+  | api.ListEventsRequest
   | api.ListResultsRequest
   | api.MoveRequest;
 
@@ -24,51 +26,51 @@ export async function unary(
   options: CallOptions & { signal: AbortSignal },
 ): Promise<Message> {
   const request = message as Request;
-  const extraMs = heldBackMs(request);
-  const backoff = new Backoff(connection.timeFor(options) + (extraMs ?? 0));
+  const heldMs = Math.max(0, heldBackMs(request));
+  const attempts = new Attempts(connection.timeFor(options) + heldMs);
   const { signal } = options;
   const { stub } = connection;
-  const call = <T>(send: (options: SendOptions) => Promise<T>, traits = {}) =>
-    connection.call(send, backoff, signal, traits);
+  const call = <T>(send: (options: SendOptions, heldMs: number) => Promise<T>) =>
+    connection.call(send, attempts, signal, heldMs);
   const rpc = stub[method.localName as "move"] as (
     request: object,
     options: SendOptions,
   ) => Promise<Message>;
 
-  addRequestId(request);
   switch (request.$typeName) {
     case "tictactoe.v1.BatchMoveRequest":
+      attempts.writes = true;
       request.moves.forEach(addRequestId);
-      return sendBatch(
-        request.moves,
-        (moves) => call((sending) => stub.batchMove({ moves }, sending)),
-        () => backoff.pause(signal),
+      return sendBatch(request.moves, attempts, signal, (moves) =>
+        call((sending) => stub.batchMove({ moves }, sending)),
       );
     case "tictactoe.v1.DeleteGameRequest":
     case "tictactoe.v1.DeleteMatchRequest":
       // With the uid, a retry cannot delete a later game that has the same id.
-      request.uid ||= await call(async (sending) => {
-        try {
-          return "gameId" in request
-            ? ((await stub.getState({ gameId: request.gameId }, sending)).game?.uid ?? "")
-            : ((await stub.getMatch({ matchId: request.matchId }, sending)).match?.uid ?? "");
-        } catch (error) {
-          // A game that cannot be read can still be deleted.
-          if ("damaged" in Refusal.from(error).facts) return "";
-          throw error;
-        }
+      request.uid ||= await call(async (sending) =>
+        "gameId" in request
+          ? ((await stub.getState({ gameId: request.gameId }, sending)).game?.uid ?? "")
+          : ((await stub.getMatch({ matchId: request.matchId }, sending)).match?.uid ?? ""),
+      ).catch((error) => {
+        if (!(error instanceof Refusal && "damaged" in error.facts)) throw error;
+        // A game that cannot be read can still be deleted, but not safely twice.
+        attempts.repeats = false;
+        return "";
       });
-      return call((sending) => rpc(request, sending), { ifGone: create(method.output) });
+      attempts.writes = true;
+      return call((sending) => rpc(request, sending)).catch((error) => {
+        // An earlier attempt has done the work.
+        if (attempts.doubt && error?.code === Code.NotFound) return create(method.output);
+        throw error;
+      });
     default:
-      return call(
-        (sending) => {
-          const reply = rpc({ ...request }, sending);
-          // The deadline has no room for a second wait, and an empty page is an answer.
-          if ("wait" in request) request.wait = undefined;
-          return reply;
-        },
-        { waits: extraMs !== undefined },
-      );
+      attempts.writes = "requestId" in request;
+      addRequestId(request);
+      return call((sending, stillHeldMs) => {
+        // A retry waits only for what is left of the request's `wait`.
+        if ("wait" in request && stillHeldMs < heldMs) request.wait = durationFromMs(stillHeldMs);
+        return rpc(request, sending);
+      });
   }
 }
 
@@ -79,39 +81,56 @@ function addRequestId(request: Request): void {
   request.requestId = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** The extra time for a call whose reply the server holds back on purpose. Undefined for others. */
-function heldBackMs(request: Request): number | undefined {
+/** The time for which the server may hold the reply back on purpose. */
+function heldBackMs(request: Request): number {
   switch (request.$typeName) {
-    case "tictactoe.v1.AnalyzeRequest":
-      return request.timeLimit ? Math.max(0, durationMs(request.timeLimit)) : 1000;
-    case "tictactoe.v1.ListResultsRequest":
-      return request.wait && Math.max(0, durationMs(request.wait));
     case "tictactoe.v1.MoveRequest":
-      return request.waitForBots ? 0 : undefined;
+      return request.waitForBots ? 2000 : 0;
+    case "tictactoe.v1.AnalyzeRequest":
+      return (request.timeLimit ? durationMs(request.timeLimit) : 0) + 1000;
     default:
-      return undefined;
+      return "wait" in request && request.wait ? durationMs(request.wait) : 0;
   }
+}
+
+function resultOf(refusal: Refusal): api.BatchMoveResult {
+  const { reason, message, facts } = refusal;
+  // Readers of a batch know a move that is in doubt by the code Unavailable.
+  const code = isOutage(refusal) ? Code.Unavailable : refusal.code;
+  const value = { code, reason, message, facts };
+  return create(api.BatchMoveResultSchema, { result: { case: "refusal", value } });
 }
 
 /** Sends a batch, and then again those of its moves that the service could not take just then. */
 async function sendBatch(
   moves: api.MoveRequest[],
+  attempts: Attempts,
+  signal: AbortSignal,
   send: (moves: api.MoveRequest[]) => Promise<api.BatchMoveResponse>,
-  pause: () => Promise<boolean>,
 ): Promise<api.BatchMoveResponse> {
   const response = await send(moves);
-  const failed = ({ result }: api.BatchMoveResult) =>
-    result.case === "refusal" && (isOutage(result.value) || isBusy(result.value));
+  let { results } = response;
+  let pending = moves.map((move, place) => ({ move, place, doubt: attempts.doubt }));
   for (;;) {
-    const again = response.results.map(failed);
-    if (!again.includes(true) || !(await pause())) return response;
+    pending = pending.filter((one, i) => {
+      const given = results[i];
+      if (given) response.results[one.place] = given;
+      if (given?.result.case !== "refusal") return false;
+      const { code, reason, message, facts } = given.result.value;
+      const refusal = new Refusal(code, reason, message, facts);
+      one.doubt = isOutage(refusal) ? refusal : (attempts.doubt ?? one.doubt);
+      response.results[one.place] = resultOf(outcome(refusal, one.doubt));
+      return isOutage(refusal) || isBusy(refusal);
+    });
+    attempts.doubt = undefined;
     try {
-      const { results } = await send(moves.filter((_, i) => again[i]));
-      response.results = response.results.map((old, i) => (again[i] && results.shift()) || old);
+      if (pending.length === 0 || !(await attempts.pause(signal))) return response;
+      ({ results } = await send(pending.map(({ move }) => move)));
     } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
       // The caller still has to learn which moves were played.
-      if (error instanceof Refusal) return response;
-      throw error;
+      results = pending.map(() => resultOf(error));
+      attempts.repeats = false;
     }
   }
 }

@@ -7,10 +7,11 @@ import {
   type CallOptions as SendOptions,
   type Transport,
 } from "@connectrpc/connect";
+import type { Attempts } from "./attempts.js";
 import { Credentials, type Token } from "./credentials.js";
 import { GameService } from "./gen/index.js";
-import { isBusy, isOutage, Refusal } from "./refusal.js";
-import { type Backoff, Slots } from "./waiting.js";
+import { isBusy, isOutage, outcome, Refusal } from "./refusal.js";
+import { type Slot, Slots } from "./slots.js";
 
 export interface Options {
   /**
@@ -31,13 +32,10 @@ export interface CallOptions {
   timeoutMs?: number | undefined;
 }
 
-/** How a call differs from most. */
-interface Traits<Response> {
-  /** The server may hold the reply back on purpose, so the call does not count against `maxCalls`. */
-  waits?: boolean;
-  /** For a deletion, the reply when a retry finds that an earlier attempt has done the work. */
-  ifGone?: Response | undefined;
-}
+/** Makes one attempt. The server may hold its reply back for `heldMs`. */
+type Send<Response> = (options: SendOptions, heldMs: number) => Promise<Response>;
+
+const NOT_SENT = "LIMIT_REACHED: the service is too busy, so the call was not sent";
 
 function positive(name: string, value: number): number {
   if (value > 0 && value < 2 ** 31) return value;
@@ -90,46 +88,58 @@ export class Connection {
     return [controller.signal, unlink];
   }
 
-  /** Repeats `send` until it succeeds, is refused for good, or the backoff's time is up. */
+  /**
+   * Repeats `send` until it succeeds, is refused for good, or its time is up. If the server may hold
+   * the reply back for `heldMs`, the call takes no slot.
+   */
   async call<Response>(
-    send: (options: SendOptions) => Promise<Response>,
-    backoff: Backoff,
+    send: Send<Response>,
+    attempts: Attempts,
     signal: AbortSignal,
-    { waits, ifGone }: Traits<Response> = {},
+    heldMs = 0,
   ): Promise<Response> {
-    // The failure of the last attempt that may have had its effect. It outranks a later
-    // LIMIT_REACHED, which would tell the caller that nothing was changed.
-    let doubt: Refusal | undefined;
+    const { slots } = this;
+    const slot: Slot = { sent: 0 };
+    const began = performance.now();
+    let patienceMs = attempts.repeats ? 0 : Number.POSITIVE_INFINITY;
+    let stillHeldMs = heldMs;
     let renewed = false;
-    for (;;) {
-      const credentials = this.credentials.headers();
-      const headers = await credentials;
-      // A call that is sent has half its time left, so that it can succeed.
-      if (!waits && !(await this.slots.take(backoff.leftMs / 2, signal))) {
+    try {
+      for (;;) {
+        const credentials = this.credentials.headers();
+        const headers = await credentials;
+        // A call that is sent has half its time left, so that it can succeed.
+        const mayGo = heldMs > 0 || (await slots.take(slot, attempts.leftMs / 2, signal));
         signal.throwIfAborted();
-        const message = "LIMIT_REACHED: the service is too busy, so the call was not sent";
-        throw doubt ?? new Refusal(Code.ResourceExhausted, "LIMIT_REACHED", message);
-      }
-      let refusal: Refusal;
-      try {
+        if (!mayGo) throw new Refusal(Code.ResourceExhausted, "LIMIT_REACHED", NOT_SENT);
+        patienceMs = Math.max(patienceMs, slots.patienceMs);
+        let refusal: Refusal;
+        try {
+          const timeoutMs = Math.min(attempts.leftMs, Math.ceil(stillHeldMs + patienceMs));
+          const response = await send({ headers, signal, timeoutMs }, stillHeldMs);
+          this.hasReachedService = true;
+          if (!heldMs) slots.note(slot, true);
+          return response;
+        } catch (error) {
+          refusal = Refusal.from(error);
+        }
+        attempts.note(refusal);
         signal.throwIfAborted();
-        const response = await send({ headers, signal, timeoutMs: backoff.leftMs });
-        this.hasReachedService = true;
-        return response;
-      } catch (error) {
-        signal.throwIfAborted();
-        refusal = Refusal.from(error);
-      } finally {
-        if (!waits) this.slots.release();
+        if (refusal.code === Code.DeadlineExceeded) {
+          patienceMs *= 2;
+          if (!heldMs) slots.note(slot, false);
+        }
+        // The retry of an attempt that hung takes its place, and so adds nothing to the load.
+        if (performance.now() - slot.sent < 1000) slots.release(slot);
+        if (!renewed && this.credentials.renew(refusal, credentials)) renewed = true;
+        else if (!isOutage(refusal) && !isBusy(refusal)) throw refusal;
+        else if (!(await attempts.pause(signal))) throw refusal;
+        stillHeldMs = Math.max(0, began + heldMs - performance.now());
       }
-      if (!renewed && this.credentials.renew(refusal, credentials)) {
-        renewed = true;
-        continue;
-      }
-      if (ifGone && doubt && refusal.code === Code.NotFound) return ifGone;
-      if (isOutage(refusal)) doubt = refusal;
-      else if (!isBusy(refusal)) throw refusal;
-      if (!(await backoff.pause(signal))) throw doubt ?? refusal;
+    } catch (error) {
+      throw error instanceof Refusal ? outcome(error, attempts.doubt) : error;
+    } finally {
+      slots.release(slot);
     }
   }
 }

@@ -2,6 +2,7 @@ import type { SecureContextOptions } from "node:tls";
 import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
 import { Connection, type Options } from "./connection.js";
 import { createReferee, type Referee } from "./referee.js";
+import { SILENCE_MS } from "./slots.js";
 
 export * from "./index.js";
 
@@ -14,7 +15,7 @@ export interface NodeOptions extends Options {
 }
 
 // The server drops a client that pings more often than every five seconds.
-const PINGS = { pingIntervalMs: 6000, pingTimeoutMs: 4000, connectTimeoutMs: 5000 };
+const PINGS = { pingIntervalMs: 5500, pingTimeoutMs: SILENCE_MS, connectTimeoutMs: 5000 };
 
 /** A client that speaks gRPC to an address like "http://localhost:50051". It connects on first use. */
 export function connect(address: string, options: NodeOptions = {}): Referee {

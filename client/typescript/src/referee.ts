@@ -1,19 +1,12 @@
 // The client's methods, which are made from the service's description.
 
-import {
-  create,
-  type DescMessage,
-  type DescMethod,
-  fromBinary,
-  type MessageInitShape,
-  type MessageShape,
-  toBinary,
-} from "@bufbuild/protobuf";
+import type { DescMethod, Message, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import { unary } from "./calls.js";
 import type { CallOptions, Connection } from "./connection.js";
 import { GameService } from "./gen/index.js";
+import { copy, withJson } from "./messages.js";
 import type { WatchOptions } from "./streams.js";
-import { followResults, watchGame, watchGames } from "./watches.js";
+import { followEvents, followResults, watchGame, watchGames } from "./watches.js";
 
 type Methods = typeof GameService.method;
 type Request<Name extends keyof Methods> = MessageInitShape<Methods[Name]["input"]>;
@@ -47,14 +40,11 @@ export type Referee = {
   watchGames: Watch<"watchGames">;
   /** Each page of results after the cursor, waiting for more at the end. No page is empty. */
   followResults: Watch<"listResults">;
+  /** The same for events, but a page is empty if only the cursor has moved. Save that cursor too. */
+  followEvents: Watch<"listEvents">;
   /** Ends the calls and watches that are under way, and the connection. */
   close(): void;
 };
-
-/** A copy that the caller cannot change between attempts. A value of the wrong type throws here. */
-function copy<Schema extends DescMessage>(schema: Schema, request: MessageInitShape<Schema>) {
-  return fromBinary(schema, toBinary(schema, create(schema, request)));
-}
 
 export function createReferee(connection: Connection, disconnect = () => {}): Referee {
   const call =
@@ -62,21 +52,38 @@ export function createReferee(connection: Connection, disconnect = () => {}): Re
     async (request: Record<string, unknown>, options: CallOptions = {}) => {
       const [signal, unlink] = connection.link(options.signal);
       try {
-        return await unary(connection, method, copy(method.input, request), { ...options, signal });
+        const own = copy(method.input, request);
+        return withJson(
+          method.output,
+          await unary(connection, method, own, { ...options, signal }),
+        );
       } finally {
         unlink();
       }
+    };
+  const watch =
+    <Input extends Message, Output extends Message>(
+      method: DescMethod,
+      start: (
+        connection: Connection,
+        request: Input,
+        options: WatchOptions,
+      ) => AsyncIterable<Output>,
+    ) =>
+    (request: Record<string, unknown>, options: WatchOptions = {}) => {
+      const messages = start(connection, copy(method.input, request) as Input, options);
+      return (async function* () {
+        for await (const message of messages) yield withJson(method.output, message);
+      })();
     };
   const calls = GameService.methods.map((method) => [method.localName, call(method)]);
   const { method } = GameService;
   return {
     ...(Object.fromEntries(calls) as Referee),
-    watchGame: (request, options = {}) =>
-      watchGame(connection, copy(method.watchGame.input, request), options),
-    watchGames: (request, options = {}) =>
-      watchGames(connection, copy(method.watchGames.input, request), options),
-    followResults: (request, options = {}) =>
-      followResults(connection, copy(method.listResults.input, request), options),
+    watchGame: watch(method.watchGame, watchGame),
+    watchGames: watch(method.watchGames, watchGames),
+    followResults: watch(method.listResults, followResults),
+    followEvents: watch(method.listEvents, followEvents),
     close() {
       connection.close();
       disconnect();

@@ -1,6 +1,10 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { ErrorInfoSchema } from "./gen/error_details_pb.js";
+import type { Reason } from "./gen/index.js";
+
+/** A reason as a refusal gives it, such as "NOT_YOUR_TURN". refusal.proto explains each. */
+export type ReasonName = Exclude<keyof typeof Reason, "UNSPECIFIED">;
 
 /**
  * A call that failed. If its code is `Unavailable` or `DeadlineExceeded`, a write may still have
@@ -8,18 +12,20 @@ import { ErrorInfoSchema } from "./gen/error_details_pb.js";
  */
 export class Refusal extends Error {
   override readonly name = "Refusal";
+  /** Empty if the service did not answer. */
+  readonly reason: ReasonName | "";
 
   constructor(
     /** gRPC's status code. */
     readonly code: Code,
-    /** Such as "NOT_YOUR_TURN"; refusal.proto lists them. Empty if the service did not answer. */
-    readonly reason: string,
+    reason: string,
     message: string,
     /** The details that come with the reason, such as `next_player_id`. */
     readonly facts: Readonly<Record<string, string>> = {},
     options?: ErrorOptions,
   ) {
     super(message, options);
+    this.reason = reason as ReasonName;
   }
 
   /** Reads the error of any Connect call, which becomes the `cause`. */
@@ -56,4 +62,24 @@ export function isOutage({ code, facts }: Status): boolean {
 /** Whether the server has too much to do just now. */
 export function isBusy({ facts }: Status): boolean {
   return facts.limit === "max_calls" || facts.limit === "max_queued_writes";
+}
+
+/** Whether there was no connection to send the call on. Only Node can tell. */
+export function wasNotSent({ cause }: Refusal): boolean {
+  const { code } = ((cause as Error | undefined)?.cause ?? {}) as { code?: unknown };
+  return code === "ECONNREFUSED" || code === "ENOTFOUND";
+}
+
+/**
+ * What to tell the caller of a write, if an earlier attempt failed with `doubt`. The write stays in
+ * doubt unless the server got far enough to look for its request id.
+ */
+export function outcome(last: Refusal, doubt: Refusal | undefined): Refusal {
+  const judged =
+    last.reason === "LIMIT_REACHED"
+      ? last.facts.limit === "max_games" || last.facts.limit === "max_events_per_game"
+      : !["", "BAD_CREDENTIALS", "READ_ONLY"].includes(last.reason);
+  if (!doubt || judged || isOutage(last)) return last;
+  const message = `${doubt.message}; then ${last.message}`;
+  return new Refusal(doubt.code, doubt.reason, message, doubt.facts, { cause: doubt.cause });
 }
