@@ -26,8 +26,8 @@ struct Options {
   std::string cert_file;  // With key_file, for mutual TLS.
   std::string key_file;
 
-  // For a call with all its retries; Analyze adds its time_limit, and
-  // ListResults its wait. A watch gives up after this long without a server.
+  // For a call with all its retries. The time for which the server may hold the
+  // reply back, such as a request's `wait`, is added.
   absl::Duration deadline = absl::Seconds(10);
   // Try again, with back-off, while the service is UNAVAILABLE or too busy.
   bool retry = true;
@@ -37,9 +37,11 @@ struct Options {
 // Thread-safe, and cheap to copy: copies share the connection.
 //
 // A write without a request_id is given one, so its retries are safe. If it
-// still ends in UNAVAILABLE or DEADLINE_EXCEEDED, or with no reason because a
-// connection or a proxy failed, it may or may not have happened. To try again
-// later, choose the id yourself (NewRequestId).
+// still ends in UNAVAILABLE or DEADLINE_EXCEEDED, it may or may not have
+// happened. To try again later, choose the id yourself (NewRequestId).
+//
+// A watch waits out any outage. Only if the client has never reached the
+// service does it give up, after the deadline.
 //
 // Under overload it sends fewer calls at once. One that cannot be sent with
 // half its deadline left is not sent at all, and ends as LIMIT_REACHED.
@@ -94,24 +96,25 @@ class Client {
   absl::Status DeleteGame(const v1::DeleteGameRequest& request) const;
   absl::Status DeleteMatch(const v1::DeleteMatchRequest& request) const;
 
-  // Moves that come back UNAVAILABLE or LIMIT_REACHED are sent again, in their
-  // order.
+  // Moves that the service could not take just then are sent again, in their
+  // order. One that may have been played ends as UNAVAILABLE.
   absl::StatusOr<v1::BatchMoveResponse> BatchMove(
       v1::BatchMoveRequest request) const;
 
   // Gives `on_message` each message once and in order, resuming a broken stream
   // where it broke. OK when the result is final or `on_message` returns false;
-  // CANCELLED on `stop`.
+  // CANCELLED on `stop`. A version comes twice only with `report_deadlines`.
   absl::Status WatchGame(
       v1::WatchGameRequest request,
       absl::FunctionRef<bool(const v1::WatchGameResponse&)> on_message,
       const std::stop_token& stop = {}) const;
 
   // Gives `on_message` the stream's messages, and opens it again when it
-  // breaks. A game's versions still rise: after a break come the games that
-  // have changed or ended meanwhile, those that were deleted if the request has
-  // `report_deletions`, and another `caught_up`. Only a game that both began
-  // and ended in the break is missed. Ends as FollowResults does.
+  // breaks. A game's versions still rise, unless the database has lost some:
+  // after a break come the games that have changed or ended meanwhile, those
+  // that were deleted if the request has `report_deletions`, and another
+  // `caught_up`. Only a game that both began and ended in the break is missed.
+  // Ends as FollowResults does.
   absl::Status WatchGames(
       const v1::WatchGamesRequest& request,
       absl::FunctionRef<bool(const v1::WatchGamesResponse&)> on_message,
@@ -133,7 +136,7 @@ class Client {
       const std::stop_token& stop = {}) const;
 
  private:
-  struct Connection;
+  class Connection;
   explicit Client(std::shared_ptr<const Connection> connection)
       : connection_(std::move(connection)) {}
 

@@ -11,18 +11,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
-#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "client/cpp/connection.h"
 
 namespace tictactoe::client {
 namespace {
-
-template <typename Request>
-Request& WithId(Request& request) {
-  if (request.request_id().empty()) request.set_request_id(NewRequestId());
-  return request;
-}
 
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
     const Options& options) {
@@ -77,172 +70,143 @@ absl::StatusOr<Client> Client::Create(const Options& options) {
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
   // Pings find a frozen server. It drops a client that pings more often than
-  // every five seconds.
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 6'000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 5'000);
-  arguments.SetInt("grpc.http2.ping_timeout_ms", 5'000);
+  // every five seconds. An idle connection needs them too, or its next call
+  // could go to a server that froze long ago.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 5'500);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 3'000);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", 3'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   arguments.SetMaxReceiveMessageSize(64 << 20);
   // gRPC's default, 30 s, is longer than a call's deadline.
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1'000);
   if (IsLoopback(options.server))
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return Client(std::make_shared<const Connection>(Connection{
+  return Client(std::make_shared<const Connection>(
       options,
-      grpc::CreateCustomChannel(options.server, credentials, arguments)}));
+      grpc::CreateCustomChannel(options.server, credentials, arguments)));
 }
 
 absl::StatusOr<v1::CreateGameResponse> Client::CreateGame(
     v1::CreateGameRequest request) const {
-  return connection_->Call(&Stub::CreateGame, WithId(request));
+  return connection_->Write(&Stub::CreateGame, request);
 }
 
 absl::StatusOr<v1::MoveResponse> Client::Move(v1::MoveRequest request) const {
-  return connection_->Call(&Stub::Move, WithId(request));
+  return connection_->Write(&Stub::Move, request);
 }
 
 absl::StatusOr<v1::GetStateResponse> Client::GetState(
     const v1::GetStateRequest& request) const {
-  return connection_->Call(&Stub::GetState, request);
+  return connection_->Read(&Stub::GetState, request);
 }
 
 absl::StatusOr<v1::UndoResponse> Client::Undo(v1::UndoRequest request) const {
-  return connection_->Call(&Stub::Undo, WithId(request));
+  return connection_->Write(&Stub::Undo, request);
 }
 
 absl::StatusOr<v1::JoinGameResponse> Client::JoinGame(
     v1::JoinGameRequest request) const {
-  return connection_->Call(&Stub::JoinGame, WithId(request));
+  return connection_->Write(&Stub::JoinGame, request);
 }
 
 absl::StatusOr<v1::JoinOrCreateGameResponse> Client::JoinOrCreateGame(
     v1::JoinOrCreateGameRequest request) const {
-  return connection_->Call(&Stub::JoinOrCreateGame, WithId(request));
+  return connection_->Write(&Stub::JoinOrCreateGame, request);
 }
 
 absl::StatusOr<v1::LeaveGameResponse> Client::LeaveGame(
     v1::LeaveGameRequest request) const {
-  return connection_->Call(&Stub::LeaveGame, WithId(request));
+  return connection_->Write(&Stub::LeaveGame, request);
 }
 
 absl::StatusOr<v1::ResignResponse> Client::Resign(
     v1::ResignRequest request) const {
-  return connection_->Call(&Stub::Resign, WithId(request));
+  return connection_->Write(&Stub::Resign, request);
 }
 
 absl::StatusOr<v1::OfferDrawResponse> Client::OfferDraw(
     v1::OfferDrawRequest request) const {
-  return connection_->Call(&Stub::OfferDraw, WithId(request));
+  return connection_->Write(&Stub::OfferDraw, request);
 }
 
 absl::StatusOr<v1::AnswerOfferResponse> Client::AnswerOffer(
     v1::AnswerOfferRequest request) const {
-  return connection_->Call(&Stub::AnswerOffer, WithId(request));
+  return connection_->Write(&Stub::AnswerOffer, request);
 }
 
 absl::StatusOr<v1::EndGameResponse> Client::EndGame(
     v1::EndGameRequest request) const {
-  return connection_->Call(&Stub::EndGame, WithId(request));
+  return connection_->Write(&Stub::EndGame, request);
 }
 
 absl::StatusOr<v1::AdjustClockResponse> Client::AdjustClock(
     v1::AdjustClockRequest request) const {
-  return connection_->Call(&Stub::AdjustClock, WithId(request));
+  return connection_->Write(&Stub::AdjustClock, request);
 }
 
 absl::StatusOr<v1::ListGamesResponse> Client::ListGames(
     const v1::ListGamesRequest& request) const {
-  return connection_->Call(&Stub::ListGames, request);
+  return connection_->Read(&Stub::ListGames, request);
 }
 
 absl::StatusOr<v1::ListResultsResponse> Client::ListResults(
     const v1::ListResultsRequest& request) const {
-  return connection_->Call(
-      &Stub::ListResults, request,
-      request.has_wait() ? TimeFor(request.wait()) : absl::ZeroDuration());
+  return connection_->Read(&Stub::ListResults, request);
 }
 
 absl::StatusOr<v1::ListEventsResponse> Client::ListEvents(
     const v1::ListEventsRequest& request) const {
-  return connection_->Call(
-      &Stub::ListEvents, request,
-      request.has_wait() ? TimeFor(request.wait()) : absl::ZeroDuration());
+  return connection_->Read(&Stub::ListEvents, request);
 }
 
 absl::StatusOr<v1::CreateMatchResponse> Client::CreateMatch(
     v1::CreateMatchRequest request) const {
-  return connection_->Call(&Stub::CreateMatch, WithId(request));
+  return connection_->Write(&Stub::CreateMatch, request);
 }
 
 absl::StatusOr<v1::GetMatchResponse> Client::GetMatch(
     const v1::GetMatchRequest& request) const {
-  return connection_->Call(&Stub::GetMatch, request);
+  return connection_->Read(&Stub::GetMatch, request);
 }
 
 absl::StatusOr<v1::GetSeatTokenResponse> Client::GetSeatToken(
     const v1::GetSeatTokenRequest& request) const {
-  return connection_->Call(&Stub::GetSeatToken, request);
+  return connection_->Read(&Stub::GetSeatToken, request);
 }
 
 absl::StatusOr<v1::RevokeTokensResponse> Client::RevokeTokens(
     v1::RevokeTokensRequest request) const {
-  return connection_->Call(&Stub::RevokeTokens, WithId(request));
+  return connection_->Write(&Stub::RevokeTokens, request);
 }
 
 absl::StatusOr<v1::AnalyzeResponse> Client::Analyze(
     const v1::AnalyzeRequest& request) const {
-  return connection_->Call(&Stub::Analyze, request,
-                           TimeFor(request.time_limit()));
+  return connection_->Read(&Stub::Analyze, request);
 }
 
 absl::Status Client::DeleteGame(const v1::DeleteGameRequest& request) const {
   return connection_->Delete(
-      &Stub::DeleteGame, request, [&]() -> absl::StatusOr<std::string> {
+      &Stub::DeleteGame, request,
+      [&](Attempts& attempts) -> absl::StatusOr<std::string> {
         v1::GetStateRequest lookup;
         lookup.set_game_id(request.game_id());
-        ASSIGN_OR_RETURN(const auto state, GetState(lookup));
+        ASSIGN_OR_RETURN(const auto state,
+                         connection_->Call(&Stub::GetState, lookup, attempts));
         return state.game().uid();
       });
 }
 
 absl::Status Client::DeleteMatch(const v1::DeleteMatchRequest& request) const {
   return connection_->Delete(
-      &Stub::DeleteMatch, request, [&]() -> absl::StatusOr<std::string> {
+      &Stub::DeleteMatch, request,
+      [&](Attempts& attempts) -> absl::StatusOr<std::string> {
         v1::GetMatchRequest lookup;
         lookup.set_match_id(request.match_id());
-        ASSIGN_OR_RETURN(const auto found, GetMatch(lookup));
+        ASSIGN_OR_RETURN(const auto found,
+                         connection_->Call(&Stub::GetMatch, lookup, attempts));
         return found.match().uid();
       });
-}
-
-absl::StatusOr<v1::BatchMoveResponse> Client::BatchMove(
-    v1::BatchMoveRequest request) const {
-  for (v1::MoveRequest& move : *request.mutable_moves()) WithId(move);
-  const absl::Time start = absl::Now();
-  Backoff backoff(connection_->options);
-  ASSIGN_OR_RETURN(v1::BatchMoveResponse response,
-                   connection_->Call(&Stub::BatchMove, request));
-  while (true) {
-    v1::BatchMoveRequest again;
-    std::vector<int> places;
-    for (int i = 0; i < std::min(response.results_size(), request.moves_size());
-         ++i) {
-      const int code = response.results(i).refusal().code();
-      if (code != grpc::UNAVAILABLE && code != grpc::RESOURCE_EXHAUSTED)
-        continue;
-      *again.add_moves() = request.moves(i);
-      places.push_back(i);
-    }
-    if (places.empty() || !backoff.Retries(absl::UnavailableError("")))
-      return response;
-    auto retried = connection_->Call(&Stub::BatchMove, again,
-                                     /*extra_time=*/start - absl::Now());
-    if (!retried.ok() || retried->results_size() != again.moves_size())
-      return response;
-    for (int i = 0; i < again.moves_size(); ++i) {
-      response.mutable_results(places[i])->Swap(retried->mutable_results(i));
-    }
-  }
 }
 
 std::string NewRequestId() {

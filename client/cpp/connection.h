@@ -1,4 +1,5 @@
-// Private to the library: one call, with its retries.
+// Private to the library: one call with its retries, and one stream that is
+// opened again when it breaks.
 
 #ifndef CLIENT_CPP_CONNECTION_H_
 #define CLIENT_CPP_CONNECTION_H_
@@ -6,14 +7,16 @@
 #include <grpcpp/grpcpp.h>
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
-#include <optional>
-#include <string_view>
+#include <stop_token>
+#include <string>
+#include <utility>
 
-#include "absl/random/random.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "client/client.h"
+#include "client/cpp/attempts.h"
 #include "client/cpp/throttle.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
 
@@ -21,227 +24,172 @@ namespace tictactoe::client {
 
 using Stub = v1::GameService::Stub;
 
-absl::BitGen& Random();
-
 absl::Status ToStatus(const grpc::Status& given);
-
-// Whether the server refused for having too much to do just now.
-bool IsBusy(const absl::Status& status);
-
-// A refusal of the library's own.
-absl::Status Refused(grpc::StatusCode code, std::string_view reason,
-                     std::string_view why);
-const absl::Status& NotSent();
-
-// Calls that are slow by their nature, and so say nothing of strain.
-inline bool Waits(const google::protobuf::Message& /*request*/) {
-  return false;
-}
-inline bool Waits(const v1::AnalyzeRequest& /*request*/) { return true; }
-inline bool Waits(const v1::ListResultsRequest& request) {
-  return request.has_wait();
-}
-inline bool Waits(const v1::ListEventsRequest& request) {
-  return request.has_wait();
-}
-inline bool Waits(const v1::MoveRequest& request) {
-  return request.wait_for_bots();
-}
+absl::Duration FromProto(const google::protobuf::Duration& duration);
+google::protobuf::Duration ToProto(absl::Duration duration);
 
 template <typename Request>
-Request ForARetry(const Request& request) {
-  return request;
-}
-// The deadline has no room for a second wait, and an empty page is an answer.
-inline v1::ListResultsRequest ForARetry(v1::ListResultsRequest request) {
-  request.clear_wait();
-  return request;
-}
+concept CanWait = requires(Request request) { request.wait(); };
 
-// For a call's deadline, so rounded up.
-inline absl::Duration TimeFor(const google::protobuf::Duration& duration) {
-  return absl::Seconds(std::max<int64_t>(duration.seconds(), 0)) +
-         absl::Seconds(1);
+// The time for which the server may hold the reply back on purpose.
+template <typename Request>
+absl::Duration HeldBack(const Request& request) {
+  if constexpr (CanWait<Request>)
+    return std::max(FromProto(request.wait()), absl::ZeroDuration());
+  return absl::ZeroDuration();
 }
+absl::Duration HeldBack(const v1::MoveRequest& request);
+absl::Duration HeldBack(const v1::AnalyzeRequest& request);
 
-// The pauses between attempts: random, and doubling up to half a second.
-class Backoff {
+class Client::Connection {
  public:
-  explicit Backoff(const Options& options,
-                   absl::Duration extra_time = absl::ZeroDuration())
-      : retry_(options.retry),
-        deadline_(absl::Now() + options.deadline + extra_time) {}
-
-  absl::Time deadline() const { return deadline_; }
-
-  // Whether to try again after `status`. If so, it has paused.
-  bool Retries(const absl::Status& status) {
-    // A connection or a proxy that goes away in mid-call shows as any of these.
-    // The service itself gives only the first.
-    const bool passing = absl::IsUnavailable(status) ||
-                         absl::IsCancelled(status) ||
-                         absl::IsInternal(status) || absl::IsUnknown(status);
-    if (!retry_ || !(passing || IsBusy(status)) || FactOf(status, "damaged"))
-      return false;
-    const absl::Duration pause = longest_ * absl::Uniform(Random(), 0.5, 1.0);
-    longest_ = std::min(2 * longest_, absl::Milliseconds(500));
-    if (absl::Now() + pause + kShortest >= deadline_) return false;
-    absl::SleepFor(pause);
-    return true;
-  }
-
- private:
-  static constexpr absl::Duration kShortest = absl::Milliseconds(20);
-
-  bool retry_;
-  absl::Time deadline_;
-  absl::Duration longest_ = kShortest;
-};
-
-struct Client::Connection {
   template <typename Request, typename Response>
   using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&,
                                         Response*);
 
-  void Authorize(grpc::ClientContext& context) const {
-    if (options.credential.empty()) return;
-    context.AddMetadata("authorization", "Bearer " + options.credential);
+  Connection(Options options, const std::shared_ptr<grpc::Channel>& channel)
+      : options_(std::move(options)), stub_(channel) {}
+
+  Attempts NewAttempts(absl::Duration held = absl::ZeroDuration(),
+                       bool writes = false) const;
+
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Read(Method<Request, Response> method,
+                                const Request& request) const {
+    Attempts attempts = NewAttempts(HeldBack(request));
+    return Call(method, request, attempts);
   }
 
   template <typename Request, typename Response>
-  absl::StatusOr<Response> Call(
-      Method<Request, Response> method, const Request& request,
-      absl::Duration extra_time = absl::ZeroDuration(),
-      const std::stop_token& stop = {}) const {
-    constexpr bool kDeletes = std::is_same_v<Request, v1::DeleteGameRequest> ||
-                              std::is_same_v<Request, v1::DeleteMatchRequest>;
-    Backoff backoff(options, extra_time);
-    // Of the last attempt that may have had its effect.
-    absl::Status doubt;
-    for (bool first = true;; first = false) {
-      Response response;
-      absl::Status status =
-          first ? Attempt(method, request, response, backoff.deadline(), stop)
-                : Attempt(method, ForARetry(request), response,
-                          backoff.deadline(), stop, /*in_doubt=*/!doubt.ok());
-      if (status.ok()) return response;
-      if (stop.stop_requested()) return status;
-      // These say that nothing was changed, which after a doubt may be untrue.
-      if (status == NotSent()) return doubt.ok() ? status : doubt;
-      if (!backoff.Retries(status)) {
-        if (kDeletes && !doubt.ok() && absl::IsNotFound(status))
-          return response;
-        return !doubt.ok() && IsBusy(status) ? doubt : status;
-      }
-      if (!IsBusy(status)) doubt = status;
-    }
+  absl::StatusOr<Response> Write(Method<Request, Response> method,
+                                 Request& request) const {
+    if (request.request_id().empty()) request.set_request_id(NewRequestId());
+    Attempts attempts = NewAttempts(HeldBack(request), /*writes=*/true);
+    return Call(method, request, attempts);
   }
 
   // `find_uid` gives the uid of what has the request's id now.
   template <typename Request, typename Response>
-  absl::Status Delete(
-      Method<Request, Response> method, Request request,
-      absl::FunctionRef<absl::StatusOr<std::string>()> find_uid) const {
-    const absl::Time start = absl::Now();
-    if (options.retry && request.uid().empty()) {
-      const absl::StatusOr<std::string> uid = find_uid();
-      if (FactOf(uid.status(), "damaged")) {
-        Response response;
-        return Attempt(method, request, response,
-                       absl::Now() + options.deadline);
-      }
-      RETURN_IF_ERROR(uid.status());
-      request.set_uid(*uid);
+  absl::Status Delete(Method<Request, Response> method, Request request,
+                      absl::FunctionRef<absl::StatusOr<std::string>(Attempts&)>
+                          find_uid) const {
+    Attempts attempts = NewAttempts();
+    if (attempts.repeats && request.uid().empty()) {
+      const absl::StatusOr<std::string> uid = find_uid(attempts);
+      if (!uid.ok() && !FactOf(uid.status(), "damaged")) return uid.status();
+      // A game that cannot be read can still be deleted, but not safely twice.
+      attempts.repeats = uid.ok();
+      request.set_uid(uid.value_or(""));
     }
-    return Call(method, request, /*extra_time=*/start - absl::Now()).status();
+    attempts.writes = true;
+    const absl::Status status = Call(method, request, attempts).status();
+    const bool done_before = !attempts.doubt.ok() && absl::IsNotFound(status);
+    return done_before ? absl::OkStatus() : status;
   }
 
   template <typename Request, typename Response>
-  absl::Status Attempt(Method<Request, Response> method, const Request& request,
-                       Response& response, absl::Time deadline,
-                       const std::stop_token& stop = {},
-                       bool in_doubt = false) const {
-    const auto send = [&] {
-      grpc::ClientContext context;
-      Authorize(context);
-      context.set_deadline(absl::ToChronoTime(deadline));
-      const std::stop_callback on_stop(stop, [&] { context.TryCancel(); });
-      return ToStatus((*stub.*method)(&context, request, &response));
-    };
-    const absl::Time called = absl::Now();
-    if (Waits(request) || deadline <= called) return send();
-    // What is sent has half its time left, and should need a quarter.
-    if (!throttle->Enter(called, deadline - called, in_doubt)) return NotSent();
-    const absl::Time sent = absl::Now();
-    absl::Status status = send();
-    const absl::Time now = absl::Now();
-    throttle->Leave(sent, now,
-                    IsBusy(status) || now - sent > options.deadline / 4);
-    return status;
-  }
-
-  // Reads streams, opening the next when one breaks, until `read` returns
-  // false. `open` is given a context, and may go by what was read before.
-  template <typename Response, typename Open>
-  absl::Status Stream(Open open, absl::FunctionRef<bool(const Response&)> read,
-                      const std::stop_token& stop) const {
-    // An opening comes again with each stream, and so is no progress.
-    constexpr bool kHasOpening = requires(Response one) { one.caught_up(); };
-    std::optional<Backoff> backoff;
-    while (true) {
-      grpc::ClientContext context;
-      Authorize(context);
-      const std::stop_callback on_stop(stop, [&] { context.TryCancel(); });
-      const auto stream = open(context);
-      stream->WaitForInitialMetadata();
-      const absl::Time opened = absl::Now();
-
-      Response message;
-      bool heard = false;
-      bool wanted = true;
-      bool worked = false;
-      while (wanted && stream->Read(&message)) {
-        heard = true;
-        if constexpr (kHasOpening) worked |= message.caught_up();
-        wanted = read(message);
+  absl::StatusOr<Response> Call(Method<Request, Response> method,
+                                const Request& request,
+                                Attempts& attempts) const {
+    const absl::Duration held = HeldBack(request);
+    Response response;
+    const auto send = [&](absl::Duration time, absl::Duration still_held) {
+      if constexpr (CanWait<Request>) {
+        // A retry waits only for what is left of the request's `wait`.
+        if (still_held < held) {
+          Request shorter = request;
+          *shorter.mutable_wait() = ToProto(still_held);
+          return Send(method, shorter, response, time);
+        }
       }
-      if (!wanted) context.TryCancel();
-      absl::Status status = ToStatus(stream->Finish());
-      if (!wanted) return absl::OkStatus();
-      if (stop.stop_requested())
-        return absl::CancelledError("the watch was stopped");
-      // A stream that worked for a while starts the deadline afresh.
-      if (!kHasOpening)
-        worked = heard || absl::Now() - opened > absl::Seconds(1);
-      if (worked || !backoff) backoff.emplace(options);
-      // One that fell behind is at no limit that it would meet again.
-      const bool behind = ReasonOf(status) == v1::REASON_LIMIT_REACHED && heard;
-      if (!backoff->Retries(behind ? absl::UnavailableError("") : status))
-        return status;
-    }
+      return Send(method, request, response, time);
+    };
+    RETURN_IF_ERROR(Repeat(send, attempts, held));
+    return response;
   }
+
+  // One attempt, which takes no slot.
+  template <typename Request, typename Response>
+  absl::Status Send(Method<Request, Response> method, const Request& request,
+                    Response& response, absl::Duration time,
+                    const std::stop_token& stop = {}) const {
+    grpc::ClientContext context;
+    Authorize(context);
+    context.set_deadline(absl::ToChronoTime(absl::Now() + time));
+    const std::stop_callback on_stop(stop, [&] { context.TryCancel(); });
+    const grpc::Status status = (stub_.*method)(&context, request, &response);
+    if (status.ok()) has_reached_service_ = true;
+    return ToStatus(status);
+  }
+
+  // Reads one stream, until it ends, `on_message` returns false, or the server
+  // says nothing for the time of `silence`.
+  template <typename Request, typename Response, typename OnMessage>
+  absl::Status Stream(std::unique_ptr<grpc::ClientAsyncReader<Response>> (
+                          Stub::*prepare)(grpc::ClientContext*, const Request&,
+                                          grpc::CompletionQueue*),
+                      const Request& request, absl::Duration silence,
+                      OnMessage on_message, const std::stop_token& stop) const {
+    grpc::CompletionQueue queue;
+    grpc::ClientContext context;
+    Authorize(context);
+    const std::stop_callback on_stop(stop, [&] { context.TryCancel(); });
+    const auto stream = (stub_.*prepare)(&context, request, &queue);
+    bool silent = false;
+    const auto done = [&] { return Await(queue, context, silence, silent); };
+
+    bool wanted = true;
+    stream->StartCall(&queue);
+    for (bool open = done(); open && wanted;) {
+      Response message;
+      stream->Read(&message, &queue);
+      open = done();
+      if (open) has_reached_service_ = true;
+      if (open) wanted = on_message(message);
+    }
+    if (!wanted) context.TryCancel();
+    grpc::Status status;
+    stream->Finish(&status, &queue);
+    done();
+    if (!wanted) return absl::OkStatus();
+    if (silent)
+      return absl::UnavailableError("the server has stopped answering");
+    return ToStatus(status);
+  }
+
+  // Calls `follow` again whenever it fails for a cause that will pass. `follow`
+  // sets its argument once it has had a message.
+  absl::Status Reopening(absl::FunctionRef<absl::Status(bool&)> follow,
+                         const std::stop_token& stop) const;
+
+  // Reads a game with one attempt.
+  absl::StatusOr<v1::Game> LookUp(const std::string& game_id,
+                                  const std::stop_token& stop) const;
 
   // Gives `on_page` every page of a feed, and waits for more at its end.
   template <typename Request, typename Response, typename OnPage>
   absl::Status Follow(Method<Request, Response> method, Request& request,
-                      OnPage on_page, const std::stop_token& stop) const {
-    // Short of the minute after which proxies give up.
-    if (request.wait().seconds() == 0 && request.wait().nanos() == 0)
-      request.mutable_wait()->set_seconds(20);
-    while (true) {
-      const auto page = Call(method, request, TimeFor(request.wait()), stop);
-      if (stop.stop_requested())
-        return absl::CancelledError("the following was stopped");
-      if (!page.ok()) return page.status();
-      if (!on_page(*page)) return absl::OkStatus();
-      request.set_cursor(page->next_cursor());
-    }
-  }
+                      OnPage on_page, const std::stop_token& stop) const;
 
-  Options options;
-  std::shared_ptr<grpc::Channel> channel;
-  std::unique_ptr<Throttle> throttle = std::make_unique<Throttle>();
-  std::unique_ptr<Stub> stub = v1::GameService::NewStub(channel);
+ private:
+  // Waits for a stream's one operation, and returns whether it succeeded.
+  static bool Await(grpc::CompletionQueue& queue, grpc::ClientContext& context,
+                    absl::Duration silence, bool& silent);
+
+  void Authorize(grpc::ClientContext& context) const;
+
+  // Calls `send` with the time for the attempt, and with what is left of
+  // `held`. A call that may be held back takes no slot.
+  absl::Status Repeat(
+      absl::FunctionRef<absl::Status(absl::Duration, absl::Duration)> send,
+      Attempts& attempts, absl::Duration held) const;
+
+  const Options options_;
+  mutable Stub stub_;
+  mutable Throttle throttle_;
+  // Whether the service has ever answered, which shows that the address is
+  // right.
+  mutable std::atomic<bool> has_reached_service_ = false;
 };
 
 }  // namespace tictactoe::client

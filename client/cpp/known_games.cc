@@ -5,64 +5,59 @@
 namespace tictactoe::client {
 namespace {
 
-// Another server may be a little behind, and tell of them again.
+// After a break, a server that is a little behind may send games that have
+// ended again.
 constexpr size_t kClosedKept = 10'000;
+
+absl::Time TimeOf(const google::protobuf::Timestamp& time) {
+  return absl::FromUnixSeconds(time.seconds()) +
+         absl::Nanoseconds(time.nanos());
+}
 
 }  // namespace
 
-void KnownGames::StartOver() {
-  ++round_;
-  size_at_start_ = by_uid_.size();
+Known Known::Of(const v1::Game& game) {
+  return {.uid = game.uid(),
+          .version = game.version(),
+          .update_time = TimeOf(game.update_time()),
+          .deadline = TimeOf(game.deadline())};
+}
+
+bool KnownGames::IsNews(const v1::Game& game, bool opening) const {
+  const bool is_open = open_.contains(game.game_id()) && !Replaces(game);
+  if (!is_open && !closed_.contains(game.uid())) return true;
+  const Known& old =
+      is_open ? open_.at(game.game_id()) : closed_.at(game.uid());
+  const Known now = Known::Of(game);
+  if (now.version > old.version) return true;
+  if (now.version == old.version && now.update_time == old.update_time)
+    return request_.report_deadlines() && now.deadline != old.deadline;
+  // An opening is never behind, so the database has lost what the caller was
+  // given.
+  return opening;
 }
 
 bool KnownGames::Replaces(const v1::Game& game) const {
-  return open_uid_by_id_.contains(game.game_id()) &&
-         !by_uid_.contains(game.uid());
+  const auto found = open_.find(game.game_id());
+  return found != open_.end() && found->second.uid != game.uid();
 }
 
-bool KnownGames::IsNews(const v1::Game& game) {
-  Known& known = by_uid_[game.uid()];
-  known.round = round_;
-  if (game.version() <= known.version) return false;
-  known.game_id = game.game_id();
-  known.version = game.version();
-  known.open =
-      !game.result_is_final() &&
-      (player_id_.empty() || std::ranges::count(game.players(), player_id_,
-                                                &v1::Player::player_id) > 0);
-  if (known.open) {
-    open_uid_by_id_[game.game_id()] = game.uid();
-  } else {
-    open_uid_by_id_.erase(game.game_id());
-    closed_.push_back(game.uid());
+void KnownGames::Add(const v1::Game& game) {
+  const std::string& player_id = request_.player_id();
+  const bool left =
+      !player_id.empty() && std::ranges::count(game.players(), player_id,
+                                               &v1::Player::player_id) == 0;
+  if (!game.result_is_final() && !left) {
+    open_[game.game_id()] = Known::Of(game);
+    return;
   }
-  if (closed_.size() > kClosedKept) {
-    const auto oldest = by_uid_.find(closed_.front());
-    if (oldest != by_uid_.end() && !oldest->second.open) by_uid_.erase(oldest);
-    closed_.pop_front();
+  open_.erase(game.game_id());
+  if (closed_.insert_or_assign(game.uid(), Known::Of(game)).second)
+    closed_uids_.push_back(game.uid());
+  if (closed_uids_.size() > kClosedKept) {
+    closed_.erase(closed_uids_.front());
+    closed_uids_.pop_front();
   }
-  return true;
-}
-
-void KnownGames::Forget(const std::string& uid) {
-  const auto known = by_uid_.extract(uid);
-  const auto open = open_uid_by_id_.find(known ? known.mapped().game_id : "");
-  if (open != open_uid_by_id_.end() && open->second == uid)
-    open_uid_by_id_.erase(open);
-}
-
-void KnownGames::Close(const std::string& game_id) {
-  if (const auto open = open_uid_by_id_.extract(game_id))
-    by_uid_.erase(open.mapped());
-}
-
-std::vector<std::pair<std::string, std::string>> KnownGames::Missing() const {
-  std::vector<std::pair<std::string, std::string>> missing;
-  for (const auto& [uid, known] : by_uid_) {
-    if (known.open && known.round != round_)
-      missing.emplace_back(known.game_id, uid);
-  }
-  return missing;
 }
 
 }  // namespace tictactoe::client

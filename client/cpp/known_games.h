@@ -3,60 +3,52 @@
 #ifndef CLIENT_CPP_KNOWN_GAMES_H_
 #define CLIENT_CPP_KNOWN_GAMES_H_
 
-#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "tictactoe/v1/game.pb.h"
+#include "absl/time/time.h"
+#include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe::client {
+
+// What a watch's caller was last given of a game.
+struct Known {
+  static Known Of(const v1::Game& game);
+  bool operator==(const Known&) const = default;
+
+  std::string uid;
+  int64_t version = 0;
+  absl::Time update_time;
+  absl::Time deadline;
+};
 
 // What the caller of WatchGames has been given, over all its streams.
 class KnownGames {
  public:
-  // `player_id` is the stream's filter, or empty.
-  explicit KnownGames(std::string player_id)
-      : player_id_(std::move(player_id)) {}
+  // The request must outlive this.
+  explicit KnownGames(const v1::WatchGamesRequest& request)
+      : request_(request) {}
 
-  // From now on a game is Missing until it is shown again.
-  void StartOver();
+  // The games that the caller is still to hear more of, by id.
+  const absl::flat_hash_map<std::string, Known>& open() const { return open_; }
 
-  // Whether it is time to look for deleted games that were not reported.
-  bool HasDoubled() const {
-    return by_uid_.size() > 2 * std::max<size_t>(size_at_start_, 20'000);
-  }
+  // `opening` is whether the stream has yet to catch up.
+  bool IsNews(const v1::Game& game, bool opening) const;
 
-  // Whether a game that is still open here had this game's id before it.
+  // Whether another game that is still open here had this game's id.
   bool Replaces(const v1::Game& game) const;
 
-  // Notes the game. False if the caller has had this version, or a later one.
-  bool IsNews(const v1::Game& game);
-
-  // The ids and uids of the games that were open and that have not been shown
-  // since StartOver.
-  std::vector<std::pair<std::string, std::string>> Missing() const;
-  void Forget(const std::string& uid);
-  // The open game with that id was deleted.
-  void Close(const std::string& game_id);
+  void Add(const v1::Game& game);
+  void Forget(const std::string& game_id) { open_.erase(game_id); }
 
  private:
-  struct Known {
-    std::string game_id;
-    int64_t version = 0;
-    int64_t round = 0;
-    bool open = true;
-  };
-
-  const std::string player_id_;
-  int64_t round_ = 0;
-  size_t size_at_start_ = 0;
-  absl::flat_hash_map<std::string, Known> by_uid_;
-  absl::flat_hash_map<std::string, std::string> open_uid_by_id_;
-  std::deque<std::string> closed_;
+  const v1::WatchGamesRequest& request_;
+  absl::flat_hash_map<std::string, Known> open_;
+  // The others, by uid and from the oldest.
+  absl::flat_hash_map<std::string, Known> closed_;
+  std::deque<std::string> closed_uids_;
 };
 
 }  // namespace tictactoe::client

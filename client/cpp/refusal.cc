@@ -2,13 +2,15 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
-#include "google/rpc/error_details.pb.h"
+#include "client/cpp/error_info.h"
 
 namespace tictactoe::client {
 namespace {
 
 constexpr std::string_view kErrorInfoUrl =
     "type.googleapis.com/google.rpc.ErrorInfo";
+
+}  // namespace
 
 google::rpc::ErrorInfo InfoOf(const absl::Status& status) {
   google::rpc::ErrorInfo info;
@@ -19,8 +21,6 @@ google::rpc::ErrorInfo InfoOf(const absl::Status& status) {
   }
   return info;
 }
-
-}  // namespace
 
 v1::Reason ReasonOf(const absl::Status& status) {
   v1::Reason reason = v1::REASON_UNSPECIFIED;
