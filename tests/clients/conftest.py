@@ -5,12 +5,13 @@ from contextlib import ExitStack, closing
 import pytest
 from driver import COMMANDS, Driver
 from network import Relay, Server
+from proxy import Proxy
 from tictactoe import Client
 
 
 def pytest_collection_modifyitems(items):
     # These mostly wait, so they start first, each in a worker of its own.
-    items.sort(key=lambda item: item.path.name != "test_outages.py")
+    items.sort(key=lambda item: item.path.name not in ("test_cluster.py", "test_outages.py"))
 
 
 @pytest.fixture
@@ -42,6 +43,11 @@ def server(serve):
 @pytest.fixture
 def relay(server, closed_later):
     return closed_later(Relay(server))
+
+
+@pytest.fixture
+def proxy(server, closed_later):
+    return closed_later(Proxy(server))
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Makes calls through one of the client libraries, in a process of its own.
 
-A driver takes its options from the environment: SERVER, TIMEOUT in seconds, TOKEN, CA_FILE,
-CERT_FILE and KEY_FILE. With TOKEN_FILE it gives the library a function that reads that file.
+A driver takes its options from the environment: SERVER, TIMEOUT in seconds, MAX_CALLS, TOKEN,
+CA_FILE, CERT_FILE and KEY_FILE. With TOKEN_FILE it gives the library a function that reads it.
 
 It prints "ready", and then starts a call for each line `NUMBER METHOD JSON` of its input, without
 waiting for the calls before. It prints `NUMBER message JSON` for a reply or a stream's message.
@@ -19,6 +19,7 @@ from tictactoe import v1
 
 PATIENCE = 40
 ROOT = Path(__file__).parents[2]
+SERVER = ROOT / "bazel-bin/service/server"
 # Where tests/clients/check has installed the packages.
 INSTALLED = Path(os.environ["INSTALLED"])
 
@@ -29,6 +30,12 @@ COMMANDS = {
     "asyncio": [INSTALLED / "newest-wheel/bin/python", PYTHON_DRIVER, "asyncio"],
     "typescript": ["node", INSTALLED / "node/typescript_driver.js"],
 }
+
+
+def node(code):
+    """Runs a program beside the installed TypeScript package, and returns what it prints."""
+    command = ["node", "--input-type=module", "-e", code]
+    return subprocess.check_output(command, cwd=INSTALLED / "node", text=True, timeout=PATIENCE)
 
 
 class Call:
@@ -69,14 +76,16 @@ class Driver:
         )
         assert self.process.stdout.readline() == "ready\n"
         self._calls = []
+        self._lock = threading.Lock()
         threading.Thread(target=self._read, daemon=True).start()
 
     def start(self, method, **fields):
-        rpc = method.replace("FollowResults", "ListResults")
+        rpc = method.replace("Follow", "List")
         json = json_format.MessageToJson(getattr(v1, f"{rpc}Request")(**fields), indent=None)
         call = Call(getattr(v1, f"{rpc}Response"))
-        self._calls.append(call)
-        print(len(self._calls) - 1, method, json, file=self.process.stdin, flush=True)
+        with self._lock:
+            self._calls.append(call)
+            print(len(self._calls) - 1, method, json, file=self.process.stdin, flush=True)
         return call
 
     def close(self):

@@ -2,7 +2,8 @@ import time
 from collections import Counter
 
 from grpc import StatusCode
-from network import eventually, faltering_proxy
+from network import eventually
+from proxy import failing
 
 
 def count_games(backend):
@@ -71,7 +72,6 @@ def test_gives_up_after_its_timeout_if_there_never_was_a_server(server, connect)
 
 
 def test_a_flood_is_held_back_so_that_the_calls_that_are_sent_succeed(server, backend, connect):
-    # The server is frozen for half the timeout, which is too short for a ping to give it up.
     client = connect(server.address, timeout=8)
     client.start("ListGames").next()
     with server.frozen():
@@ -103,11 +103,11 @@ def test_a_connection_that_breaks_in_a_flood_leaves_no_write_in_doubt(
     assert count_games(backend) == outcomes["OK"]
 
 
-def test_tries_again_after_each_code_that_a_proxy_gives_for_a_lost_server(server, connect):
+def test_tries_again_after_each_code_that_a_proxy_gives_for_a_lost_server(proxy, connect):
     codes = [StatusCode.UNAVAILABLE, StatusCode.CANCELLED, StatusCode.INTERNAL, StatusCode.UNKNOWN]
-    with faltering_proxy(server, "CreateGame", codes) as address:
-        assert connect(address).start("CreateGame").outcome() == "OK"
-    assert codes == []
+    proxy.script = [failing(code) for code in codes]
+    assert connect(proxy.address).start("CreateGame").outcome() == "OK"
+    assert len(proxy.requests) == 5
 
 
 def test_tries_again_when_the_server_is_too_busy(serve, connect):

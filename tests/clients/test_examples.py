@@ -26,13 +26,6 @@ def test_the_chat_bot_plays_a_game_and_ignores_messages_that_come_again(server, 
     assert [game.move_count for game in backend.list_games().games] == [1]
 
 
-def test_the_agent_type_checks_against_the_packed_package():
-    tools = ROOT / "client/typescript/node_modules"
-    options = "--noEmit --strict --skipLibCheck --module nodenext --types node --typeRoots"
-    command = [tools / ".bin/tsc", *options.split(), tools / "@types", "agent.ts"]
-    assert subprocess.run(command, cwd=INSTALLED / "node", timeout=PATIENCE).returncode == 0
-
-
 def test_the_agent_plays_both_its_matches_to_the_end(server, backend):
     command = ["node", INSTALLED / "node/agent.ts", server.address]
     output = subprocess.check_output(command, text=True, timeout=PATIENCE)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 
 import pytest
-from driver import INSTALLED, PATIENCE, ROOT
+from driver import INSTALLED, PATIENCE, ROOT, SERVER, node
 from tictactoe import AsyncClient, Client, Refusal, Tls
 
 
@@ -35,13 +35,28 @@ def test_the_python_readme_plays_a_game(server, age, protobuf, source):
 
 def test_the_typescript_readme_plays_a_game(server):
     code = readme_code("client/typescript", server)
-    assert run("node", "--input-type=module", "-e", code) == "XO.\n.X.\n.OX\nann wins\n"
+    assert node(code) == "XO.\n.X.\n.OX\nann wins\n"
 
 
 def test_the_packages_have_the_version_of_the_server():
     npm = json.loads((INSTALLED / "node/node_modules/@tictactoe/client/package.json").read_text())
-    version = run(ROOT / "bazel-bin/service/server", "--version").split()[1]
+    version = run(SERVER, "--version").split()[1]
     assert metadata.version("tictactoe-client") == npm["version"] == version
+
+
+def test_the_packages_hold_the_licence():
+    licence = (ROOT / "LICENSE").read_text()
+    assert metadata.distribution("tictactoe-client").read_text("licenses/LICENSE") == licence
+    assert (INSTALLED / "node/node_modules/@tictactoe/client/LICENSE").read_text() == licence
+
+
+def test_the_typescript_package_asks_for_the_node_that_its_dependencies_need():
+    def oldest_node(manifest):
+        return float(json.loads(manifest.read_text()).get("engines", {}).get("node", ">=0")[2:])
+
+    modules = INSTALLED / "node/node_modules"
+    needed = max(map(oldest_node, modules.glob("@*/*/package.json")))
+    assert oldest_node(modules / "@tictactoe/client/package.json") == needed
 
 
 @pytest.mark.parametrize(
@@ -103,6 +118,6 @@ def test_typescript_names_a_bad_address_or_option(server):
         for (const given of [["{server.address}"], ...options.map((one) => [address, one])]) {{
             try {{ connect(...given); }} catch (error) {{ console.log(error.message); }}
         }}"""
-    complaints = run("node", "--input-type=module", "-e", code).splitlines()
+    complaints = node(code).splitlines()
     causes = ["must start with http", "printable ASCII", "timeoutMs must be", "tls needs"]
     assert all(cause in said for cause, said in zip(causes, complaints, strict=True))

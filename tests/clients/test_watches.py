@@ -2,6 +2,7 @@ import signal
 import time
 
 import pytest
+from network import eventually
 
 
 def play(backend, game_id, *cells):
@@ -55,8 +56,60 @@ def test_a_watch_stops_if_its_game_was_deleted(server, backend, connect, moves_i
     assert watch.end().reason == "GAME_NOT_FOUND"
 
 
-# The C++ library ends a watch after its deadline without a server.
-@pytest.mark.parametrize("library", ["python", "asyncio", "typescript"])
+def test_a_watch_that_has_had_no_event_stops_at_a_newer_game(server, proxy, backend, connect):
+    backend.create_game(game_id="g")
+    watch = connect(proxy.address).start("WatchGame", game_id="g", after_version=1)
+    eventually(lambda: proxy.sent("WatchGame"))
+    with server.away() as elsewhere:
+        elsewhere.delete_game(game_id="g")
+        finish_games(elsewhere, "g")
+    assert watch.end().reason == "GAME_NOT_FOUND"
+
+
+def test_watches_notice_that_the_database_has_lost_events(server, backend, connect, tmp_path):
+    backend.create_game(game_id="g")
+    server.stop(signal.SIGINT)
+    backup = (tmp_path / "games.db").read_bytes()
+    server.start()
+    play(backend, "g", (0, 0))
+    client = connect(server.address)
+    one, many = client.start("WatchGame", game_id="g"), client.start("WatchGames", player_id="X")
+    assert one.next().game.version == 2
+    assert until_caught_up(many) == [("g", 2)]
+
+    server.stop(signal.SIGINT)
+    (tmp_path / "games.db").write_bytes(backup)
+    with server.away() as elsewhere:
+        play(elsewhere, "g", (1, 1))
+    assert one.end().reason == "VERSION_NOT_REACHED"
+    assert many.next().game.board[1] == ".X."
+
+
+def test_resumed_watches_correct_the_deadline_only_for_those_who_ask(server, backend, connect):
+    game = backend.create_game(game_id="g", clock={"per_move": {"seconds": 100}}).game
+    client = connect(server.address)
+    asking, plain = (
+        client.start("WatchGame", game_id="g", report_deadlines=asks) for asks in (True, False)
+    )
+    asking_all, plain_all = (
+        client.start("WatchGames", player_id="X", report_deadlines=asks) for asks in (True, False)
+    )
+    assert asking.next().game.deadline == plain.next().game.deadline == game.deadline
+    assert until_caught_up(asking_all) == until_caught_up(plain_all) == [("g", 1)]
+
+    server.stop()
+    time.sleep(2)
+    server.start()
+    corrected = asking.next()
+    assert not corrected.HasField("event")
+    for shown in (corrected.game, asking_all.next().game):
+        assert shown.version == 1
+        assert shown.deadline.ToNanoseconds() > game.deadline.ToNanoseconds()
+    assert until_caught_up(plain_all) == []
+    play(backend, "g", (0, 0))
+    assert plain.next().event.version == 2
+
+
 def test_a_quiet_watch_outlasts_an_outage_longer_than_the_timeout(server, backend, connect):
     client = connect(server.address, timeout=3)
     client.start("CreateGame", game_id="g").next()
@@ -117,3 +170,24 @@ def test_the_feed_gives_each_result_once_across_a_crash_of_its_reader(server, ba
     with server.away() as elsewhere:
         finish_games(elsewhere, "e")
     assert game_ids(feed.next()) == ["e"]
+
+
+def test_the_feed_gives_each_event_once_from_now_on(server, backend, connect):
+    def entries(feed, count):
+        found = []
+        while len(found) < count:
+            found += [(one.game.game_id, one.event.version) for one in feed.next().events]
+        return found
+
+    backend.create_game(game_id="early", label="cup")
+    feed = connect(server.address).start("FollowEvents", label="cup", from_now=True)
+    start = feed.next()
+    assert not start.events
+    backend.create_game(game_id="g", label="cup")
+    assert entries(feed, 1) == [("g", 1)]
+    with server.away() as elsewhere:
+        play(elsewhere, "g", (0, 0), (0, 1))
+    assert entries(feed, 2) == [("g", 2), ("g", 3)]
+
+    again = connect(server.address).start("FollowEvents", label="cup", cursor=start.next_cursor)
+    assert entries(again, 3) == [("g", 1), ("g", 2), ("g", 3)]

@@ -70,6 +70,8 @@ void Make(const client::Client& client, const Call& call) {
 #include "tictactoe/v1/rpcs.inc"
   if (call.method == "FollowResults")
     call.End(client.FollowResults(call.Parse<v1::ListResultsRequest>(), say));
+  if (call.method == "FollowEvents")
+    call.End(client.FollowEvents(call.Parse<v1::ListEventsRequest>(), say));
 }
 
 std::string Setting(const char* name) {

@@ -13,7 +13,7 @@ from pathlib import Path
 from google.protobuf import json_format
 from tictactoe import AsyncClient, Client, Refusal, Tls, v1
 
-STREAMS = ("WatchGame", "WatchGames", "FollowResults")
+STREAMS = ("WatchGame", "WatchGames", "FollowResults", "FollowEvents")
 output_lock = threading.Lock()
 
 
@@ -28,13 +28,14 @@ def connect(kind):
     files = {part: settings.get(f"{part.upper()}_FILE") for part in ("ca", "cert", "key")}
     pems = {part: Path(file).read_bytes() for part, file in files.items() if file}
     tls = Tls(**pems) if pems else None
-    client = kind(settings["SERVER"], token=token, tls=tls, timeout=int(settings["TIMEOUT"]))
+    limits = {"timeout": int(settings["TIMEOUT"]), "max_calls": int(settings.get("MAX_CALLS", 64))}
+    client = kind(settings["SERVER"], token=token, tls=tls, **limits)
     print("ready", flush=True)
     return client
 
 
 def start(client, method, json):
-    request_type = getattr(v1, method.replace("FollowResults", "ListResults") + "Request")
+    request_type = getattr(v1, method.replace("Follow", "List") + "Request")
     fields = json_format.Parse(json, request_type()).ListFields()
     name = re.sub("(?<=.)([A-Z])", r"_\1", method).lower()
     return getattr(client, name)(**{field.name: value for field, value in fields})
