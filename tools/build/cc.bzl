@@ -6,6 +6,7 @@ builds without them.
 """
 
 load("@rules_cc//cc:defs.bzl", plain_binary = "cc_binary", plain_library = "cc_library", plain_test = "cc_test")
+load(":joined.bzl", "joined_sources")
 
 # The sets of headers in //tools/build. A target gets the first whose labels are all among its deps.
 _SETS = [
@@ -20,12 +21,14 @@ _SETS = [
     ("core", []),
 ]
 
-def _precompiled(rule, deps = [], **kwargs):
-    headers = [name for name, labels in _SETS if all([label in deps for label in labels])][0]
+def _precompiled(rule, name, srcs = [], deps = [], **kwargs):
+    headers = [set_name for set_name, labels in _SETS if all([label in deps for label in labels])][0]
 
     # The last flag tells Bazel to compile again whenever the precompiled header changes.
     copts = ["-include-pch", "$(BINDIR)/tools/build/%s.pch" % headers, "-fmodule-file-deps"]
     rule(
+        name = name,
+        srcs = joined_sources(name, srcs),
         copts = select({
             Label("//tools/build:use_precompiled"): copts,
             "//conditions:default": [],
