@@ -38,7 +38,7 @@ const std::multimap<Cause, std::string_view> kPhrases = {
 // So that "by a ruling" and "(ruling)" are the same.
 std::string Gist(std::string_view phrase) {
   std::string gist;
-  for (const std::string& word : WordsOf(phrase)) {
+  for (const std::string_view word : absl::StrSplit(phrase, ' ')) {
     if (!IsOneOf(word, {"by", "on", "a"})) gist += Key(word);
   }
   return gist;

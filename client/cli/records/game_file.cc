@@ -11,26 +11,24 @@
 namespace tictactoe::cli {
 namespace {
 
-// Formats that are not read, by how they begin.
-absl::Status RefuseForeign(std::string_view start) {
-  for (const auto& [what, pattern] :
-       {std::pair("a workbook or an archive", R"(PK\x03\x04|\xd0\xcf\x11\xe0)"),
-        std::pair("a RenLib library", R"(\xffRenLib)"),
-        std::pair("JSON", R"([\s[]*\{\s*")"),
-        std::pair("XML", R"(\s*<[?!A-Za-z])")}) {
-    if (std::string_view rest = start; RE2::Consume(&rest, Pattern(pattern))) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "it seems to be ", what, "; save the moves as CSV, SGF or a list"));
-    }
-  }
-  return absl::OkStatus();
+// The format's name, if it is one that is not read. Otherwise empty.
+std::string_view ForeignFormat(std::string_view text) {
+  static const RE2 kJson = Pattern(R"(^[\s[]*\{\s*")");
+  static const RE2 kXml = Pattern(R"(^\s*<[?!A-Za-z])");
+  if (text.starts_with("PK\3\4") || text.starts_with("\xd0\xcf\x11\xe0"))
+    return "a workbook or an archive";
+  if (text.starts_with("\xffRenLib")) return "a RenLib library";
+  if (RE2::PartialMatch(text, kJson)) return "JSON";
+  return RE2::PartialMatch(text, kXml) ? "XML" : "";
 }
 
 absl::Status ReadAnyFormat(std::string_view bytes, const ReadOptions& options,
                            Record& record, bool decoded = false) {
   const absl::StatusOr<Words> decoded_lines = DecodeLines(bytes);
-  RETURN_IF_ERROR(RefuseForeign(
-      decoded_lines.ok() ? absl::StrJoin(*decoded_lines, " ") : bytes));
+  record.format = ForeignFormat(
+      decoded_lines.ok() ? absl::StrJoin(*decoded_lines, " ") : bytes);
+  if (!record.format.empty())
+    return absl::InvalidArgumentError("save the moves as CSV, SGF or a list");
   ASSIGN_OR_RETURN(const Words texts, decoded_lines);
   std::vector<Line> lines(texts.size());
   for (int i = 0; i < std::ssize(texts); ++i) lines[i] = {i + 1, texts[i]};
