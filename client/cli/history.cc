@@ -64,7 +64,7 @@ std::optional<Ending> EndingOf(const v1::GetStateResponse& history,
   if (!game.imported()) return ending;
   // The ruling of an import may stand for another ending.
   for (const auto& [reason, cause] : kCauses) {
-    const Ending original = {ending.winner, ending.aborted, cause};
+    Ending original = {ending.winner, ending.aborted, cause};
     if (cause == Cause::kRuling || EndingWords(original) != ending.note)
       continue;
     const absl::StatusOr<engine::Game> position = PositionOf(file);

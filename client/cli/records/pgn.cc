@@ -41,7 +41,8 @@ absl::StatusOr<std::vector<Section>> SplitGames(Lines lines) {
     std::string word;
     std::string value;
     if (RE2::Consume(&rest, kNothing)) {
-      line += static_cast<int>(std::count(before.data(), rest.data(), '\n'));
+      line += static_cast<int>(
+          std::count(before.begin(), before.end() - rest.size(), '\n'));
     } else if (RE2::Consume(&rest, kTag, &word, &value)) {
       if (!words.empty()) games.emplace_back();
       absl::StrReplaceAll({{"\\\"", "\""}, {"\\\\", "\\"}}, &value);
