@@ -87,7 +87,7 @@ absl::Status Client::Connection::Repeat(
     patience = std::max(patience, throttle_.Patience());
     const absl::Duration still_held =
         std::max(held - (now - began), absl::ZeroDuration());
-    const absl::Status status =
+    absl::Status status =
         send(std::min(attempts.end - absl::Now(), still_held + patience),
              still_held);
     if (takes_slot) {

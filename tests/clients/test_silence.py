@@ -67,6 +67,11 @@ def test_a_call_that_waits_is_not_cut_short_and_takes_no_slot(proxy, backend, co
     assert sum(request.wait.seconds > 4 for request in proxy.sent("GetState")) == 1
 
 
+def test_a_wait_of_centuries_is_refused_at_once(server, connect):
+    call = connect(server.address).start("ListResults", wait={"seconds": 300_000_000_000})
+    assert call.outcome() == "INVALID_FIELD"
+
+
 def test_a_retry_waits_for_what_is_left_of_the_wait(proxy, backend, connect):
     backend.create_game(game_id="g")
     proxy.script = [failing(StatusCode.UNAVAILABLE)]

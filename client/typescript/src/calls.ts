@@ -26,7 +26,8 @@ export async function unary(
   options: CallOptions & { signal: AbortSignal },
 ): Promise<Message> {
   const request = message as Request;
-  const heldMs = Math.max(0, heldBackMs(request));
+  // Within bounds that a timer can take. The server judges the rest.
+  const heldMs = Math.min(Math.max(0, heldBackMs(request)), 86_400_000);
   const attempts = new Attempts(connection.timeFor(options) + heldMs);
   const { signal } = options;
   const { stub } = connection;

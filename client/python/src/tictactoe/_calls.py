@@ -1,8 +1,9 @@
 """What single calls need beyond retries. A new RPC needs nothing here, unless it is like these."""
 
-import secrets
+import os
 from typing import Any
 
+from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 from grpc import StatusCode
 
@@ -28,9 +29,9 @@ async def call(connection: Connection, request: Message, timeout: float) -> Any:
 
 def _identify(request: Any) -> bool:
     """Gives a write a request id if it has none. Returns whether the request is a write."""
-    writes = "request_id" in request.DESCRIPTOR.fields_by_name
+    writes = hasattr(request, "request_id")
     if writes and not request.request_id:
-        request.request_id = secrets.token_hex(16)
+        request.request_id = os.urandom(16).hex()
     return writes
 
 
@@ -40,10 +41,15 @@ def _held_back(request: Message) -> float | None:
         case v1.MoveRequest(wait_for_bots=True):
             return 2
         case v1.AnalyzeRequest():
-            return max(0, request.time_limit.seconds) + 1
+            return _seconds(request.time_limit) + 1
         case v1.GetStateRequest() | v1.ListEventsRequest() | v1.ListResultsRequest():
-            return max(0, request.wait.ToNanoseconds() / 1e9) or None
+            return _seconds(request.wait) or None
     return None
+
+
+def _seconds(duration: Duration) -> float:
+    """Within bounds that gRPC can take as a timeout. The server judges the rest."""
+    return min(max(0, duration.ToNanoseconds() / 1e9), 86_400)
 
 
 async def _delete(
@@ -96,26 +102,28 @@ async def _send_batch(
     for move in request.moves:
         _identify(move)
     response: v1.BatchMoveResponse = await connection.call(request, attempts)
-    results = dict(enumerate(response.results))
-    doubts: dict[int, Refusal | None] = {}
+    # The moves that were sent last, by their places, each with its doubt.
+    pending: dict[int, Refusal | None] = dict.fromkeys(range(len(request.moves)))
     while True:
-        again = []
-        for place, result in results.items():
-            if result.HasField("refusal"):
-                refusal = _refusal_of(result)
-                doubt = refusal if is_outage(refusal) else attempts.doubt
-                doubts[place] = doubt = doubt or doubts.get(place)
-                if is_outage(refusal) or is_busy(refusal):
-                    again.append(place)
-                result = _result_of(outcome(refusal, doubt))
-            response.results[place].CopyFrom(result)
-        attempts.doubt = None
+        again = {}
+        for place, doubt in pending.items():
+            result = response.results[place]
+            if not result.HasField("refusal"):
+                continue
+            refusal = _refusal_of(result)
+            doubt = refusal if is_outage(refusal) else attempts.doubt or doubt
+            if doubt:
+                result.CopyFrom(_result_of(outcome(refusal, doubt)))
+            if is_outage(refusal) or is_busy(refusal):
+                again[place] = doubt
+        pending, attempts.doubt = again, None
         try:
-            if not again or not attempts.repeats or not await connection.pause(attempts):
+            if not pending or not attempts.repeats or not await connection.pause(attempts):
                 return response
-            resent = v1.BatchMoveRequest(moves=[request.moves[place] for place in again])
-            retried = (await connection.call(resent, attempts)).results
+            resent = v1.BatchMoveRequest(moves=[request.moves[place] for place in pending])
+            results = (await connection.call(resent, attempts)).results
         except Refusal as refusal:
             # The caller still has to learn which moves were played.
-            retried, attempts.repeats = [_result_of(refusal)] * len(again), False
-        results = dict(zip(again, retried, strict=True))
+            results, attempts.repeats = [_result_of(refusal)] * len(pending), False
+        for place, result in zip(pending, results, strict=True):
+            response.results[place].CopyFrom(result)

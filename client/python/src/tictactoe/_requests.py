@@ -17,10 +17,10 @@ def build(request_type: Callable[..., T], **fields: object) -> T:
 
 def _prepare(descriptor: Any, given: Any) -> Any:
     """Returns what to give the constructor for a message, or for a list of them."""
+    nested, oneofs = _parts(descriptor)
+    if not nested and not oneofs and not isinstance(given, timedelta | datetime):
+        return given
     if isinstance(given, Mapping):
-        nested, oneofs = _parts(descriptor)
-        if not nested and not oneofs:
-            return given
         fields = dict(given)
         for names in oneofs:
             _choose_one(fields, names)
