@@ -1,8 +1,7 @@
 import type { SecureContextOptions } from "node:tls";
-import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
 import { Connection, type Options } from "./connection.js";
 import { createReferee, type Referee } from "./referee.js";
-import { SILENCE_MS } from "./slots.js";
+import { openTransport } from "./transport.js";
 
 export * from "./index.js";
 
@@ -14,21 +13,8 @@ export interface NodeOptions extends Options {
   tls?: SecureContextOptions;
 }
 
-// The server drops a client that pings more often than every five seconds.
-const PINGS = { pingIntervalMs: 5500, pingTimeoutMs: SILENCE_MS, connectTimeoutMs: 5000 };
-
 /** A client that speaks gRPC to an address like "http://localhost:50051". It connects on first use. */
 export function connect(address: string, options: NodeOptions = {}): Referee {
-  if (!/^https?:\/\//.test(address)) {
-    throw new TypeError(`the address must start with http:// or https://, but is "${address}"`);
-  }
-  if (options.tls && !address.startsWith("https")) {
-    throw new TypeError("the option tls needs an address that starts with https://");
-  }
-  if (!options.tls?.cert !== !options.tls?.key) {
-    throw new TypeError("a client certificate needs its key, and a key its certificate");
-  }
-  const sessionManager = new Http2SessionManager(address, PINGS, options.tls);
-  const transport = createGrpcTransport({ baseUrl: address, sessionManager });
-  return createReferee(new Connection(transport, options), () => sessionManager.abort());
+  const [transport, disconnect] = openTransport(address, options.tls);
+  return createReferee(new Connection(transport, options), disconnect);
 }
