@@ -1,6 +1,7 @@
 #include "service/referee/game_state.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace tictactoe {
@@ -11,6 +12,15 @@ void BeginTurn(GameState& state, absl::Time now) {
   state.turn_began = now;
   const std::optional<Seat> seat = state.SeatToMove();
   if (seat && !state.is_bot(*seat)) state.clock.Start(*seat, now);
+}
+
+// Every change to the board, the seats or the result changes one of these.
+auto PositionOf(const GameState& state) {
+  return std::tuple(
+      state.game.move_count(), state.end_reason, state.result_is_final,
+      std::ranges::count(state.player_ids, true, &std::string::empty),
+      std::ranges::count_if(state.seats(),
+                            [&](Seat seat) { return state.is_out(seat); }));
 }
 
 // One overload for each kind of change.
@@ -254,8 +264,11 @@ bool Apply(const Event& event, GameState& state) {
   state.update_time = event.time;
   state.clock.GiveBack(event.given_back);
   state.window_end += event.given_back;
-  return std::visit(Applier{state, event.seat, event.time, event.given_back},
-                    event.change);
+  const auto before = PositionOf(state);
+  const bool fits = std::visit(
+      Applier{state, event.seat, event.time, event.given_back}, event.change);
+  if (PositionOf(state) != before) state.position_version = state.version;
+  return fits;
 }
 
 std::string_view PlayerOf(const Event& event, const GameState& later) {

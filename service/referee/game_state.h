@@ -81,6 +81,8 @@ struct GameState {
   int64_t version = 1;
   // The latest version whose event did more than give time back.
   int64_t acted_version = 1;
+  // The latest version whose event changed the board, the seats or the result.
+  int64_t position_version = 1;
   absl::Time create_time;
   absl::Time update_time;
   // When the turn, the wait for players or the undo window began.

@@ -49,6 +49,15 @@ absl::Status CheckStage(const GameState& state, const Action& action) {
       end != nullptr ? "the game can only be aborted" : "see JoinGame");
 }
 
+// The events after version `since` do not count as changes.
+absl::Status CheckVersionSince(int64_t since, const GameState& state,
+                               int64_t expected) {
+  if (expected == 0 || (expected >= since && expected <= state.version))
+    return absl::OkStatus();
+  return Refuse(reason::kVersionMismatch, "the game is at version ",
+                state.version, ", not ", expected);
+}
+
 absl::Status NotAPlayer(const GameState& state, std::string_view who) {
   std::string players;
   for (const std::string& id : state.player_ids) {
@@ -195,7 +204,10 @@ Event Postponement(const GameState& state, Moment moment) {
 absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
                              Moment moment, int64_t max_events) {
   ASSIGN_OR_RETURN(const std::optional<Seat> seat, ActingSeat(state, command));
-  RETURN_IF_ERROR(CheckVersion(state, command.expected_version));
+  RETURN_IF_ERROR(CheckVersionSince(IsOneOf<action::Move>(command.action)
+                                        ? state.position_version
+                                        : state.acted_version,
+                                    state, command.expected_version));
   RETURN_IF_ERROR(CheckStage(state, command.action));
   ASSIGN_OR_RETURN(Change change, DecideAction(state, seat, command));
   if (state.version >= max_events && Prolongs(state, command.action)) {
@@ -218,12 +230,7 @@ absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
 }
 
 absl::Status CheckVersion(const GameState& state, int64_t expected) {
-  // Time given back must not fail a retry that waited out the same outage.
-  if (expected == 0 ||
-      (expected >= state.acted_version && expected <= state.version))
-    return absl::OkStatus();
-  return Refuse(reason::kVersionMismatch, "the game is at version ",
-                state.version, ", not ", expected);
+  return CheckVersionSince(state.acted_version, state, expected);
 }
 
 bool Repeats(const Action& action, const Event& event) {

@@ -32,7 +32,8 @@ Event Postponement(const GameState& state, Moment moment);
 absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
                              Moment moment, int64_t max_events);
 
-// VERSION_MISMATCH unless the game is at that version, or it is 0.
+// VERSION_MISMATCH unless `expected` is 0, or the game has only been given time
+// back since. That must not fail a retry that waited out the same outage.
 absl::Status CheckVersion(const GameState& state, int64_t expected);
 
 // Whether `action` asks for what `event` did, and so can be a retry of it.

@@ -39,6 +39,21 @@ TEST_F(RefereeTest, ARetryChangesNothingEvenAfterAnUndoAndARestart) {
   EXPECT_EQ(Do({"O", action::Resign{}, "b"}), "OK") << "ids belong to a player";
 }
 
+TEST_F(RefereeTest, OnlyAChangeOfThePositionFailsAMovesExpectedVersion) {
+  Settings settings = ByConsent({"a", "b", "c"});
+  settings.clock.per_move = Seconds(9);
+  Create(settings);
+  ASSERT_EQ(Do({"b", action::OfferDraw{}}), "OK");
+  ASSERT_EQ(Do({"c", action::Answer{2, false}}), "OK");
+  ASSERT_EQ(Do({.action = action::AdjustClock{Adjustment::kPause}}), "OK");
+  EXPECT_EQ(Do({"a", action::Resign{}, "", 1}), "VERSION_MISMATCH");
+  EXPECT_EQ(Do({"a", action::Move{0, 0}, "", 5}), "VERSION_MISMATCH");
+  EXPECT_EQ(Do({"a", action::Move{0, 0}, "", 1}), "OK");
+  EXPECT_EQ(Do({"b", action::Move{1, 1}, "", 4}), "VERSION_MISMATCH");
+  ASSERT_EQ(Do({"c", action::Resign{}}), "OK");
+  EXPECT_EQ(Do({"b", action::Move{1, 1}, "", 5}), "VERSION_MISMATCH");
+}
+
 TEST_F(RefereeTest, ARepeatedCreateMakesOneGame) {
   EXPECT_EQ(Create({id_, NewUid(), Between({"a", "b"})}, "r"), "OK");
   Restart();
