@@ -176,6 +176,9 @@ absl::StatusOr<Settings> ParseAnySettings(const Request& request) {
   ASSIGN_OR_RETURN(settings.clock, ParseClock(request.clock()));
   ASSIGN_OR_RETURN(settings.undo_policy,
                    ParseUndoPolicy(request.undo_policy(), settings.HasClock()));
+  settings.illegal_move_limit = request.illegal_move_limit();
+  RETURN_IF_ERROR(
+      CheckRange("illegal_move_limit", settings.illegal_move_limit, 0, 100));
   if constexpr (requires { request.metadata(); }) {
     ASSIGN_OR_RETURN(settings.metadata, ParseMetadata(request.metadata()));
   }

@@ -14,7 +14,8 @@ namespace {
 // The domain's enums list their values in the protos' order, so they convert by
 // number.
 static_assert(static_cast<int>(Preset::kGomoku) == v1::PRESET_GOMOKU);
-static_assert(static_cast<int>(EndReason::kRuling) == v1::END_REASON_RULING);
+static_assert(static_cast<int>(EndReason::kIllegalMoves) ==
+              v1::END_REASON_ILLEGAL_MOVES);
 static_assert(static_cast<int>(UndoPolicy::kDisabled) + 1 ==
               v1::UNDO_POLICY_DISABLED);
 static_assert(static_cast<int>(OfferKind::kDraw) + 1 == v1::OFFER_KIND_DRAW);
@@ -114,6 +115,7 @@ void SetPlayer(const GameState& state, Seat seat, v1::Player* out) {
   out->set_open(state.player_id(seat).empty());
   out->set_mark(std::string(1, engine::Symbol(seat.mark())));
   out->set_out(state.is_out(seat));
+  out->set_illegal_moves(state.illegal_moves[seat.index()]);
   if (const auto& bot = state.bot(seat)) {
     out->mutable_bot()->set_level(AfterUnspecified<v1::BotLevel>(bot->level));
   } else if (const auto left = state.clock.TimeLeft(seat, state.update_time)) {
@@ -162,6 +164,7 @@ void RenderBrief(const GameState& state, v1::Game& game) {
   game.set_version(state.version);
   game.set_undo_policy(
       AfterUnspecified<v1::UndoPolicy>(setup.settings.undo_policy));
+  game.set_illegal_move_limit(setup.settings.illegal_move_limit);
   game.set_result_is_final(state.result_is_final);
   if (state.offer) SetOffer(state, *state.offer, game.mutable_offer());
   SetClock(setup.settings.clock, game);
@@ -238,6 +241,11 @@ void Render(const Event& event, const GameState& after, v1::Event& out) {
           [&](event::Finalized) { out.mutable_finalized(); },
           [&](const event::Left&) { out.mutable_left(); },
           [&](event::Aborted) { out.mutable_aborted(); },
+          [&](const event::Rejected& rejected) {
+            if (rejected.row) out.mutable_rejected()->set_row(*rejected.row);
+            out.mutable_rejected()->set_col(rejected.col);
+            out.mutable_rejected()->set_reason(rejected.reason);
+          },
           [&](const event::Ruled& ruled) {
             out.mutable_ruled()->set_note(ruled.note);
           },

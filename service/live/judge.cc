@@ -29,6 +29,15 @@ absl::StatusOr<Decision> Judge(const GameLog& log, const Command& command,
                 earlier);
 }
 
+absl::Status CheckNotRejected(const GameLog& log, int64_t version) {
+  if (log.state().settings().illegal_move_limit == 0) return absl::OkStatus();
+  const Event event = log.EventAt(version);
+  const auto* rejected = std::get_if<event::Rejected>(&event.change);
+  if (rejected == nullptr) return absl::OkStatus();
+  return WithVersion(RefusalOf(*rejected, log.HistoryTo(version - 1).Replay()),
+                     log.state().version);
+}
+
 absl::Status CheckRepeatedCreate(const GameLog& log, const Event& creation) {
   const GameSetup& wanted = *std::get<event::Created>(creation.change).setup;
   const GameSetup& found = *log.state().setup;

@@ -25,6 +25,10 @@ absl::StatusOr<Decision> Judge(const GameLog& log, const Command& command,
                                const Caller& caller, Moment moment,
                                int64_t max_events);
 
+// The refusal that goes with the event of that version, if it is an illegal
+// move. The first attempt and its retries get the same.
+absl::Status CheckNotRejected(const GameLog& log, int64_t version);
+
 // For a create that found its id taken: OK if it is a retry.
 absl::Status CheckRepeatedCreate(const GameLog& log, const Event& creation);
 

@@ -109,8 +109,10 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Write(
       const auto outcome =
           co_await Execute(game, command, arrival.time(), caller);
       if (!outcome.ok()) co_return failed(outcome.status());
-      if (const Done* done = std::get_if<Done>(&*outcome))
+      if (const Done* done = std::get_if<Done>(&*outcome)) {
+        CO_RETURN_IF_ERROR(CheckNotRejected(game.log(), done->version));
         co_return Written{std::move(game), done->version, done->repeated};
+      }
     }
     CO_RETURN_IF_ERROR(failed(co_await uptime_.NextHeartbeat()));
   }

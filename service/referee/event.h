@@ -61,6 +61,12 @@ struct Ruled {
   std::string winner_id;
   std::string note;
 };
+// An illegal move, in a game with a limit on them.
+struct Rejected {
+  std::optional<int> row;
+  int col = 0;
+  std::string reason;
+};
 struct ClockAdjusted {
   Adjustment adjustment = Adjustment::kPause;
   std::string note;
@@ -76,9 +82,9 @@ using Change =
                  event::Offered, event::Answered, event::Resigned,
                  event::TimedOut, event::ClockRestarted, event::Finalized,
                  event::Left, event::Aborted, event::Ruled,
-                 event::ClockAdjusted>;
+                 event::ClockAdjusted, event::Rejected>;
 
-// One accepted change to a game. Its version is its place in the log.
+// One change to a game. Its version is its place in the log.
 struct Event {
   absl::Time time;
   std::optional<Seat> seat;  // Who acted, or whose clock it concerns.

@@ -145,6 +145,13 @@ struct Applier {
     return state.SeatToMove().has_value();
   }
 
+  bool operator()(const event::Rejected& /*rejected*/) const {
+    if (seat != state.SeatToMove()) return false;
+    return ++state.illegal_moves[seat->index()] <
+               state.settings().illegal_move_limit ||
+           TakeOut(EndReason::kIllegalMoves);
+  }
+
   bool TakeOut(EndReason reason) const {
     const bool was_to_move = seat == state.SeatToMove();
     if (!state.game.Retire(seat->mark())) return false;

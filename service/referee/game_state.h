@@ -1,6 +1,7 @@
 #ifndef SERVICE_REFEREE_GAME_STATE_H_
 #define SERVICE_REFEREE_GAME_STATE_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -25,7 +26,8 @@ enum class EndReason : uint8_t {
   kAgreement,
   kNoShow,
   kExpired,
-  kRuling
+  kRuling,
+  kIllegalMoves
 };
 
 struct Offer {
@@ -94,6 +96,7 @@ struct GameState {
   bool aborted = false;
   bool result_is_final = false;
   std::optional<Offer> offer;
+  std::array<uint8_t, engine::kMaxPlayers> illegal_moves = {};  // By seat.
   SeatSet have_offered;  // Since the last move.
 };
 

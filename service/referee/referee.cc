@@ -95,8 +95,10 @@ absl::StatusOr<Change> DecideMove(const GameState& state, Seat seat,
                state.is_out(seat) ? ", and you are out of the game" : ""),
         "next_player_id", next);
   }
-  ASSIGN_OR_RETURN(const engine::Cell cell, LegalCell(state.game, move));
-  return event::Moved{cell};
+  const absl::StatusOr<engine::Cell> cell = LegalCell(state.game, move);
+  if (cell.ok()) return event::Moved{*cell};
+  if (state.settings().illegal_move_limit == 0) return cell.status();
+  return event::Rejected{move.row, move.col, ReasonOf(cell.status())};
 }
 
 absl::StatusOr<Change> DecideResign(const GameState& state, Seat seat) {
@@ -233,6 +235,14 @@ absl::Status CheckVersion(const GameState& state, int64_t expected) {
   return CheckVersionSince(state.acted_version, state, expected);
 }
 
+absl::Status RefusalOf(const event::Rejected& rejected,
+                       const GameState& before) {
+  const int left = before.settings().illegal_move_limit - 1 -
+                   before.illegal_moves[before.SeatToMove()->index()];
+  return WithFact(LegalCell(before.game, {rejected.row, rejected.col}).status(),
+                  "illegal_moves_left", absl::StrCat(left));
+}
+
 bool Repeats(const Action& action, const Event& event) {
   return std::visit(
       absl::Overload{
@@ -242,6 +252,9 @@ bool Repeats(const Action& action, const Event& event) {
           [](action::Move move, event::Moved moved) {
             return moved.cell ==
                    engine::Cell{move.row.value_or(moved.cell.row), move.col};
+          },
+          [](action::Move move, const event::Rejected& rejected) {
+            return move.row == rejected.row && move.col == rejected.col;
           },
           [](action::Undo undo, event::Undone undone) {
             return undone.offer_version == 0 &&

@@ -36,6 +36,10 @@ absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
 // back since. That must not fail a retry that waited out the same outage.
 absl::Status CheckVersion(const GameState& state, int64_t expected);
 
+// What the maker of an illegal move is told. `before` is the game that it met.
+absl::Status RefusalOf(const event::Rejected& rejected,
+                       const GameState& before);
+
 // Whether `action` asks for what `event` did, and so can be a retry of it.
 bool Repeats(const Action& action, const Event& event);
 

@@ -64,6 +64,7 @@ struct Settings {
   // If not empty, the players change seats when the last one is taken: seat i
   // goes to whoever has waited in seat_order[i].
   std::vector<int> seat_order;
+  int illegal_move_limit = 0;  // Zero for none.
 
   bool HasClock() const { return clock != TimeControl(); }
   friend bool operator==(const Settings&, const Settings&) = default;

@@ -64,9 +64,10 @@ absl::StatusOr<Change> DecideUndo(const GameState& state, Seat seat,
                   state.initial_move_count(), " moves");
   }
   if (target < state.game.undo_floor()) {
-    return Refuse(reason::kUndoNotAllowed,
-                  "an undo cannot cross the resignation or timeout after move ",
-                  state.game.undo_floor());
+    return Refuse(
+        reason::kUndoNotAllowed,
+        "an undo cannot bring back the player who went out after move ",
+        state.game.undo_floor());
   }
   if (policy == UndoPolicy::kLastMover) {
     RETURN_IF_ERROR(CheckOwnMoves(state, seat, target));

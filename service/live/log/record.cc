@@ -38,6 +38,8 @@ void Fields(Codec& codec, Value& v) {
     codec(v.ruling, v.winner_id, v.note);
   } else if constexpr (std::same_as<T, event::ClockAdjusted>) {
     codec(v.adjustment, v.note, v.player_id, v.time);
+  } else if constexpr (std::same_as<T, event::Rejected>) {
+    codec(v.row, v.col, v.reason);
   } else if constexpr (std::same_as<T, GameSetup>) {
     codec(v.game_id, v.uid, v.settings, v.round);
   } else if constexpr (std::same_as<T, Settings>) {
@@ -79,6 +81,7 @@ void AddedFields(Codec& codec, Value& event) {
     codec.Added(setup.settings.rules.variant);
     if (setup.round) codec.Added(setup.round->play_all_rounds);
     codec.Added(setup.settings.seat_order);
+    codec.Added(setup.settings.illegal_move_limit);
   }
   if (auto* joined = std::get_if<event::Joined>(&event.change))
     codec.Added(joined->quick);
