@@ -232,6 +232,7 @@ absl::StatusOr<Settings> ParseSettings(const v1::CreateGameRequest& request) {
   ASSIGN_OR_RETURN(
       settings.initial_moves,
       ParseOpening(request.initial_moves(), "initial_moves", settings.rules));
+  settings.imported = request.imported();
   return settings;
 }
 

@@ -165,6 +165,7 @@ void RenderBrief(const GameState& state, v1::Game& game) {
   game.set_undo_policy(
       AfterUnspecified<v1::UndoPolicy>(setup.settings.undo_policy));
   game.set_illegal_move_limit(setup.settings.illegal_move_limit);
+  game.set_imported(setup.settings.imported);
   game.set_result_is_final(state.result_is_final);
   if (state.offer) SetOffer(state, *state.offer, game.mutable_offer());
   SetClock(setup.settings.clock, game);

@@ -65,6 +65,7 @@ struct Settings {
   // goes to whoever has waited in seat_order[i].
   std::vector<int> seat_order;
   int illegal_move_limit = 0;  // Zero for none.
+  bool imported = false;       // Its result stays out of the feed of results.
 
   bool HasClock() const { return clock != TimeControl(); }
   friend bool operator==(const Settings&, const Settings&) = default;

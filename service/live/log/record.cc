@@ -82,6 +82,7 @@ void AddedFields(Codec& codec, Value& event) {
     if (setup.round) codec.Added(setup.round->play_all_rounds);
     codec.Added(setup.settings.seat_order);
     codec.Added(setup.settings.illegal_move_limit);
+    codec.Added(setup.settings.imported);
   }
   if (auto* joined = std::get_if<event::Joined>(&event.change))
     codec.Added(joined->quick);
