@@ -36,6 +36,13 @@ class Stream {
   ~Stream() = default;
 };
 
+// For a game as it stands: shows its clock as outages have left it.
+inline void RenderOutages(Uptime& uptime, const GameState& state,
+                          v1::Game& game) {
+  if (const std::optional<Allowance> clock = uptime.ClockOf(state))
+    RenderDeadline(clock->deadline, clock->turn_left, game);
+}
+
 // The RPCs, from request to response, without gRPC. Thread-safe.
 class Handlers {
  public:
@@ -69,10 +76,9 @@ class Handlers {
   };
   using Answer = Task<absl::Status>;
 
-  // The game as it stands, with the deadline that outages have moved.
   void RenderCurrent(const GameState& state, v1::Game& game) {
     Render(state, game);
-    RenderDeadline(live_.keeper.DeadlineOf(state), game);
+    RenderOutages(live_.uptime, state, game);
   }
 
   template <typename Request, typename Response>

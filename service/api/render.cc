@@ -134,8 +134,10 @@ void SetEvaluation(const bot::Evaluation& evaluation, v1::Evaluation* out) {
 
 }  // namespace
 
-void RenderDeadline(std::optional<absl::Time> deadline, v1::Game& game) {
+void RenderDeadline(std::optional<absl::Time> deadline,
+                    std::optional<absl::Duration> turn_left, v1::Game& game) {
   if (deadline) Set(*deadline, game.mutable_deadline());
+  if (turn_left) Set(*turn_left, game.mutable_turn_left());
 }
 
 void RenderBrief(const GameState& state, v1::Game& game) {
@@ -170,7 +172,7 @@ void RenderBrief(const GameState& state, v1::Game& game) {
   if (state.offer) SetOffer(state, *state.offer, game.mutable_offer());
   SetClock(setup.settings.clock, game);
   game.set_clock_paused(state.clock.paused() && !state.over());
-  RenderDeadline(state.Deadline(), game);
+  RenderDeadline(state.Deadline(), state.clock.TurnLeft(), game);
   if (setup.round) {
     game.set_match_id(setup.round->match_id);
     if (HasNextRound(state)) {
@@ -221,7 +223,11 @@ void Render(const Event& event, const GameState& after, v1::Event& out) {
       absl::Overload{
           [&](const event::Created&) { out.mutable_created(); },
           [&](const event::Joined&) { out.mutable_joined(); },
-          [&](event::Moved moved) { SetCell(moved.cell, out.mutable_moved()); },
+          [&](event::Moved moved) {
+            SetCell(moved.cell, out.mutable_moved());
+            if (moved.time_used)
+              Set(*moved.time_used, out.mutable_moved()->mutable_time_used());
+          },
           [&](event::Undone undone) {
             out.mutable_undone()->set_to_move_count(undone.to_move_count);
           },

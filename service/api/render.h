@@ -12,8 +12,9 @@ namespace tictactoe {
 
 void Render(const GameState& state, v1::Game& game);
 
-// Replaces the deadline that was recorded, if `deadline` is set.
-void RenderDeadline(std::optional<absl::Time> deadline, v1::Game& game);
+// Replaces what the game's last event recorded with those that are set.
+void RenderDeadline(std::optional<absl::Time> deadline,
+                    std::optional<absl::Duration> turn_left, v1::Game& game);
 
 // Without `board`, `rules`, `players` and `metadata`.
 void RenderBrief(const GameState& state, v1::Game& game);

@@ -137,6 +137,9 @@ GameKeeper::Execute(LockedGame& game, const Command& command,
     if (caller.gone && !IsTimed(state)) co_return CallerGone();
     if (!state.Deadline()) {
       moment.time = std::max(moment.time, uptime_.Now());
+      // A turn without a limit is timed too.
+      if (IsTimed(state) && state.SeatToMove() && !state.clock.paused())
+        moment.given_back = uptime_.Read(state, moment.time).given_back;
     } else if (const Uptime::Reading clock = uptime_.Read(state, moment.time);
                moment.time < clock.deadline) {
       moment.given_back = clock.given_back;
@@ -163,7 +166,8 @@ GameKeeper::Execute(LockedGame& game, const Command& command,
       // catch a wrong refusal, so look at the store first.
       CO_RETURN_IF_ERROR(co_await Load(game, caller));
     } else if (!decision.ok()) {
-      co_return WithVersion(decision.status(), version);
+      co_return WithLateness(WithVersion(decision.status(), version), state,
+                             command, arrival);
     } else {
       CO_RETURN_IF_ERROR(co_await Confirm());
       co_return Done{std::get<Repeat>(*decision).version, /*repeated=*/true};
@@ -209,8 +213,8 @@ Task<absl::StatusOr<absl::Time>> GameKeeper::CheckClock(std::string game_id) {
 Task<absl::Status> GameKeeper::RecordTimeout(LockedGame& game,
                                              Allowance clock) {
   const GameState& state = game.state();
-  const Event timeout =
-      Timeout(state, std::max(uptime_.Now(), state.update_time));
+  const Event timeout = Timeout(
+      state, {std::max(uptime_.Now(), state.update_time), clock.given_back});
   CO_ASSIGN_OR_RETURN(const Outcome outcome,
                       co_await Record(game, timeout, clock.given_back));
   if (outcome == Outcome::kLostRace) co_return absl::OkStatus();

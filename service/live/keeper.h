@@ -106,11 +106,6 @@ class GameKeeper {
   // was stored.
   Task<absl::Status> Confirm();
 
-  // The deadline, postponed by outages that no event has recorded yet.
-  std::optional<absl::Time> DeadlineOf(const GameState& state) {
-    return uptime_.DeadlineOf(state);
-  }
-
   GameRegistry& registry() { return registry_; }
   int queued_writes() const { return writes_.used(); }
 

@@ -29,6 +29,7 @@ struct Joined {
 };
 struct Moved {
   engine::Cell cell;
+  std::optional<absl::Duration> time_used;  // In a game with a clock.
 };
 struct Undone {
   int to_move_count = 0;

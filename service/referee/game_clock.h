@@ -19,15 +19,19 @@ class GameClock {
         banks_(control.total > absl::ZeroDuration() ? seats : 0,
                control.total) {}
 
-  // Begins a turn. What the running one has used so far is forgiven.
-  void Start(Seat seat, absl::Time now) {
+  // Begins a turn, which without a seat has no limit and is charged to nobody.
+  // What the running one has used so far is forgiven.
+  void Start(std::optional<Seat> seat, absl::Time now) {
     running_ = seat;
     started_ = paused_at_.value_or(now);
-    added_to_turn_ = absl::ZeroDuration();
+    added_to_turn_ = used_at_last_stop_ = absl::ZeroDuration();
   }
 
   // During a pause, turns begin and end as usual but take no time.
-  void Pause(absl::Time now) { paused_at_ = paused_at_.value_or(now); }
+  void Pause(absl::Time now) {
+    paused_at_ = paused_at_.value_or(now);
+    used_at_last_stop_ = Used(now);
+  }
   void Resume(absl::Time now) {
     started_ += now - paused_at_.value_or(now);
     paused_at_.reset();
@@ -46,7 +50,11 @@ class GameClock {
     return std::max(longest, std::optional(banks_[seat.index()]));
   }
 
-  void GiveBack(absl::Duration time) { started_ += time; }
+  // The clock has stood still for that much of the time until now.
+  void GiveBack(absl::Duration time, absl::Time now) {
+    started_ += time;
+    used_at_last_stop_ = Used(now);
+  }
 
   // Charges the running turn to its player.
   void Stop(absl::Time now) {
@@ -77,12 +85,21 @@ class GameClock {
 
   // When the running turn is lost on time, if ever.
   std::optional<absl::Time> Deadline() const {
-    if (!running_ || paused()) return std::nullopt;
-    absl::Duration allowed = TurnLimit().value_or(absl::InfiniteDuration());
-    if (!banks_.empty() && !OnFirstMove())
-      allowed = std::min(allowed, banks_[running_->index()]);
-    if (allowed == absl::InfiniteDuration()) return std::nullopt;
-    return started_ + allowed;
+    const std::optional<absl::Duration> allowed = Allowed();
+    if (!allowed || paused()) return std::nullopt;
+    return started_ + *allowed;
+  }
+
+  // What was left of the running turn when the clock last started or stopped.
+  std::optional<absl::Duration> TurnLeft() const {
+    const std::optional<absl::Duration> allowed = Allowed();
+    if (!allowed) return std::nullopt;
+    return *allowed - used_at_last_stop_;
+  }
+
+  // How long the turn has taken so far.
+  absl::Duration Used(absl::Time now) const {
+    return paused_at_.value_or(now) - started_;
   }
 
   // What is left of the seat's `total`, if there is one.
@@ -95,8 +112,11 @@ class GameClock {
   friend bool operator==(const GameClock&, const GameClock&) = default;
 
  private:
-  absl::Duration Used(absl::Time now) const {
-    return paused_at_.value_or(now) - started_;
+  // What the running turn may take, if anything limits it.
+  std::optional<absl::Duration> Allowed() const {
+    if (!running_) return std::nullopt;
+    if (banks_.empty() || OnFirstMove()) return TurnLimit();
+    return std::min(TurnLimit().value_or(kMaxBank), banks_[running_->index()]);
   }
 
   // What the running turn may take, whatever is left of `total`.
@@ -122,6 +142,7 @@ class GameClock {
   std::optional<Seat> running_;
   absl::Time started_;
   absl::Duration added_to_turn_;
+  absl::Duration used_at_last_stop_;
   std::optional<absl::Time> paused_at_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 void BeginTurn(GameState& state, absl::Time now) {
   state.turn_began = now;
   const std::optional<Seat> seat = state.SeatToMove();
-  if (seat && !state.is_bot(*seat)) state.clock.Start(*seat, now);
+  if (seat) state.clock.Start(state.is_bot(*seat) ? std::nullopt : seat, now);
 }
 
 // Every change to the board, the seats or the result changes one of these.
@@ -96,6 +96,7 @@ struct Applier {
   }
 
   bool operator()(event::TimedOut /*timed_out*/) const {
+    NoteRanOut();
     return TakeOut(EndReason::kTimeout);
   }
 
@@ -118,6 +119,7 @@ struct Applier {
 
   bool operator()(event::Aborted /*aborted*/) const {
     if (state.over() || seat != state.SeatToMove()) return false;
+    NoteRanOut();
     state.aborted = true;
     End(seat ? EndReason::kNoShow : EndReason::kExpired, /*final=*/true);
     return true;
@@ -150,6 +152,11 @@ struct Applier {
     return ++state.illegal_moves[seat->index()] <
                state.settings().illegal_move_limit ||
            TakeOut(EndReason::kIllegalMoves);
+  }
+
+  void NoteRanOut() const {
+    if (const std::optional<absl::Time> deadline = state.clock.Deadline())
+      state.ran_out.emplace_back(*seat, *deadline);
   }
 
   bool TakeOut(EndReason reason) const {
@@ -269,8 +276,10 @@ bool Apply(const Event& event, GameState& state) {
   ++state.version;
   if (!only_time) state.acted_version = state.version;
   state.update_time = event.time;
-  state.clock.GiveBack(event.given_back);
-  state.window_end += event.given_back;
+  if (event.given_back != absl::ZeroDuration()) {
+    state.clock.GiveBack(event.given_back, event.time);
+    state.window_end += event.given_back;
+  }
   const auto before = PositionOf(state);
   const bool fits = std::visit(
       Applier{state, event.seat, event.time, event.given_back}, event.change);

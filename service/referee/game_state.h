@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/game.h"
@@ -80,6 +81,7 @@ struct GameState {
   std::vector<std::string> player_ids;  // Empty while a seat is open.
   std::vector<std::string> have_left;   // One for each time.
   GameClock clock;
+  std::vector<std::pair<Seat, absl::Time>> ran_out;  // Of time, and when.
   int64_t version = 1;
   // The latest version whose event did more than give time back.
   int64_t acted_version = 1;

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/functional/overload.h"
+#include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "service/referee/refusal.h"
 #include "service/referee/undo_and_offers.h"
@@ -97,7 +98,8 @@ absl::StatusOr<Change> DecideMove(const GameState& state, Seat seat,
   }
   const absl::StatusOr<engine::Cell> cell = LegalCell(state.game, move);
   if (cell.ok()) return event::Moved{*cell};
-  if (state.settings().illegal_move_limit == 0) return cell.status();
+  if (state.settings().illegal_move_limit == 0 || state.is_bot(seat))
+    return cell.status();
   return event::Rejected{move.row, move.col, ReasonOf(cell.status())};
 }
 
@@ -194,8 +196,8 @@ Change Lapse(const GameState& state) {
 
 }  // namespace
 
-Event Timeout(const GameState& state, absl::Time time) {
-  return {time, state.SeatToMove(), "", Lapse(state)};
+Event Timeout(const GameState& state, Moment moment) {
+  return {moment.time, state.SeatToMove(), "", Lapse(state), moment.given_back};
 }
 
 Event Postponement(const GameState& state, Moment moment) {
@@ -216,10 +218,9 @@ absl::StatusOr<Event> Decide(const GameState& state, const Command& command,
     return LimitReached(max_events, "events in this game",
                         "max_events_per_game");
   }
-  // After a move, time that was given back matters only to a `total`.
-  if (std::holds_alternative<event::Moved>(change) &&
-      state.settings().clock.total == absl::ZeroDuration()) {
-    moment.given_back = absl::ZeroDuration();
+  if (auto* moved = std::get_if<event::Moved>(&change);
+      moved != nullptr && state.settings().HasClock()) {
+    moved->time_used = state.clock.Used(moment.time) - moment.given_back;
   }
   // Whoever takes the place of a quick match's creator gets the whole wait.
   if (std::holds_alternative<event::Joined>(change) && state.setup->quick &&
@@ -241,6 +242,19 @@ absl::Status RefusalOf(const event::Rejected& rejected,
                    before.illegal_moves[before.SeatToMove()->index()];
   return WithFact(LegalCell(before.game, {rejected.row, rejected.col}).status(),
                   "illegal_moves_left", absl::StrCat(left));
+}
+
+absl::Status WithLateness(absl::Status refusal, const GameState& state,
+                          const Command& command, absl::Time arrival) {
+  if (!IsOneOf<action::Move>(command.action)) return refusal;
+  for (const auto& [seat, deadline] : state.ran_out) {
+    if (state.player_id(seat) != command.player_id) continue;
+    const absl::Duration late =
+        std::max(arrival - deadline, absl::ZeroDuration());
+    return WithFact(std::move(refusal), "late_by",
+                    absl::StrFormat("%.6f", absl::ToDoubleSeconds(late)));
+  }
+  return refusal;
 }
 
 bool Repeats(const Action& action, const Event& event) {

@@ -22,7 +22,7 @@ struct Moment {
 
 // The event that ends a turn, a wait for players or an undo window whose time
 // has run out. It must be applied before any later command is decided.
-Event Timeout(const GameState& state, absl::Time time);
+Event Timeout(const GameState& state, Moment moment);
 
 // The event that only gives time back, and so shows a game's new deadline.
 Event Postponement(const GameState& state, Moment moment);
@@ -39,6 +39,11 @@ absl::Status CheckVersion(const GameState& state, int64_t expected);
 // What the maker of an illegal move is told. `before` is the game that it met.
 absl::Status RefusalOf(const event::Rejected& rejected,
                        const GameState& before);
+
+// Adds the fact `late_by` if the command is a move of a player who ran out of
+// time.
+absl::Status WithLateness(absl::Status refusal, const GameState& state,
+                          const Command& command, absl::Time arrival);
 
 // Whether `action` asks for what `event` did, and so can be a retry of it.
 bool Repeats(const Action& action, const Event& event);

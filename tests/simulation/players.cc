@@ -180,9 +180,9 @@ Detached Players::LookOn() {
     co_await server->store.Thaw();
     const auto game = co_await server->keeper.Read(setup_.game_id, caller);
     if (!game.ok() || server->store.killed()) continue;
-    if (const auto deadline = server->keeper.DeadlineOf(game->state()))
+    if (const auto clock = server->uptime.ClockOf(game->state()))
       game_.sights.push_back({game->state().acted_version, timeline_.now(),
-                              *deadline - server->clock.Now()});
+                              clock->deadline - server->clock.Now()});
   }
 }
 

@@ -120,7 +120,7 @@ TEST_F(CheckersTest, FindAPauseThatCostsTime) {
     paused.steps.push_back(step);
   }
   EXPECT_EQ(CheckAdjustments(paused), "");
-  paused.steps.back().after.clock.GiveBack(-Seconds(1));
+  paused.steps.back().after.clock.GiveBack(-Seconds(1), Timeline::kStart);
   EXPECT_THAT(CheckAdjustments(paused), HasSubstr("cost the player 1s"));
 }
 

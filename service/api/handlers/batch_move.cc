@@ -15,7 +15,7 @@ constexpr int kMaxMoves = 1000;
 constexpr int kLast = -1;
 
 struct Batch {
-  GameKeeper& keeper;
+  LiveService& live;
   const Caller& caller;
   const v1::BatchMoveRequest& request;
   std::vector<v1::BatchMoveResult*> results;
@@ -46,8 +46,8 @@ Task<> PlayOneGame(const Batch& batch, int first) {
              *result.mutable_refusal());
       continue;
     }
-    const auto written =
-        co_await batch.keeper.Write(move.game_id(), *command, batch.caller);
+    const auto written = co_await batch.live.keeper.Write(
+        move.game_id(), *command, batch.caller);
     if (!written.ok()) {
       // This move will be retried, and the game's later ones must not pass it.
       if (absl::IsUnavailable(written.status()) ||
@@ -58,8 +58,8 @@ Task<> PlayOneGame(const Batch& batch, int first) {
     }
     v1::MoveResponse& response = *result.mutable_move();
     RenderBrief(written->game.state(), *response.mutable_game());
-    RenderDeadline(batch.keeper.DeadlineOf(written->game.state()),
-                   *response.mutable_game());
+    RenderOutages(batch.live.uptime, written->game.state(),
+                  *response.mutable_game());
     response.set_repeated(written->repeated);
     response.set_result(
         ToProto(written->game.log().ResultAt(written->version)));
@@ -76,7 +76,7 @@ Handlers::Answer Handlers::Handle(Context context,
     co_return InvalidField(
         "moves", absl::StrCat("must be 1 to ", kMaxMoves, ", not ", count));
   }
-  Batch batch = {live_.keeper, context.caller, request,
+  Batch batch = {live_, context.caller, request,
                  std::vector<v1::BatchMoveResult*>(count),
                  std::vector<int>(count, kLast)};
   absl::flat_hash_map<std::string_view, int> last_of_game(count);

@@ -56,8 +56,7 @@ Handlers::Answer Handlers::Handle(Context context,
   }
   const GameState& state = *shown;
   Render(state, *response.mutable_game());
-  if (!past)
-    RenderDeadline(live_.keeper.DeadlineOf(state), *response.mutable_game());
+  if (!past) RenderOutages(live_.uptime, state, *response.mutable_game());
   if (request.include_moves()) RenderMoves(state, response);
   if (request.include_legal_moves()) RenderLegalMoves(state, response);
   co_return absl::OkStatus();

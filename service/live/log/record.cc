@@ -86,6 +86,8 @@ void AddedFields(Codec& codec, Value& event) {
   }
   if (auto* joined = std::get_if<event::Joined>(&event.change))
     codec.Added(joined->quick);
+  if (auto* moved = std::get_if<event::Moved>(&event.change))
+    codec.Added(moved->time_used);
 }
 
 // The last value of each stored enum.

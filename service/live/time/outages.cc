@@ -60,7 +60,10 @@ std::vector<Outage> Outages::All() const {
 Allowance AllowanceFor(const GameState& state, absl::Time at,
                        std::vector<Outage> outages) {
   std::ranges::sort(outages, {}, &Outage::start);
-  Allowance allowance = {.deadline = *state.Deadline(), .resumes = at};
+  Allowance allowance = {
+      .deadline = state.Deadline().value_or(absl::InfiniteFuture()),
+      .turn_left = state.clock.TurnLeft(),
+      .resumes = at};
   absl::Time counted = state.update_time;
   for (const Outage& outage : outages) {
     const absl::Time start = std::max(outage.start, counted);
@@ -68,6 +71,7 @@ Allowance AllowanceFor(const GameState& state, absl::Time at,
     // An outage does not bring back a clock that has already run out.
     if (start >= allowance.deadline) break;
     if (end <= start) continue;
+    if (allowance.turn_left) allowance.turn_left = allowance.deadline - start;
     allowance.deadline += end - start;
     allowance.given_back += std::clamp(at, start, end) - start;
     if (start <= allowance.resumes)

@@ -2,6 +2,7 @@
 #define SERVICE_LIVE_TIME_OUTAGES_H_
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -56,11 +57,13 @@ struct Allowance {
   absl::Duration given_back;
   // The game's deadline, moved by all the time that the clock stands still.
   absl::Time deadline;
+  // What was left of the turn when the clock last started or stopped.
+  std::optional<absl::Duration> turn_left;
   // When the clock runs again. It is the moment itself if the clock is running.
   absl::Time resumes;
 };
 
-// `state` has a deadline, and `at` is not before its last event. The outages
+// The game is not paused, and `at` is not before its last event. The outages
 // may overlap.
 Allowance AllowanceFor(const GameState& state, absl::Time at,
                        std::vector<Outage> outages);

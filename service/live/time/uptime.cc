@@ -77,9 +77,9 @@ Uptime::Reading Uptime::Read(const GameState& state, absl::Time at) {
   return {AllowanceFor(state, at, std::move(outages)), known_until};
 }
 
-std::optional<absl::Time> Uptime::DeadlineOf(const GameState& state) {
+std::optional<Allowance> Uptime::ClockOf(const GameState& state) {
   if (!state.Deadline()) return std::nullopt;
-  return Read(state, state.update_time).deadline;
+  return Read(state, state.update_time);
 }
 
 bool Uptime::InGap() {

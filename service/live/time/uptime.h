@@ -71,8 +71,8 @@ class Uptime {
 
   // As AllowanceFor, with the outages known so far.
   Reading Read(const GameState& state, absl::Time at);
-  // The game's deadline as players should see it.
-  std::optional<absl::Time> DeadlineOf(const GameState& state);
+  // The game's clock as players should see it, if it has a deadline.
+  std::optional<Allowance> ClockOf(const GameState& state);
   // True while a gap is not accounted for. No timeout is recorded meanwhile.
   bool InGap();
   // When the last known outage of all games ended. The epoch if there is none.

@@ -21,7 +21,7 @@ class AdjustClockTest : public ClockTest {
   // Until the deadline that a read shows, to the nearest second.
   absl::Duration Shown() {
     return absl::Floor(
-        keeper().DeadlineOf(State()).value() - uptime().Now() + Seconds(0.5),
+        uptime().ClockOf(State())->deadline - uptime().Now() + Seconds(0.5),
         Seconds(1));
   }
 };

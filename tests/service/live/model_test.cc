@@ -90,8 +90,8 @@ class ModelTest : public LiveTest {
         action, request_id,
         dice_.OneIn(8) ? before.version - dice_.Between(0, 1) : 0,
         on_turn && before.BotToMove()};
-    const bool overdue = keeper().DeadlineOf(before).value_or(
-                             absl::InfiniteFuture()) <= uptime().Now();
+    const std::optional<Allowance> clock = uptime().ClockOf(before);
+    const bool overdue = clock && clock->deadline <= uptime().Now();
     const std::string verdict = Do(command);
     const GameState after = State();
     if (!overdue)

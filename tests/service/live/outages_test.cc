@@ -1,6 +1,7 @@
 // Each rule of docs/clocks.md, with exact times. tests/simulation mixes them.
 
 #include "service/referee/match.h"
+#include "service/referee/refusal.h"
 #include "tests/service/live/clock_test.h"
 
 namespace tictactoe::test {
@@ -12,7 +13,7 @@ class OutagesTest : public ClockTest {
  protected:
   // Until the deadline that a read shows, to the millisecond.
   absl::Duration Shown() {
-    return absl::Floor(*keeper().DeadlineOf(State()) - uptime().Now() +
+    return absl::Floor(uptime().ClockOf(State())->deadline - uptime().Now() +
                            absl::Microseconds(500),
                        Milliseconds(1));
   }
@@ -120,6 +121,44 @@ TEST_F(OutagesTest, AfterAStartOlderGamesStandStillWhileClientsReconnect) {
   id_ = "new";
   CreateWith({.total = Seconds(10)});
   EXPECT_EQ(Shown(), Seconds(10));
+}
+
+TEST_F(OutagesTest, TurnLeftIsWhatThePlayerHadWhenTheClockStopped) {
+  limits_.reconnect_grace = Seconds(150);
+  CreateWith({.per_move = Seconds(10)});
+  Pass(Seconds(2));
+  EXPECT_EQ(uptime().ClockOf(State())->turn_left, Seconds(10));
+  RestartAfter(Seconds(20));
+  EXPECT_EQ(uptime().ClockOf(State())->turn_left, Seconds(8));
+  Pass(Seconds(23 + 3));
+  ASSERT_EQ(Do({.action = action::AdjustClock{Adjustment::kPause}}), "OK");
+  Pass(Seconds(9));
+  EXPECT_EQ(State().clock.TurnLeft(), Seconds(5));
+}
+
+TEST_F(OutagesTest, AMoveRecordsItsTimeLessPausesAndOutages) {
+  CreateWith({.per_move = Seconds(4)});
+  Pass(Seconds(1));
+  RestartAfter(Seconds(7));
+  Do({.action = action::AdjustClock{Adjustment::kPause}});
+  Pass(Seconds(5));
+  Do({.action = action::AdjustClock{Adjustment::kResume}});
+  Pass(Seconds(2));
+  RestartAfter(Seconds(7));
+  Play("00");
+  const Event move = Wait(keeper().Read(id_, caller_))->log().EventAt(4);
+  EXPECT_EQ(std::get<event::Moved>(move.change).time_used, Seconds(3));
+}
+
+TEST_F(OutagesTest, ALateMoveIsToldHowLateItWasWhateverTheReason) {
+  CreateWith({.per_move = Seconds(4)});
+  RestartAfter(Seconds(7));
+  Pass(Seconds(5.5));
+  for (const int version : {0, 1}) {
+    const Command move = {"X", action::Move{0, 0}, "", version};
+    EXPECT_THAT(FactsOf(Wait(keeper().Write(id_, move, caller_)).status()),
+                testing::Contains(testing::Pair("late_by", "1.500000")));
+  }
 }
 
 TEST_F(OutagesTest, TheFlagCapsThatGrace) {
