@@ -14,13 +14,13 @@ namespace {
 
 // docs/storage.md describes the formats.
 constexpr std::array kMigrations = {
-#include "service/store/postgres/format1.inc"
+#include "service/store/postgres/migrations/format1.inc"
     ,
-#include "service/store/postgres/format2.inc"
+#include "service/store/postgres/migrations/format2.inc"
     ,
-#include "service/store/postgres/format3.inc"
+#include "service/store/postgres/migrations/format3.inc"
     ,
-#include "service/store/postgres/format4.inc"
+#include "service/store/postgres/migrations/format4.inc"
 };
 
 constexpr char kFunctions[] =

@@ -1,0 +1,169 @@
+-- Appends one record for each index of the arrays, in order. It returns the
+-- indexes that were stored, and negated those whose row or claim is locked,
+-- for which it does not wait. A sequel counts only if the one before it did.
+CREATE OR REPLACE FUNCTION tictactoe.append(
+    writer bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
+    created bigint[], touches bigint[], dues bigint[], sequels int[],
+    phases bigint[], labels text[], players text[], bot_hosts bigint[],
+    revoked bigint[], claimed text[], given_up text[])
+  RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
+DECLARE
+  w record;
+  stored boolean := false;
+  inherited bytea;
+  ended_uids bytea[];
+  ended_ids text[];
+  ended_labels text[];
+  told text[] := '{}';
+BEGIN
+  PERFORM tictactoe.writing(writer);
+  FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
+                                dues, sequels, phases, labels, players, bot_hosts, revoked,
+                                claimed, given_up)
+      WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
+                           sequel, phase, label, players, bot_host, revoked,
+                           claims, gives_up, n) LOOP
+    CONTINUE WHEN w.sequel = 1 AND NOT stored;
+    IF w.claims <> '' THEN
+      -- The insert would wait for a rival, and could deadlock. Locks are few.
+      IF NOT (SELECT bool_and(pg_try_advisory_xact_lock(1416189025, hashtext(claim) & 1023))
+              FROM unnest(string_to_array(w.claims, E'\n')) AS claim) THEN
+        RETURN NEXT -w.n;
+        CONTINUE;
+      END IF;
+      CONTINUE WHEN EXISTS (SELECT FROM tictactoe.claims
+        WHERE name = ANY (string_to_array(w.claims, E'\n')));
+    END IF;
+    IF w.version = 1 THEN
+      -- ON CONFLICT alone would wait for whoever is updating that game.
+      INSERT INTO tictactoe.games
+        SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, NULL,
+          CASE WHEN w.sequel = 1 THEN inherited ELSE '' END
+        WHERE NOT EXISTS (SELECT FROM tictactoe.games WHERE game_id = w.id)
+        ON CONFLICT DO NOTHING;
+    ELSE
+      UPDATE tictactoe.games
+        SET version = w.version, due = w.due, bot_host = w.bot_host, retouched = w.touched,
+          touched = CASE WHEN w.phase IS NULL AND w.touched > touched THEN touched ELSE w.touched END
+        WHERE ctid = (SELECT ctid FROM tictactoe.games
+          WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
+            AND (length(revocations) = w.revoked) IS NOT FALSE
+          FOR NO KEY UPDATE SKIP LOCKED)
+        RETURNING revocations INTO inherited;
+    END IF;
+    stored := FOUND;
+    IF NOT stored THEN
+      RETURN QUERY SELECT -w.n FROM tictactoe.games
+        WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
+          AND (length(revocations) = w.revoked) IS NOT FALSE;
+      CONTINUE;
+    END IF;
+    INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
+    told := told || (tictactoe.line('a', w.id, w.uid, w.version) || coalesce(
+      E'\t' || w.phase::text || E'\t' || w.label || E'\t' || replace(w.players, E'\n', E'\t'), ''));
+    IF w.phase IS NOT NULL THEN
+      -- Only while it waits can a game lose a filter.
+      IF w.phase = 0 AND w.version > 1 THEN
+        DELETE FROM tictactoe.listings WHERE game_id = w.id;
+      END IF;
+      INSERT INTO tictactoe.listings
+        SELECT w.id, player_id, label, w.phase, w.created
+          FROM unnest(string_to_array(w.players, E'\n') || ''::text) AS player_id,
+               unnest(array_remove(ARRAY[w.label], '') || ''::text) AS label
+        ON CONFLICT (game_id, player_id, label) DO UPDATE SET phase = excluded.phase;
+    END IF;
+    IF w.claims <> '' THEN
+      INSERT INTO tictactoe.claims SELECT unnest(string_to_array(w.claims, E'\n')), w.id;
+    END IF;
+    IF w.gives_up <> '' THEN
+      DELETE FROM tictactoe.claims WHERE name = w.gives_up AND game_id = w.id;
+    END IF;
+    IF w.phase >= 4 THEN
+      ended_uids := ended_uids || w.uid;
+      ended_ids := ended_ids || w.id;
+      ended_labels := ended_labels || w.label;
+    END IF;
+    RETURN NEXT w.n;
+  END LOOP;
+  IF told <> '{}' THEN
+    INSERT INTO tictactoe.news (lines) VALUES (array_to_string(told, E'\n'));
+  END IF;
+  IF ended_uids IS NOT NULL THEN
+    INSERT INTO tictactoe.endings (uids, game_ids, labels) VALUES (ended_uids, ended_ids, ended_labels);
+  END IF;
+END $append$;
+
+-- Store::Delete. A range with a row that is locked gives NULL, without waiting.
+CREATE OR REPLACE FUNCTION tictactoe.erase(writer bigint, firsts text[], lasts text[], cutoff bigint,
+                                guard_id text, guard_uid bytea, guard_version bigint)
+  RETURNS SETOF text LANGUAGE plpgsql AS $erase$
+DECLARE
+  r record;
+  locked bigint;
+  present bigint;
+  told text[] := '{}';
+  gone bytea[] := '{}';
+  latest bigint;
+BEGIN
+  PERFORM tictactoe.writing(writer);
+  FOR r IN SELECT * FROM unnest(firsts, lasts) AS t(first_id, last_id) LOOP
+    SELECT count(*) INTO locked FROM (SELECT FROM tictactoe.games
+      WHERE game_id BETWEEN r.first_id AND r.last_id FOR UPDATE SKIP LOCKED) AS family;
+    -- Counted afterwards, so that a round which has just been added shows.
+    SELECT count(*), max(CASE WHEN due IS NULL THEN greatest(touched, retouched)
+                         ELSE 9223372036854775806 END) INTO present, latest
+      FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id;
+    CONTINUE WHEN present = 0 OR latest >= cutoff;
+    CONTINUE WHEN guard_id <> '' AND NOT EXISTS (SELECT FROM tictactoe.games
+      WHERE game_id = guard_id AND uid = guard_uid AND guard_version IN (0, version));
+    IF present > locked THEN
+      RETURN NEXT NULL;
+      CONTINUE;
+    END IF;
+    SELECT told || array_agg(tictactoe.line('d', game_id, uid, version)), gone || array_agg(uid)
+      INTO told, gone FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id;
+    DELETE FROM tictactoe.events WHERE game_id BETWEEN r.first_id AND r.last_id;
+    DELETE FROM tictactoe.listings WHERE game_id BETWEEN r.first_id AND r.last_id;
+    DELETE FROM tictactoe.claims WHERE game_id BETWEEN r.first_id AND r.last_id;
+    RETURN QUERY DELETE FROM tictactoe.games
+      WHERE game_id BETWEEN r.first_id AND r.last_id RETURNING game_id;
+  END LOOP;
+  IF told <> '{}' THEN
+    INSERT INTO tictactoe.news (lines) VALUES (array_to_string(told, E'\n'));
+    INSERT INTO tictactoe.endings (deleted) VALUES (gone);
+  END IF;
+END $erase$;
+
+-- Store::Revoke. It gives NULL, without waiting, if a row is locked. A match's
+-- first round has the list. So has its last round, for `append` to check, and
+-- the round of the guard, since release 1.1 reads each round's own.
+CREATE OR REPLACE FUNCTION tictactoe.revoke(writer bigint, first_id text, last_id text,
+                                            guard_id text, guard_uid bytea, known bigint, record bytea)
+  RETURNS SETOF text LANGUAGE plpgsql AS $revoke$
+DECLARE
+  head text := (SELECT min(game_id) FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id);
+  locked text[];
+  list bytea;
+BEGIN
+  PERFORM tictactoe.writing(writer);
+  locked := ARRAY(SELECT game_id FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
+    AND (game_id IN (head, guard_id) OR coalesce(touched, due) IS NOT NULL)
+    FOR NO KEY UPDATE SKIP LOCKED);
+  -- Counted afterwards, so that a round which has just been added shows.
+  IF cardinality(locked) < (SELECT count(*) FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
+      AND (game_id IN (head, guard_id) OR coalesce(touched, due) IS NOT NULL)) THEN
+    RETURN NEXT NULL;
+    RETURN;
+  END IF;
+  SELECT revocations INTO list FROM tictactoe.games WHERE game_id = head;
+  IF length(list) = known AND
+     EXISTS (SELECT FROM tictactoe.games WHERE game_id = guard_id AND uid = guard_uid) THEN
+    list := list || record;
+    RETURN QUERY SELECT game_id FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
+    INSERT INTO tictactoe.news (lines)
+      SELECT string_agg(tictactoe.line('r', game_id, uid, version), E'\n')
+      FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
+  END IF;
+  UPDATE tictactoe.games SET revocations = list
+    WHERE game_id = ANY (locked) AND length(revocations) < length(list);
+END $revoke$;
