@@ -143,6 +143,25 @@ TEST_P(StoreTest, ASequelIsStoredWithItsWriteOrNotAtAll) {
   EXPECT_EQ(Wait(store_->Count({"m:", "m::"})).value(), 2);
 }
 
+TEST_P(StoreTest, ASequelIsNotStoredWhenItsWritesClaimIsTaken) {
+  Write holder = First("holder");
+  holder.claims = {"taken"};
+  ASSERT_OK(Append(holder));
+  // Each rival follows a write that is stored, mostly in the same batch.
+  std::vector<Write> writes;
+  for (int pair = 10; pair < 60; ++pair) {
+    writes.push_back(First(absl::StrCat(pair, "a")));
+    Write& rival = writes.emplace_back(First(absl::StrCat(pair, "b")));
+    rival.claims = holder.claims;
+    rival.sequels = {First(absl::StrCat(pair, "c"))};
+  }
+  std::vector<Task<absl::Status>> appends;
+  appends.reserve(writes.size());
+  for (const Write& write : writes) appends.push_back(store_->Append(write));
+  Wait(WhenAll(std::move(appends)));
+  EXPECT_EQ(Wait(store_->Count({"10", "60"})).value(), 50);
+}
+
 TEST_P(StoreTest, ListsByEveryMixOfFiltersInOrder) {
   const std::string odd = R"(a "b", {c}\ NULL é)";
   ASSERT_OK(Append(First("b", 1, {Phase::kInProgress, "cup", {"ann", odd}})));

@@ -24,6 +24,7 @@ BEGIN
                            sequel, phase, label, players, bot_host, revoked,
                            claims, gives_up, n) LOOP
     CONTINUE WHEN w.sequel = 1 AND NOT stored;
+    stored := false;
     IF w.claims <> '' THEN
       -- The insert would wait for a rival, and could deadlock. Locks are few.
       IF NOT (SELECT bool_and(pg_try_advisory_xact_lock(1416189025, hashtext(claim) & 1023))
