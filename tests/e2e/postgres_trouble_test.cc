@@ -177,7 +177,9 @@ TEST_F(PostgresTroubleTest, EveryServerGivesBackTheTimeThatARowWasLocked) {
   }
   ASSERT_TRUE(Eventually(
       [&] {
-        return postgres_.Query("SELECT count(*) FROM tictactoe.locks") != "0";
+        return postgres_.Query(
+                   "SELECT count(*) FROM tictactoe.outages WHERE game_id = "
+                   "'timed'") != "0";
       },
       absl::Seconds(10)));
   const v1::Game game =

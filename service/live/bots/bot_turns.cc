@@ -83,7 +83,8 @@ void BotTurns::Adopt() {
       MutexLock lock(mu_);
       unattended_.push_back(std::move(game_ids[i]));
     }
-    if (stopping_) return;
+    // After an outage, the other servers have yet to show themselves.
+    if (stopping_ || uptime_.InGap()) return;
     auto adopted =
         Wait(store_.AdoptBotTurns(uptime_.bot_host(), uptime_.Now(), kPage));
     // The store may have given us turns without our learning which. Under a new

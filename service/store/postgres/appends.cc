@@ -9,7 +9,7 @@
 namespace tictactoe {
 namespace {
 
-// The arguments of tictactoe.append.
+// The arguments of tictactoe.append_events.
 struct Appends {
   void Add(const Write& write, bool is_sequel) {
     const Listing listing = write.listing.value_or(Listing());
@@ -35,7 +35,8 @@ struct Appends {
   absl::StatusOr<PostgresRows> Run(PostgresConnection& db,
                                    int64_t writer) const {
     return db.Run(
-        "SELECT * FROM tictactoe.append($1, $2, $3, $4, $5, $6, $7, $8, $9, "
+        "SELECT * FROM tictactoe.append_events($1, $2, $3, $4, $5, $6, $7, $8, "
+        "$9, "
         "$10, $11, $12, $13, $14, $15, $16)",
         {absl::StrCat(writer), ids.Text(), uids.Text(), versions.Text(),
          records.Text(), created.Text(), touches.Text(), dues.Text(),

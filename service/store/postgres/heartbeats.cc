@@ -64,12 +64,12 @@ absl::StatusOr<HeartbeatAnswer> RunHeartbeat(PostgresConnection& db,
   const ServerReport& report = beat.report;
   ASSIGN_OR_RETURN(
       const PostgresRows rows,
-      db.Run("SELECT * FROM tictactoe.beat($1, $2, $3, $4, $5, $6, $7, $8, $9, "
-             "$10, $11, $12)",
+      db.Run("SELECT * FROM tictactoe.heartbeat($1, $2, $3, $4, $5, $6, $7, "
+             "$8, $9, "
+             "$10, $11)",
              {absl::StrCat(beat.server), absl::StrCat(beat.bot_host),
               MicrosText(report.time), MicrosText(report.up_until),
-              MicrosText(report.settled), MicrosText(report.oldest()),
-              HeldText(report.held),
+              MicrosText(report.settled), HeldText(report.held),
               MicrosText(beat.knows_until.value_or(absl::UnixEpoch())),
               game_ids.Text(), starts.Text(), ends.Text(), graces.Text()}));
   return AnswerOf(rows);

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "service/store/postgres/schema.h"
 
 namespace tictactoe {
 namespace {
@@ -14,10 +16,14 @@ constexpr absl::Duration kTick = absl::Milliseconds(25);
 }  // namespace
 
 absl::StatusOr<absl::Time> ReadClock(PostgresConnection& db) {
-  // This must differ from 1.0's query, by which the database detects 1.0.
-  ASSIGN_OR_RETURN(
-      const PostgresRows rows,
-      db.Run("SELECT (1e6 * extract(epoch FROM clock_timestamp()))::bigint"));
+  ASSIGN_OR_RETURN(const PostgresRows rows,
+                   db.Run("SELECT (1e6 * extract(epoch FROM clock_timestamp()))"
+                          "::bigint, (SELECT format FROM tictactoe.meta)"));
+  if (rows.Int(0, 1) != std::ssize(PostgresMigrations())) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the database now has format ", rows.Int(0, 1),
+                     ", which is not this release's; stop this server"));
+  }
   return absl::FromUnixMicros(rows.Int(0, 0));
 }
 

@@ -13,6 +13,7 @@
 
 namespace tictactoe {
 
+// Fails too if the database is not in this release's format.
 absl::StatusOr<absl::Time> ReadClock(PostgresConnection& db);
 
 // Watches the database from a connection of its own: whether it answers, and

@@ -14,7 +14,7 @@ namespace {
 // Each notification wakes a backend for every server, so not too often.
 constexpr absl::Duration kRingPause = absl::Milliseconds(8);
 constexpr absl::Duration kReadPause = absl::Milliseconds(4);
-// For news whose NOTIFY was lost. Release 1.0 sends none.
+// For news whose NOTIFY was lost.
 constexpr absl::Duration kPollInterval = absl::Milliseconds(250);
 // The longest that a stop goes unnoticed.
 constexpr absl::Duration kListenFor = absl::Milliseconds(25);

@@ -14,7 +14,7 @@ namespace tictactoe {
 // Store::NumberResults, with one run for all who are waiting. Thread-safe.
 class Numbering {
  public:
-  // Calls tictactoe.number.
+  // Calls tictactoe.number_feed.
   using Step =
       std::function<absl::StatusOr<PostgresRows>(int64_t confirmed, int most)>;
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "absl/log/log.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
@@ -21,6 +22,8 @@ constexpr std::array kMigrations = {
 #include "service/store/postgres/migrations/format3.inc"
     ,
 #include "service/store/postgres/migrations/format4.inc"
+    ,
+#include "service/store/postgres/migrations/format5.inc"
 };
 
 constexpr char kFunctions[] =
@@ -30,48 +33,50 @@ constexpr char kFunctions[] =
 // Building an index takes as long as the table is large.
 constexpr absl::Duration kMigrationTimeout = absl::Hours(1);
 
-// After a migration has given up on a lock, calls get a pause to catch up.
+// A migration gives up on a lock that it cannot get, and then tries again.
 constexpr int kAttempts = 5;
 constexpr absl::Duration kPause = absl::Seconds(1);
 
-// The first release knew no `migrated`, so a row is read as JSON. It takes the
-// same advisory lock to create the schema.
+// Formats 2 to 4 kept their number in a column `migrated`.
+constexpr char kFormat[] =
+    "SELECT coalesce((to_jsonb(meta) ->> 'migrated')::bigint, format) FROM "
+    "tictactoe.meta";
+
+// The placeholders take kFormat, the last format, the steps and the functions.
 constexpr char kMigrate[] = R"sql(
   SET LOCAL statement_timeout = 0;
+  SET LOCAL enable_seqscan = on;
   SELECT pg_advisory_xact_lock(1416189025);
-  DO $migrate$ DECLARE has bigint := 0; name text; BEGIN
+  DO $migrate$ DECLARE has bigint := 0; object text; BEGIN
     IF EXISTS (SELECT FROM pg_tables WHERE schemaname = 'tictactoe' AND tablename = 'meta') THEN
-      SELECT coalesce((to_jsonb(meta) ->> 'migrated')::bigint, 1) INTO has FROM tictactoe.meta;
+      has := (%1$s);
     END IF;
-    IF has >= %1$d THEN RETURN; END IF;
-    -- This lock makes autovacuum give way, and no call waits behind it.
+    IF has >= %2$d THEN RETURN; END IF;
+    -- This lock makes autovacuum give way.
     SET LOCAL lock_timeout = '1min';
-    FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'tictactoe' LOOP
-      EXECUTE 'LOCK tictactoe.' || quote_ident(name) || ' IN SHARE UPDATE EXCLUSIVE MODE';
+    FOR object IN SELECT tablename FROM pg_tables WHERE schemaname = 'tictactoe' LOOP
+      EXECUTE 'LOCK tictactoe.' || quote_ident(object) || ' IN SHARE UPDATE EXCLUSIVE MODE';
     END LOOP;
-    -- Every call does wait behind a statement that waits to alter a table.
     SET LOCAL lock_timeout = '1s';
-    BEGIN %2$s END;
-    IF %1$d > 1 THEN %3$s END IF;
-    ALTER TABLE tictactoe.meta ADD IF NOT EXISTS migrated bigint;
-    UPDATE tictactoe.meta SET migrated = %1$d;
+    %3$s
+    FOR object IN SELECT oid::regprocedure FROM pg_proc
+        WHERE pronamespace = 'tictactoe'::regnamespace LOOP
+      EXECUTE 'DROP FUNCTION ' || object;
+    END LOOP;
+    %4$s
+    UPDATE tictactoe.meta SET format = %2$d;
   END $migrate$
 )sql";
 
-struct Formats {
-  int64_t oldest = 0;  // That a server may know and still work here.
-  int64_t migrated = 0;
-};
-
-absl::StatusOr<Formats> ReadFormats(PostgresConnection& db) {
+// 0 for an empty database.
+absl::StatusOr<int64_t> ReadFormat(PostgresConnection& db) {
   ASSIGN_OR_RETURN(PostgresRows rows,
                    db.Run("SELECT FROM pg_tables WHERE schemaname = "
                           "'tictactoe' AND tablename = 'meta'"));
-  if (rows.size() == 0) return Formats();
-  ASSIGN_OR_RETURN(rows, db.Run("SELECT format, coalesce((to_jsonb(meta) ->> "
-                                "'migrated')::bigint, 1) FROM tictactoe.meta"));
+  if (rows.size() == 0) return 0;
+  ASSIGN_OR_RETURN(rows, db.Run(kFormat));
   if (rows.size() != 1) return absl::DataLossError("tictactoe.meta is damaged");
-  return Formats{rows.Int(0, 0), rows.Int(0, 1)};
+  return rows.Int(0, 0);
 }
 
 }  // namespace
@@ -80,30 +85,32 @@ std::span<const char* const> PostgresMigrations() { return kMigrations; }
 
 absl::Status Migrate(PostgresConnection& db,
                      std::span<const char* const> migrations) {
-  ASSIGN_OR_RETURN(const Formats found, ReadFormats(db));
-  if (found.oldest > std::ssize(migrations)) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("the database needs format ", found.oldest,
-                     ", from a newer release; this one reads up to format ",
-                     migrations.size()));
+  const int64_t known = std::ssize(migrations);
+  ASSIGN_OR_RETURN(const int64_t found, ReadFormat(db));
+  if (found == known) return absl::OkStatus();
+  if (found > known) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the database has format ", found,
+        ", from a newer release; this one reads up to format ", known));
   }
-  for (int64_t format = found.migrated + 1; format <= std::ssize(migrations);
-       ++format) {
-    const std::string script =
-        absl::StrFormat(kMigrate, format, migrations[format - 1], kFunctions);
-    absl::Status status = db.RunScript(script, kMigrationTimeout);
-    for (int attempt = 1; attempt < kAttempts && absl::IsAborted(status);
-         ++attempt) {
-      absl::SleepFor(kPause);
-      status = db.RunScript(script, kMigrationTimeout);
-    }
-    if (!status.ok()) {
-      return {status.code(),
-              absl::StrCat("cannot bring the database to format ", format, ": ",
-                           status.message())};
-    }
+  LOG(INFO) << "bringing the database from format " << found << " to " << known
+            << ", or waiting for another server that is doing so";
+  std::string steps;
+  for (int64_t format = 1; format <= known; ++format) {
+    absl::StrAppend(&steps, "IF has < ", format, " THEN ",
+                    migrations[format - 1], " END IF;");
   }
-  return absl::OkStatus();
+  const std::string script =
+      absl::StrFormat(kMigrate, kFormat, known, steps, kFunctions);
+  absl::Status status = db.RunScript(script, kMigrationTimeout);
+  for (int attempt = 1; attempt < kAttempts && absl::IsAborted(status);
+       ++attempt) {
+    absl::SleepFor(kPause);
+    status = db.RunScript(script, kMigrationTimeout);
+  }
+  if (status.ok()) return status;
+  return {status.code(), absl::StrCat("cannot bring the database to format ",
+                                      known, ": ", status.message())};
 }
 
 absl::StatusOr<std::string> PreparePostgres(PostgresConnection& db,

@@ -11,14 +11,14 @@
 namespace tictactoe {
 
 // The PL/pgSQL that leads from an empty database to format 1, from there to
-// format 2, and so on. Only ever add one at the end. Servers of the release
-// before run on meanwhile, so their writes must keep working.
+// format 2, and so on. Only ever add one at the end. A step changes only
+// tables, and the functions are made anew after the last, so a change to them
+// needs a new format too. A server of an earlier release may still be running,
+// so the new format must make each of its writes fail.
 std::span<const char* const> PostgresMigrations();
 
 // Runs the migrations that the database lacks, once however many servers ask.
-// Each is one transaction with its format's number, so an interruption leaves a
-// whole format to go on from. A database that has had more will do, unless one
-// of them has raised `meta.format` to shut older servers out.
+// They are one transaction, so an interruption changes nothing.
 absl::Status Migrate(PostgresConnection& db,
                      std::span<const char* const> migrations);
 

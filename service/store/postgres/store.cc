@@ -83,8 +83,7 @@ class PostgresStore final : public Store {
         news_(
             url, notices(), [this] { Notify(); },
             [this](const std::string& snapshot) {
-              Wait(Chore("SELECT * FROM tictactoe.forget_news($1, $2)",
-                         snapshot))
+              Wait(Chore("SELECT * FROM tictactoe.drop_news($1, $2)", snapshot))
                   .IgnoreError();
             }),
         commits_([this](GroupCommit::Batch batch) { Commit(batch); },
@@ -162,12 +161,12 @@ class PostgresStore final : public Store {
 
   Task<absl::StatusOr<Ids>> AdoptBotTurns(ServerId server, absl::Time now,
                                           int limit) override {
-    return Chore("SELECT * FROM tictactoe.adopt($1, $2, $3, $4, $5)", server,
-                 MicrosText(now), MicrosText(kHostGrace), limit);
+    return Chore("SELECT * FROM tictactoe.adopt_turns($1, $2, $3, $4, $5)",
+                 server, MicrosText(now), MicrosText(kHostGrace), limit);
   }
 
   Task<absl::StatusOr<Ids>> Untouched(absl::Time cutoff, int limit) override {
-    return Chore("SELECT * FROM tictactoe.untouched($1, $2, $3)",
+    return Chore("SELECT * FROM tictactoe.untouched_games($1, $2, $3)",
                  MicrosText(cutoff), limit);
   }
 
@@ -181,7 +180,7 @@ class PostgresStore final : public Store {
     const Guard guard = deletion.guard.value_or(Guard());
     return ChangeRanges(
         deletion.ranges.front().first,
-        "SELECT * FROM tictactoe.erase($1, $2, $3, $4, $5, $6, $7)",
+        "SELECT * FROM tictactoe.delete_games($1, $2, $3, $4, $5, $6, $7)",
         firsts.Text(), lasts.Text(), MicrosText(deletion.cutoff), guard.game_id,
         PostgresArray::ByteaText(BytesOf(guard.log_end.uid)),
         guard.log_end.version);
@@ -190,7 +189,7 @@ class PostgresStore final : public Store {
   Task<absl::StatusOr<Ids>> Revoke(const Revoking& revoking) override {
     return ChangeRanges(
         revoking.range.first,
-        "SELECT * FROM tictactoe.revoke($1, $2, $3, $4, $5, $6, $7)",
+        "SELECT * FROM tictactoe.revoke_tokens($1, $2, $3, $4, $5, $6, $7)",
         revoking.range.first, revoking.range.last, revoking.guard.game_id,
         PostgresArray::ByteaText(BytesOf(revoking.guard.log_end.uid)),
         revoking.known_bytes, PostgresArray::ByteaText(revoking.record));
@@ -307,7 +306,7 @@ class PostgresStore final : public Store {
   absl::Status Probe(bool alone) {
     ASSIGN_OR_RETURN(
         const PostgresRows rows,
-        writer_.Run("SELECT tictactoe.probe($1, $2)",
+        writer_.Run("SELECT tictactoe.probe_writes($1, $2)",
                     {absl::StrCat(id_), alone ? "true" : "false"}));
     if (rows.Int(0, 0) == 1) return absl::OkStatus();
     return absl::UnavailableError("an earlier write is still waiting");
@@ -324,11 +323,12 @@ class PostgresStore final : public Store {
   ThreadPool reader_threads_{"store-reader", kReaders};
   ThreadPool chore_thread_{"store-chores", 1};
   ThreadPool heartbeat_thread_{"store-heartbeat", 1};
-  Numbering numbering_{
-      chore_thread_, [this](int64_t confirmed, int most) {
-        return Change(chores_, "SELECT * FROM tictactoe.number($1, $2, $3)",
-                      confirmed, most);
-      }};
+  Numbering numbering_{chore_thread_, [this](int64_t confirmed, int most) {
+                         return Change(
+                             chores_,
+                             "SELECT * FROM tictactoe.number_feed($1, $2, $3)",
+                             confirmed, most);
+                       }};
   LockWaits lock_waits_;
   Batcher<PendingLoad> loads_;
   News news_;

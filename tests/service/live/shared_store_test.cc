@@ -95,8 +95,7 @@ TEST_F(SharedStoreTest, AnAdoptedTurnIsPlayedThoughTheStaleCopyLookedDue) {
   Create(settings);
   other_->bot_turns.Stop();
   ASSERT_EQ(Elsewhere({"X", action::Move{0, 0}}), "OK");
-  Freeze(Seconds(9));
-  Beat();
+  Pass(Seconds(9));
   live_->bot_turns.Adopt();
   EXPECT_TRUE(
       Eventually([&] { return State().game.move_count() == 2; }, Seconds(10)));

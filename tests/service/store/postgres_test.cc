@@ -27,7 +27,7 @@ class MigrationTest : public testing::Test {
   Postgres postgres_;
 };
 
-TEST_F(MigrationTest, EachRunsOnceThoughServersRaceAndTheDatabaseCrashes) {
+TEST_F(MigrationTest, TheyRunOnceThoughServersRaceAndTheDatabaseCrashes) {
   const char* const first = "CREATE TABLE a (n int); INSERT INTO a VALUES (1);";
   std::jthread interrupted([&] {
     EXPECT_THAT(
@@ -85,13 +85,12 @@ TEST_F(MigrationTest, TriesAgainAfterGivingUpOnALock) {
       [&] { return postgres_.Query("SELECT last_value FROM tries") == "2"; }));
 }
 
-TEST_F(MigrationTest, ALaterOneShutsOlderServersOutOnlyIfItSaysSo) {
+TEST_F(MigrationTest, ALaterOneShutsThisReleasesServersOut) {
+  const auto running = OpenPostgresStore(postgres_.Url()).value();
   ASSERT_EQ(MigrateWith({"NULL;"}), "OK");
-  EXPECT_EQ(MigrateWith({}), "OK");
-  ASSERT_EQ(MigrateWith(
-                {"NULL;", "UPDATE tictactoe.meta SET format = migrated + 1;"}),
-            "OK");
   EXPECT_THAT(MigrateWith({}), HasSubstr("from a newer release"));
+  EXPECT_TRUE(Eventually([&] { return !running->healthy(); }));
+  EXPECT_TRUE(absl::IsUnavailable(Wait(running->Load("g", {})).status()));
 }
 
 class NewsTest : public testing::Test {
@@ -113,7 +112,7 @@ class NewsTest : public testing::Test {
   }
 
   static std::string Create(const std::string& id) {
-    return "SELECT tictactoe.append('{" + id +
+    return "SELECT tictactoe.append_events('{" + id +
            "}', '{u}', '{1}', '{r}', '{0}', '{0}', '{}', '{0}', '{}', '{}', "
            "'{}');";
   }
@@ -154,7 +153,7 @@ TEST_F(NewsTest, OnlyWhatASnapshotShowsIsForgotten) {
   postgres_.Query(Create("old"));
   const std::string snapshot = postgres_.Query("SELECT pg_current_snapshot()");
   postgres_.Query(Create("new"));
-  postgres_.Query("SELECT tictactoe.forget_news(0, '" + snapshot + "')");
+  postgres_.Query("SELECT tictactoe.drop_news(0, '" + snapshot + "')");
   EXPECT_EQ(postgres_.Query(
                 "SELECT split_part(lines, E'\\t', 2) FROM tictactoe.news"),
             "new");

@@ -4,7 +4,7 @@
 --
 -- A session remembers the last snapshot that it cleared, and looks only at what
 -- that did not show: beside a long transaction the dead rows pile up.
-CREATE OR REPLACE FUNCTION tictactoe.number(writer bigint, confirmed bigint, most int,
+CREATE FUNCTION tictactoe.number_feed(writer bigint, confirmed bigint, most int,
                                  OUT newest bigint, OUT taken bigint)
   LANGUAGE plpgsql AS $number$
 DECLARE
@@ -51,23 +51,22 @@ BEGIN
 END $number$;
 
 -- Store::AdoptBotTurns. It looks at one entry of the index for each host that
--- is alive, however many turns wait there. A host gets `grace` to show itself
--- after an outage, and after a turn that was the first for a while.
-CREATE OR REPLACE FUNCTION tictactoe.adopt(writer bigint, server bigint, at bigint, grace bigint, most int)
+-- is alive, however many turns wait there. A host may be silent for `grace`,
+-- and gets half of that to show itself after a turn has come to it.
+CREATE FUNCTION tictactoe.adopt_turns(writer bigint, own bigint, at bigint, grace bigint, most int)
   RETURNS SETOF text LANGUAGE plpgsql AS $adopt$
 DECLARE
   host bigint := (SELECT min(bot_host) FROM tictactoe.games);
 BEGIN
   PERFORM tictactoe.writing(writer);
-  IF NOT EXISTS (SELECT FROM tictactoe.servers WHERE id = server AND alive > at - grace / 2) OR
-     EXISTS (SELECT FROM tictactoe.outages WHERE end_time > at - grace / 2) THEN
+  IF NOT EXISTS (SELECT FROM tictactoe.heartbeats WHERE bot_host = own AND up_until > at - grace / 2) THEN
     RETURN;
   END IF;
   WHILE host IS NOT NULL LOOP
-    IF NOT EXISTS (SELECT FROM tictactoe.servers WHERE id = host AND alive > at - grace) THEN
-      RETURN QUERY UPDATE tictactoe.games SET bot_host = server WHERE game_id = ANY (ARRAY(
+    IF NOT EXISTS (SELECT FROM tictactoe.heartbeats WHERE bot_host = host AND up_until > at - grace) THEN
+      RETURN QUERY UPDATE tictactoe.games SET bot_host = own WHERE game_id = ANY (ARRAY(
           SELECT game_id FROM tictactoe.games
-            WHERE bot_host = host AND greatest(touched, retouched) < at - grace / 2
+            WHERE bot_host = host AND greatest(idle_since, retouched) < at - grace / 2
             LIMIT most FOR UPDATE SKIP LOCKED))
         RETURNING game_id;
       EXIT WHEN FOUND;
@@ -76,24 +75,24 @@ BEGIN
   END LOOP;
 END $adopt$;
 
--- Store::Untouched. It first brings `touched` up to date for the oldest games.
-CREATE OR REPLACE FUNCTION tictactoe.untouched(writer bigint, cutoff bigint, most int)
+-- Store::Untouched. It first brings `idle_since` up to date for the oldest games.
+CREATE FUNCTION tictactoe.untouched_games(writer bigint, cutoff bigint, most int)
   RETURNS SETOF text LANGUAGE plpgsql AS $untouched$
 BEGIN
   PERFORM tictactoe.writing(writer);
-  UPDATE tictactoe.games SET touched = retouched WHERE game_id = ANY (ARRAY(
-    SELECT game_id FROM (SELECT game_id, touched, retouched FROM tictactoe.games
-        WHERE touched < cutoff ORDER BY touched LIMIT 16 * most) AS oldest,
+  UPDATE tictactoe.games SET idle_since = retouched WHERE game_id = ANY (ARRAY(
+    SELECT game_id FROM (SELECT game_id, idle_since, retouched FROM tictactoe.games
+        WHERE idle_since < cutoff ORDER BY idle_since LIMIT 16 * most) AS oldest,
       LATERAL (SELECT FROM tictactoe.games WHERE game_id = oldest.game_id
-        AND oldest.retouched > oldest.touched FOR NO KEY UPDATE SKIP LOCKED) AS free));
+        AND oldest.retouched > oldest.idle_since FOR NO KEY UPDATE SKIP LOCKED) AS free));
   RETURN QUERY SELECT game_id FROM tictactoe.games
-    WHERE touched < cutoff AND greatest(touched, retouched) < cutoff AND due IS NULL
-    ORDER BY touched LIMIT most;
+    WHERE idle_since < cutoff AND greatest(idle_since, retouched) < cutoff AND due IS NULL
+    ORDER BY idle_since LIMIT most;
 END $untouched$;
 
 -- Deletes the news that the snapshot `seen` shows. It also deletes rows whose
 -- transaction lies in the future, which can only have come with a restore.
-CREATE OR REPLACE FUNCTION tictactoe.forget_news(writer bigint, seen pg_snapshot)
+CREATE FUNCTION tictactoe.drop_news(writer bigint, seen pg_snapshot)
   RETURNS SETOF text LANGUAGE plpgsql AS $forget$
 BEGIN
   PERFORM tictactoe.writing(writer);

@@ -1,11 +1,11 @@
 -- Appends one record for each index of the arrays, in order. It returns the
 -- indexes that were stored, and negated those whose row or claim is locked,
 -- for which it does not wait. A sequel counts only if the one before it did.
-CREATE OR REPLACE FUNCTION tictactoe.append(
+CREATE FUNCTION tictactoe.append_events(
     writer bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
     created bigint[], touches bigint[], dues bigint[], sequels int[],
     phases bigint[], labels text[], players text[], bot_hosts bigint[],
-    revoked bigint[], claimed text[], given_up text[])
+    known bigint[], claimed text[], given_up text[])
   RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
 DECLARE
   w record;
@@ -18,10 +18,10 @@ DECLARE
 BEGIN
   PERFORM tictactoe.writing(writer);
   FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
-                                dues, sequels, phases, labels, players, bot_hosts, revoked,
+                                dues, sequels, phases, labels, players, bot_hosts, known,
                                 claimed, given_up)
       WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
-                           sequel, phase, label, players, bot_host, revoked,
+                           sequel, phase, label, players, bot_host, known,
                            claims, gives_up, n) LOOP
     CONTINUE WHEN w.sequel = 1 AND NOT stored;
     stored := false;
@@ -45,18 +45,18 @@ BEGIN
     ELSE
       UPDATE tictactoe.games
         SET version = w.version, due = w.due, bot_host = w.bot_host, retouched = w.touched,
-          touched = CASE WHEN w.phase IS NULL AND w.touched > touched THEN touched ELSE w.touched END
+          idle_since = CASE WHEN w.phase IS NULL AND w.touched > idle_since THEN idle_since ELSE w.touched END
         WHERE ctid = (SELECT ctid FROM tictactoe.games
           WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
-            AND (length(revocations) = w.revoked) IS NOT FALSE
+            AND (length(revoked) = w.known) IS NOT FALSE
           FOR NO KEY UPDATE SKIP LOCKED)
-        RETURNING revocations INTO inherited;
+        RETURNING revoked INTO inherited;
     END IF;
     stored := FOUND;
     IF NOT stored THEN
       RETURN QUERY SELECT -w.n FROM tictactoe.games
         WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
-          AND (length(revocations) = w.revoked) IS NOT FALSE;
+          AND (length(revoked) = w.known) IS NOT FALSE;
       CONTINUE;
     END IF;
     INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
@@ -95,7 +95,7 @@ BEGIN
 END $append$;
 
 -- Store::Delete. A range with a row that is locked gives NULL, without waiting.
-CREATE OR REPLACE FUNCTION tictactoe.erase(writer bigint, firsts text[], lasts text[], cutoff bigint,
+CREATE FUNCTION tictactoe.delete_games(writer bigint, firsts text[], lasts text[], cutoff bigint,
                                 guard_id text, guard_uid bytea, guard_version bigint)
   RETURNS SETOF text LANGUAGE plpgsql AS $erase$
 DECLARE
@@ -111,7 +111,7 @@ BEGIN
     SELECT count(*) INTO locked FROM (SELECT FROM tictactoe.games
       WHERE game_id BETWEEN r.first_id AND r.last_id FOR UPDATE SKIP LOCKED) AS family;
     -- Counted afterwards, so that a round which has just been added shows.
-    SELECT count(*), max(CASE WHEN due IS NULL THEN greatest(touched, retouched)
+    SELECT count(*), max(CASE WHEN due IS NULL THEN greatest(idle_since, retouched)
                          ELSE 9223372036854775806 END) INTO present, latest
       FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id;
     CONTINUE WHEN present = 0 OR latest >= cutoff;
@@ -138,7 +138,7 @@ END $erase$;
 -- Store::Revoke. It gives NULL, without waiting, if a row is locked. A match's
 -- first round has the list. So has its last round, for `append` to check, and
 -- the round of the guard, since release 1.1 reads each round's own.
-CREATE OR REPLACE FUNCTION tictactoe.revoke(writer bigint, first_id text, last_id text,
+CREATE FUNCTION tictactoe.revoke_tokens(writer bigint, first_id text, last_id text,
                                             guard_id text, guard_uid bytea, known bigint, record bytea)
   RETURNS SETOF text LANGUAGE plpgsql AS $revoke$
 DECLARE
@@ -148,15 +148,15 @@ DECLARE
 BEGIN
   PERFORM tictactoe.writing(writer);
   locked := ARRAY(SELECT game_id FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
-    AND (game_id IN (head, guard_id) OR coalesce(touched, due) IS NOT NULL)
+    AND (game_id IN (head, guard_id) OR coalesce(idle_since, due) IS NOT NULL)
     FOR NO KEY UPDATE SKIP LOCKED);
   -- Counted afterwards, so that a round which has just been added shows.
   IF cardinality(locked) < (SELECT count(*) FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
-      AND (game_id IN (head, guard_id) OR coalesce(touched, due) IS NOT NULL)) THEN
+      AND (game_id IN (head, guard_id) OR coalesce(idle_since, due) IS NOT NULL)) THEN
     RETURN NEXT NULL;
     RETURN;
   END IF;
-  SELECT revocations INTO list FROM tictactoe.games WHERE game_id = head;
+  SELECT revoked INTO list FROM tictactoe.games WHERE game_id = head;
   IF length(list) = known AND
      EXISTS (SELECT FROM tictactoe.games WHERE game_id = guard_id AND uid = guard_uid) THEN
     list := list || record;
@@ -165,6 +165,6 @@ BEGIN
       SELECT string_agg(tictactoe.line('r', game_id, uid, version), E'\n')
       FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
   END IF;
-  UPDATE tictactoe.games SET revocations = list
-    WHERE game_id = ANY (locked) AND length(revocations) < length(list);
+  UPDATE tictactoe.games SET revoked = list
+    WHERE game_id = ANY (locked) AND length(revoked) < length(list);
 END $revoke$;

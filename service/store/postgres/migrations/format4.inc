@@ -1,12 +1,9 @@
 R"sql(
   -- A table in a publication needs a replica identity, and these have no primary
-  -- key. Tables are altered in the order in which the functions lock them.
+  -- key.
   ALTER TABLE tictactoe.news REPLICA IDENTITY FULL;
   ALTER TABLE tictactoe.endings REPLICA IDENTITY FULL;
 
-  -- Release 1.1 still uses these tables through tictactoe.sign, so its columns
-  -- keep their meaning. Its own rows leave the new ones empty.
-  --
   -- In `servers`, `id` is the bot host, `alive` is ServerReport::up_until and
   -- `settled` is ServerReport::oldest().
   ALTER TABLE tictactoe.servers ADD server_id bigint UNIQUE, ADD beat_time bigint,

@@ -1,0 +1,36 @@
+R"sql(
+  ALTER TABLE tictactoe.meta DROP IF EXISTS migrated;
+
+  -- Every write of an earlier release needs the old shape of this table. So one
+  -- that was waiting for the migration's lock fails, and stores nothing.
+  ALTER TABLE tictactoe.games RENAME touched TO idle_since;
+  ALTER TABLE tictactoe.games RENAME revocations TO revoked;
+  ALTER TABLE tictactoe.games ALTER revoked DROP DEFAULT;
+
+  -- Release 1.1 named a locked game by its uid.
+  ALTER TABLE tictactoe.outages DROP CONSTRAINT outages_pkey,
+    ADD game_id text COLLATE "C" NOT NULL DEFAULT '', ADD PRIMARY KEY (game_id, start_time),
+    ALTER reported DROP DEFAULT;
+  DROP INDEX tictactoe.outages_end_time_idx;
+  INSERT INTO tictactoe.outages (game_id, start_time, end_time, grace_time, reported)
+    SELECT game.game_id, start_time, max(until_time), max(grace_time), max(reported)
+    FROM tictactoe.locks JOIN tictactoe.games AS game USING (uid)
+    WHERE due IS NOT NULL GROUP BY game.game_id, start_time;
+  DROP TABLE tictactoe.locks;
+
+  -- The last heartbeats say when the clocks stopped. Those of release 1.1 have
+  -- only `alive`, which went by its machine's clock and may lie in the future.
+  CREATE TABLE tictactoe.heartbeats (
+    server bigint PRIMARY KEY,
+    bot_host bigint NOT NULL,
+    time bigint NOT NULL,
+    up_until bigint NOT NULL,
+    settled bigint NOT NULL,
+    held text NOT NULL) WITH (fillfactor = 20);
+  INSERT INTO tictactoe.heartbeats
+    SELECT coalesce(server_id, id), id, coalesce(beat_time, up_until), up_until,
+      coalesce(settled_unless_held, settled), coalesce(held, '')
+    FROM tictactoe.servers, LATERAL (SELECT CASE WHEN server_id IS NOT NULL THEN alive
+      ELSE least(alive, 1e6 * extract(epoch FROM clock_timestamp())) END AS up_until) AS last;
+  DROP TABLE tictactoe.servers;
+)sql"
