@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "service/live/log/game_log.h"
+#include "service/referee/match.h"
 
 namespace tictactoe {
 namespace {
@@ -33,10 +34,7 @@ Task<absl::Status> CopyGame(const StoredGame& stored, Store& to) {
     write.revocation_bytes = 0;
     CO_RETURN_IF_ERROR(co_await to.Append(write));
   }
-  if (stored.revocations.empty()) co_return absl::OkStatus();
-  const std::string& id = stored.key.game_id;
-  const Revoking all = {{id, id}, {id, stored.log_end}, 0, stored.revocations};
-  co_return (co_await to.Revoke(all)).status();
+  co_return absl::OkStatus();
 }
 
 // Copy the last heartbeat too, so that the downtime counts as an outage.
@@ -58,6 +56,8 @@ absl::Status CopyGames(Store& from, Store& to,
                        absl::FunctionRef<void(int64_t games)> progress) {
   int64_t done = 0;
   int64_t left_out = 0;
+  // These go last, since a round is copied as if its match had none.
+  std::vector<Revoking> revocations;
   for (ListQuery query = {.limit = kPage};;) {
     ASSIGN_OR_RETURN(const StoredPage listed, Wait(from.List(query)));
     const std::vector<StoredGame>& page = listed.games;
@@ -75,9 +75,18 @@ absl::Status CopyGames(Store& from, Store& to,
       LOG_IF(ERROR, !results[i].ok())
           << "game " << page[i].key.game_id
           << " was not copied: " << results[i].message();
+      const StoredGame& game = page[i];
+      if (results[i].ok() && !game.revocations.empty()) {
+        revocations.push_back({FamilyOf(game.key.game_id),
+                               {game.key.game_id, game.log_end},
+                               0,
+                               game.revocations});
+      }
     }
     progress(done);
   }
+  for (const Revoking& all : revocations)
+    RETURN_IF_ERROR(Wait(to.Revoke(all)).status());
   RETURN_IF_ERROR(CopyOutages(from, to));
   if (left_out == 0) return absl::OkStatus();
   return absl::DataLossError(absl::StrCat(left_out, " games were not copied"));

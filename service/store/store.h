@@ -63,7 +63,8 @@ struct Deletion {
 };
 
 // One more record for the revocations of a game, or of all the rounds of a
-// match. The rounds share one list, which is kept with the first.
+// match. The list is kept with the first game of the range, which is the
+// others' Write::head.
 struct Revoking {
   IdRange range;
   Guard guard;

@@ -27,6 +27,8 @@ struct Write {
   std::optional<ServerId>
       bot_host;                  // Who owes a bot's move, if one is to move.
   int64_t revocation_bytes = 0;  // That the writer knows of.
+  // If not empty, the game whose revocations this one shares.
+  std::string head;
 
   // Names, without line feeds, that one game at most may hold. It keeps them
   // until it gives one up or is deleted.

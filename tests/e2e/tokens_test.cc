@@ -80,7 +80,7 @@ TEST_P(TokensTest, AMatchsRevocationLastsThroughItsRounds) {
   EXPECT_EQ(Look(Holder("match_id: 'm' player_id: 'X'"), "m:2"), "OK");
 }
 
-TEST_P(TokensTest, ARevocationReachesEveryRoundAndIsStoredWithFew) {
+TEST_P(TokensTest, ARevocationReachesEveryRoundAndIsStoredOnce) {
   ASSERT_OK(backend_.CreateMatch(Text("match_id: 'm' rounds: 12")));
   for (int round = 1; round <= 10; ++round)
     ASSERT_OK(backend_.EndGame(Text("game_id: 'm:", round, "' draw: true")));
@@ -92,12 +92,11 @@ TEST_P(TokensTest, ARevocationReachesEveryRoundAndIsStoredWithFew) {
     EXPECT_EQ(Look(old, round), "BAD_CREDENTIALS");
   if (GetParam() == "postgres") {
     EXPECT_EQ(
-        RunToEnd(
-            {"psql", "-XAtc",
-             "SELECT count(*) FROM tictactoe.games WHERE revocations <> ''",
-             flags_[0].substr(flags_[0].find('=') + 1)})
+        RunToEnd({"psql", "-XAtc",
+                  "SELECT count(*) FROM tictactoe.games WHERE revoked <> ''",
+                  flags_[0].substr(flags_[0].find('=') + 1)})
             .out,
-        "2\n");
+        "1\n");
   }
 
   const std::string in_round = "game_id: 'm:5' player_id: 'X'";

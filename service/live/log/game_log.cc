@@ -202,6 +202,8 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
                  .create_time = state_.create_time,
                  .due = state_.Deadline(),
                  .revocation_bytes = revocation_bytes_};
+  if (const auto& round = state_.setup->round; round && round->number > 1)
+    write.head = RoundId(round->match_id, 1);
   if (state_.BotToMove()) write.bot_host = server;
   // Retention skips a game with a deadline, and judges a match by its last
   // round. Rounding to seconds saves most updates of the index.

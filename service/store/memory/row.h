@@ -29,12 +29,17 @@ struct Row {
   Listing listing;
   std::vector<char> records;
   std::string revocations;
+  const Row* head = nullptr;  // It is deleted only together with this one.
+
+  const std::string& Revocations() const {
+    return (head != nullptr ? *head : *this).revocations;
+  }
 
   StoredGame Copy() const {
     return {.key = {absl::FromUnixMicros(create_time), game_id},
             .log_end = log_end,
             .records = {records.begin(), records.end()},
-            .revocations = revocations};
+            .revocations = Revocations()};
   }
 };
 

@@ -26,7 +26,7 @@ class MemoryStore final : public Store {
         row == nullptr
             ? write.version == 1
             : row->log_end == LogEnd{write.uid, write.version - 1} &&
-                  std::ssize(RevocationsOf(*row)) == write.revocation_bytes;
+                  std::ssize(row->Revocations()) == write.revocation_bytes;
     const bool taken =
         std::ranges::any_of(write.claims, [&](const std::string& claim)
                                               ABSL_NO_THREAD_SAFETY_ANALYSIS {
@@ -50,9 +50,7 @@ class MemoryStore final : public Store {
     MutexLock lock(mu_);
     const Row* row = Find(game_id);
     if (row == nullptr) co_return absl::NotFoundError("no such game");
-    StoredGame game = row->Copy();
-    game.revocations = RevocationsOf(*row);
-    co_return game;
+    co_return row->Copy();
   }
 
   Task<absl::StatusOr<std::vector<std::string>>> Holders(
@@ -198,14 +196,6 @@ class MemoryStore final : public Store {
     return found == rows_.end() ? nullptr : found->second.get();
   }
 
-  const std::string& RevocationsOf(const Row& row)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
-    const size_t colon = row.game_id.find(':');
-    if (colon == std::string::npos) return row.revocations;
-    const Row* first = Find(row.game_id.substr(0, colon) + ":1");
-    return (first != nullptr ? *first : row).revocations;
-  }
-
   bool Holds(const Guard& guard) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
     const Row* row = Find(guard.game_id);
     return row != nullptr && guard.HoldsFor(row->log_end);
@@ -223,8 +213,10 @@ class MemoryStore final : public Store {
 
   void Put(Row* row, const Write& write) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
     if (row == nullptr) {
-      auto created = std::make_unique<Row>(
-          Row{.game_id = write.game_id, .create_time = Key(write.create_time)});
+      auto created =
+          std::make_unique<Row>(Row{.game_id = write.game_id,
+                                    .create_time = Key(write.create_time),
+                                    .head = Find(write.head)});
       row = created.get();
       ids_.insert(row->game_id);
       rows_.emplace(row->game_id, std::move(created));

@@ -30,6 +30,7 @@ struct Appends {
     players.AddText(absl::StrJoin(listing.player_ids, "\n"));
     claimed.AddText(absl::StrJoin(write.claims, "\n"));
     given_up.AddText(write.gives_up);
+    heads.AddText(write.head);
   }
 
   absl::StatusOr<PostgresRows> Run(PostgresConnection& db,
@@ -37,15 +38,16 @@ struct Appends {
     return db.Run(
         "SELECT * FROM tictactoe.append_events($1, $2, $3, $4, $5, $6, $7, $8, "
         "$9, "
-        "$10, $11, $12, $13, $14, $15, $16)",
+        "$10, $11, $12, $13, $14, $15, $16, $17)",
         {absl::StrCat(writer), ids.Text(), uids.Text(), versions.Text(),
          records.Text(), created.Text(), touches.Text(), dues.Text(),
          sequels.Text(), phases.Text(), labels.Text(), players.Text(),
-         bot_hosts.Text(), revoked.Text(), claimed.Text(), given_up.Text()});
+         bot_hosts.Text(), revoked.Text(), claimed.Text(), given_up.Text(),
+         heads.Text()});
   }
 
   PostgresArray ids, uids, versions, records, created, touches, dues, sequels,
-      phases, labels, players, bot_hosts, revoked, claimed, given_up;
+      phases, labels, players, bot_hosts, revoked, claimed, given_up, heads;
 };
 
 }  // namespace

@@ -8,14 +8,12 @@
 namespace tictactoe {
 namespace {
 
-// A row for each id, with version 0 where there is no game. A match's
-// revocations are kept with its first round.
+// A row for each id, with version 0 where there is no game.
 constexpr char kLoad[] = R"sql(
   SELECT g.create_time, g.game_id, g.uid, g.version,
     (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
      WHERE e.game_id = g.game_id AND e.version > CASE WHEN g.uid = t.uid THEN t.version ELSE 0 END),
-    coalesce(CASE WHEN strpos(g.game_id, ':') > 0 THEN (SELECT revoked FROM tictactoe.games
-      WHERE game_id = split_part(g.game_id, ':', 1) || ':1') END, g.revoked)
+    tictactoe.revocations_of(g.revoked, g.head)
   FROM unnest($1::text[], $2::bytea[], $3::bigint[]) WITH ORDINALITY AS t(id, uid, version, n)
   LEFT JOIN LATERAL (SELECT * FROM tictactoe.games WHERE game_id = t.id LIMIT 1) AS g ON true
   ORDER BY n
@@ -27,7 +25,7 @@ constexpr char kList[] = R"sql(
   SELECT create_time, game_id, uid, CASE WHEN fits THEN version END,
     CASE WHEN fits THEN (SELECT string_agg(record, '' ORDER BY e.version)
                          FROM tictactoe.events e WHERE e.game_id = page.game_id) END,
-    revoked
+    tictactoe.revocations_of(revoked, head)
   FROM (
     SELECT keys.*, g.*,
       row_number() OVER so_far <= $6::int AND
@@ -39,7 +37,7 @@ constexpr char kList[] = R"sql(
           AND (create_time, game_id) %1$s ($4, $5)
         ORDER BY %2$s LIMIT $6::int + 1) AS l
       ORDER BY %2$s LIMIT $6::int + 1) AS keys,
-    LATERAL (SELECT uid, version, revoked FROM tictactoe.games
+    LATERAL (SELECT uid, version, revoked, head FROM tictactoe.games
              WHERE game_id = keys.game_id LIMIT 1) AS g
     WINDOW so_far AS (ORDER BY %2$s)) AS page
   ORDER BY %2$s
@@ -51,13 +49,13 @@ constexpr char kResults[] = R"sql(
   SELECT create_time, game_id, uid, version,
     (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
      WHERE e.game_id = page.game_id),
-    revoked, epoch, number
+    tictactoe.revocations_of(revoked, head), epoch, number
   FROM (SELECT WHERE $2::bigint = 0 OR
           $6 = (SELECT id FROM tictactoe.epochs WHERE last >= $2 ORDER BY last LIMIT 1)) AS known
   LEFT JOIN (
     SELECT *, sum(version) OVER (ORDER BY number) - version AS before FROM (
       SELECT epoch, number, g.* FROM tictactoe.results r, LATERAL (
-        SELECT create_time, game_id, uid, version, revoked FROM tictactoe.games
+        SELECT create_time, game_id, uid, version, revoked, head FROM tictactoe.games
         WHERE game_id = r.game_id AND uid = r.uid LIMIT 1) AS g
       WHERE %s LIMIT $4::int) AS next) AS page ON before < $5::bigint
   ORDER BY number

@@ -59,10 +59,9 @@ constexpr char kMigrate[] = R"sql(
     END LOOP;
     SET LOCAL lock_timeout = '1s';
     %3$s
-    FOR object IN SELECT oid::regprocedure FROM pg_proc
-        WHERE pronamespace = 'tictactoe'::regnamespace LOOP
-      EXECUTE 'DROP FUNCTION ' || object;
-    END LOOP;
+    object := (SELECT string_agg(oid::regprocedure::text, ',') FROM pg_proc
+               WHERE pronamespace = 'tictactoe'::regnamespace);
+    IF object IS NOT NULL THEN EXECUTE 'DROP FUNCTION ' || object; END IF;
     %4$s
     UPDATE tictactoe.meta SET format = %2$d;
   END $migrate$

@@ -86,7 +86,15 @@ constexpr char kFormat4[] = R"sql(
   DELETE FROM meta WHERE name = 'alive';
 )sql";
 
-constexpr std::array kMigrations = {kFormat1, kFormat2, kFormat3, kFormat4};
+constexpr char kFormat5[] = R"sql(
+  -- A match's later rounds share the revocations of its first.
+  ALTER TABLE games ADD head TEXT;
+  UPDATE games SET head = substr(game_id, 1, instr(game_id, ':')) || '1', revocations = x''
+    WHERE game_id GLOB '*:*' AND game_id NOT GLOB '*:1';
+)sql";
+
+constexpr std::array kMigrations = {kFormat1, kFormat2, kFormat3, kFormat4,
+                                    kFormat5};
 
 }  // namespace
 

@@ -11,12 +11,10 @@ namespace {
 using Blob = SqliteConnection::Blob;
 using Row = SqliteConnection::Row;
 
-// The revocations of a row of `games`. A match keeps them in its first round.
+// The revocations of a row of `games`.
 #define REVOCATIONS                                                            \
-  "coalesce(iif(instr(game_id, ':'), (SELECT first.revocations FROM games AS " \
-  "first"                                                                      \
-  " WHERE first.game_id = substr(games.game_id, 1, instr(games.game_id, "      \
-  "':')) || '1'), NULL), revocations)"
+  "iif(head IS NULL, revocations, coalesce((SELECT revocations FROM games AS " \
+  "first WHERE first.game_id = games.head), x''))"
 
 constexpr char kAllResults[] = R"sql(
   SELECT create_time, game_id, version,
@@ -54,9 +52,9 @@ absl::Status PutResult(SqliteConnection& db, int64_t epoch, int64_t id,
 absl::StatusOr<int64_t> InsertGame(SqliteConnection& db, const Write& write) {
   RETURN_IF_ERROR(db.Run(
       "INSERT OR IGNORE INTO games VALUES (NULL, ?, ?, 1, ?, ?4, ?, ?, x'', "
-      "?4)",
+      "?4, nullif(?, ''))",
       {write.game_id, Blob{BytesOf(write.uid)}, Micros(write.create_time),
-       Micros(write.touched), Micros(write.due), write.bot_host}));
+       Micros(write.touched), Micros(write.due), write.bot_host, write.head}));
   if (!db.Changed()) return 0;
   return db.Int("SELECT last_insert_rowid()");
 }

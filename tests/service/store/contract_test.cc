@@ -360,7 +360,13 @@ TEST_P(StoreTest, TellsOfEachChangeOnceAndInOrder) {
 }
 
 TEST_P(StoreTest, ARevocationReachesAWholeRangeItsSequelsAndItsWriters) {
-  for (const char* id : {"m:1", "m:2", "n"}) ASSERT_OK(Append(First(id)));
+  const auto later_round = [](const std::string& game_id) {
+    Write write = First(game_id);
+    write.head = "m:1";
+    return write;
+  };
+  for (const Write& write : {First("m:1"), later_round("m:2"), First("n")})
+    ASSERT_OK(Append(write));
   const std::string record("\0\xff!", 3);
   const auto revoke = [&](std::string_view uid, int known) {
     return Wait(store_->Revoke(
@@ -373,12 +379,12 @@ TEST_P(StoreTest, ARevocationReachesAWholeRangeItsSequelsAndItsWriters) {
   EXPECT_EQ(revoke("m:2", 3).size(), 2);
 
   Write end = Next(First("m:2"), "end");
-  const Write sequel = First("m:3");
+  const Write sequel = later_round("m:3");
   EXPECT_TRUE(absl::IsAborted(Append(end, &sequel)));
   end.revocation_bytes = 6;
   ASSERT_OK(Append(end, &sequel));
   EXPECT_EQ(Load("m:3")->revocations, record + record);
-  EXPECT_EQ(Wait(store_->List({.limit = 1}))->games[0].revocations,
+  EXPECT_EQ(Wait(store_->List({.limit = 2}))->games[1].revocations,
             record + record);
   EXPECT_EQ(Load("n")->revocations, "");
 }

@@ -5,12 +5,11 @@ CREATE FUNCTION tictactoe.append_events(
     writer bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
     created bigint[], touches bigint[], dues bigint[], sequels int[],
     phases bigint[], labels text[], players text[], bot_hosts bigint[],
-    known bigint[], claimed text[], given_up text[])
+    known bigint[], claimed text[], given_up text[], heads text[])
   RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
 DECLARE
   w record;
   stored boolean := false;
-  inherited bytea;
   ended_uids bytea[];
   ended_ids text[];
   ended_labels text[];
@@ -19,10 +18,10 @@ BEGIN
   PERFORM tictactoe.writing(writer);
   FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
                                 dues, sequels, phases, labels, players, bot_hosts, known,
-                                claimed, given_up)
+                                claimed, given_up, heads)
       WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
                            sequel, phase, label, players, bot_host, known,
-                           claims, gives_up, n) LOOP
+                           claims, gives_up, head, n) LOOP
     CONTINUE WHEN w.sequel = 1 AND NOT stored;
     stored := false;
     IF w.claims <> '' THEN
@@ -38,8 +37,7 @@ BEGIN
     IF w.version = 1 THEN
       -- ON CONFLICT alone would wait for whoever is updating that game.
       INSERT INTO tictactoe.games
-        SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, NULL,
-          CASE WHEN w.sequel = 1 THEN inherited ELSE '' END
+        SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, NULL, '', nullif(w.head, '')
         WHERE NOT EXISTS (SELECT FROM tictactoe.games WHERE game_id = w.id)
         ON CONFLICT DO NOTHING;
     ELSE
@@ -48,15 +46,14 @@ BEGIN
           idle_since = CASE WHEN w.phase IS NULL AND w.touched > idle_since THEN idle_since ELSE w.touched END
         WHERE ctid = (SELECT ctid FROM tictactoe.games
           WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
-            AND (length(revoked) = w.known) IS NOT FALSE
-          FOR NO KEY UPDATE SKIP LOCKED)
-        RETURNING revoked INTO inherited;
+            AND length(tictactoe.revocations_of(revoked, head)) = w.known
+          FOR NO KEY UPDATE SKIP LOCKED);
     END IF;
     stored := FOUND;
     IF NOT stored THEN
       RETURN QUERY SELECT -w.n FROM tictactoe.games
         WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
-          AND (length(revoked) = w.known) IS NOT FALSE;
+          AND length(tictactoe.revocations_of(revoked, head)) = w.known;
       CONTINUE;
     END IF;
     INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
@@ -135,36 +132,26 @@ BEGIN
   END IF;
 END $erase$;
 
--- Store::Revoke. It gives NULL, without waiting, if a row is locked. A match's
--- first round has the list. So has its last round, for `append` to check, and
--- the round of the guard, since release 1.1 reads each round's own.
+-- Store::Revoke. It gives NULL, without waiting, if a row is locked.
 CREATE FUNCTION tictactoe.revoke_tokens(writer bigint, first_id text, last_id text,
-                                            guard_id text, guard_uid bytea, known bigint, record bytea)
+                                        guard_id text, guard_uid bytea, known bigint, record bytea)
   RETURNS SETOF text LANGUAGE plpgsql AS $revoke$
 DECLARE
-  head text := (SELECT min(game_id) FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id);
-  locked text[];
-  list bytea;
+  ids text[];
 BEGIN
   PERFORM tictactoe.writing(writer);
-  locked := ARRAY(SELECT game_id FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
-    AND (game_id IN (head, guard_id) OR coalesce(idle_since, due) IS NOT NULL)
-    FOR NO KEY UPDATE SKIP LOCKED);
+  ids := ARRAY(SELECT game_id FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
+               ORDER BY game_id FOR NO KEY UPDATE SKIP LOCKED);
   -- Counted afterwards, so that a round which has just been added shows.
-  IF cardinality(locked) < (SELECT count(*) FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id
-      AND (game_id IN (head, guard_id) OR coalesce(idle_since, due) IS NOT NULL)) THEN
+  IF cardinality(ids) < (SELECT count(*) FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id) THEN
     RETURN NEXT NULL;
     RETURN;
   END IF;
-  SELECT revoked INTO list FROM tictactoe.games WHERE game_id = head;
-  IF length(list) = known AND
-     EXISTS (SELECT FROM tictactoe.games WHERE game_id = guard_id AND uid = guard_uid) THEN
-    list := list || record;
-    RETURN QUERY SELECT game_id FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
-    INSERT INTO tictactoe.news (lines)
-      SELECT string_agg(tictactoe.line('r', game_id, uid, version), E'\n')
-      FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
-  END IF;
-  UPDATE tictactoe.games SET revoked = list
-    WHERE game_id = ANY (locked) AND length(revoked) < length(list);
+  UPDATE tictactoe.games SET revoked = revoked || record WHERE game_id = ids[1] AND length(revoked) = known
+    AND EXISTS (SELECT FROM tictactoe.games WHERE game_id = guard_id AND uid = guard_uid);
+  IF NOT FOUND THEN RETURN; END IF;
+  INSERT INTO tictactoe.news (lines)
+    SELECT string_agg(tictactoe.line('r', game_id, uid, version), E'\n')
+    FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
+  RETURN QUERY SELECT unnest(ids);
 END $revoke$;

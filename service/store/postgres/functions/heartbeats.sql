@@ -63,8 +63,8 @@ BEGIN
   PERFORM tictactoe.writing(writer);
   BEGIN
     PERFORM tictactoe.append_events(writer, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
-                             '{}', '{}', '{0,0}', '{0,6}', '{"",""}', '{"",""}', '{}', '{}',
-                             '{}', ARRAY[id]);
+                             '{}', '{}', '{0,0}', '{0,6}', '{"",""}', '{"",""}', '{}', '{0,0}',
+                             '{}', ARRAY[id], '{}');
     INSERT INTO tictactoe.claims VALUES (id, id);
     INSERT INTO tictactoe.heartbeats VALUES (writer, 0, 0, 0, 0, '');
     INSERT INTO tictactoe.outages (game_id, start_time, end_time, reported) VALUES (id, 0, 0, 0);

@@ -7,3 +7,13 @@ CREATE FUNCTION tictactoe.writing(writer bigint) RETURNS void LANGUAGE sql
 CREATE FUNCTION tictactoe.line(kind text, id text, uid bytea, version bigint)
   RETURNS text LANGUAGE sql
   RETURN kind || E'\t' || id || E'\t' || encode(uid, 'hex') || E'\t' || version::text;
+
+CREATE FUNCTION tictactoe.revoked_in(id text) RETURNS bytea LANGUAGE plpgsql STABLE AS $revoked$
+BEGIN
+  RETURN (SELECT revoked FROM tictactoe.games WHERE game_id = id);
+END $revoked$;
+
+-- A game's revocations, from its columns. The planner inlines this function, so
+-- a game that has no head costs no call.
+CREATE FUNCTION tictactoe.revocations_of(revoked bytea, head text) RETURNS bytea LANGUAGE sql STABLE
+  RETURN CASE WHEN head IS NULL THEN revoked ELSE coalesce(tictactoe.revoked_in(head), revoked) END;

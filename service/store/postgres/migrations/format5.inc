@@ -7,6 +7,11 @@ R"sql(
   ALTER TABLE tictactoe.games RENAME revocations TO revoked;
   ALTER TABLE tictactoe.games ALTER revoked DROP DEFAULT;
 
+  -- A match's later rounds share the revocations of its first.
+  ALTER TABLE tictactoe.games ADD head text COLLATE "C";
+  UPDATE tictactoe.games SET head = split_part(game_id, ':', 1) || ':1', revoked = ''
+    WHERE game_id LIKE '%:%' AND game_id NOT LIKE '%:1';
+
   -- Release 1.1 named a locked game by its uid.
   ALTER TABLE tictactoe.outages DROP CONSTRAINT outages_pkey,
     ADD game_id text COLLATE "C" NOT NULL DEFAULT '', ADD PRIMARY KEY (game_id, start_time),
