@@ -171,7 +171,7 @@ void RenderBrief(const GameState& state, v1::Game& game) {
   game.set_result_is_final(state.result_is_final);
   if (state.offer) SetOffer(state, *state.offer, game.mutable_offer());
   SetClock(setup.settings.clock, game);
-  game.set_clock_paused(state.clock.paused() && !state.over());
+  game.set_clock_paused(state.paused());
   RenderDeadline(state.Deadline(), state.clock.TurnLeft(), game);
   if (setup.round) {
     game.set_match_id(setup.round->match_id);

@@ -62,6 +62,7 @@ struct GameState {
   std::optional<Seat> Winner() const;
 
   bool waiting() const { return !over() && FirstOpenSeat(); }
+  bool paused() const { return !over() && clock.paused(); }
   bool BotToMove() const;
   int initial_move_count() const {
     return static_cast<int>(settings().initial_moves.size());

@@ -29,6 +29,7 @@ struct Write {
   int64_t revocation_bytes = 0;  // That the writer knows of.
   // If not empty, the game whose revocations this one shares.
   std::string head;
+  absl::Time time;  // Of the event.
 
   // Names, without line feeds, that one game at most may hold. It keeps them
   // until it gives one up or is deleted.

@@ -58,8 +58,11 @@ Arguments FlagsFor(std::string_view fixture) {
 // The parameter is the ending of the fixtures' names.
 class FormatsTest : public testing::TestWithParam<std::string> {
  protected:
-  client::Client Open(const std::string& format) {
-    server_.emplace(FlagsFor(format + "." + GetParam()));
+  client::Client Open(const std::string& format,
+                      const std::string& retention = "0") {
+    Arguments flags = FlagsFor(format + "." + GetParam());
+    flags.push_back("--retention=" + retention);
+    server_.emplace(flags);
     return Holder("");
   }
   client::Client Holder(const std::string& token) const {
@@ -161,6 +164,16 @@ TEST_P(FormatsTest, FourKeepsItsGamesAndEveryKindOfEvent) {
              "game { last_move { row: 0 col: 2 } }");
   EXPECT_HAS(client.GetMatch(Text("match_id: 'match'")),
              "match { scores: [{ wins: 2 }, {}] }");
+}
+
+TEST_P(FormatsTest, FourKeepsItsPausedGameFromRetention) {
+  const client::Client client = Open("format4", /*retention=*/"1s");
+  EXPECT_TRUE(Eventually([&] {
+    return Verdict(client.GetState(Text("game_id: 'open'"))) ==
+           "GAME_NOT_FOUND";
+  }));
+  EXPECT_HAS(client.GetState(Text("game_id: 'paused'")),
+             "game { clock_paused: true }");
 }
 
 TEST_P(FormatsTest, FourKeepsItsRequestIdsAndCursors) {

@@ -201,13 +201,14 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
                  .record = std::string(RecordAt(version)),
                  .create_time = state_.create_time,
                  .due = state_.Deadline(),
-                 .revocation_bytes = revocation_bytes_};
+                 .revocation_bytes = revocation_bytes_,
+                 .time = state_.update_time};
   if (const auto& round = state_.setup->round; round && round->number > 1)
     write.head = RoundId(round->match_id, 1);
   if (state_.BotToMove()) write.bot_host = server;
-  // Retention skips a game with a deadline, and judges a match by its last
-  // round. Rounding to seconds saves most updates of the index.
-  if (!write.due && !HasNextRound(state_)) {
+  // Retention skips a game that has a deadline or is paused, and judges a match
+  // by its last round. Rounding to seconds saves most updates of the index.
+  if (!write.due && !state_.paused() && !HasNextRound(state_)) {
     write.touched =
         absl::FromUnixSeconds(absl::ToUnixSeconds(state_.update_time) + 1);
   }

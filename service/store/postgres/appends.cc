@@ -1,5 +1,6 @@
 #include "service/store/postgres/appends.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -13,6 +14,7 @@ namespace {
 struct Appends {
   void Add(const Write& write, bool is_sequel) {
     const Listing listing = write.listing.value_or(Listing());
+    latest = std::max(latest, write.time);
     ids.AddText(write.game_id);
     uids.AddBytes(BytesOf(write.uid));
     versions.Add(write.version);
@@ -38,14 +40,15 @@ struct Appends {
     return db.Run(
         "SELECT * FROM tictactoe.append_events($1, $2, $3, $4, $5, $6, $7, $8, "
         "$9, "
-        "$10, $11, $12, $13, $14, $15, $16, $17)",
-        {absl::StrCat(writer), ids.Text(), uids.Text(), versions.Text(),
-         records.Text(), created.Text(), touches.Text(), dues.Text(),
-         sequels.Text(), phases.Text(), labels.Text(), players.Text(),
-         bot_hosts.Text(), revoked.Text(), claimed.Text(), given_up.Text(),
-         heads.Text()});
+        "$10, $11, $12, $13, $14, $15, $16, $17, $18)",
+        {absl::StrCat(writer), MicrosText(latest), ids.Text(), uids.Text(),
+         versions.Text(), records.Text(), created.Text(), touches.Text(),
+         dues.Text(), sequels.Text(), phases.Text(), labels.Text(),
+         players.Text(), bot_hosts.Text(), revoked.Text(), claimed.Text(),
+         given_up.Text(), heads.Text()});
   }
 
+  absl::Time latest;
   PostgresArray ids, uids, versions, records, created, touches, dues, sequels,
       phases, labels, players, bot_hosts, revoked, claimed, given_up, heads;
 };

@@ -91,6 +91,14 @@ constexpr char kFormat5[] = R"sql(
   ALTER TABLE games ADD head TEXT;
   UPDATE games SET head = substr(game_id, 1, instr(game_id, ':')) || '1', revocations = x''
     WHERE game_id GLOB '*:*' AND game_id NOT GLOB '*:1';
+
+  -- Retention must spare a paused game. That is one in progress, with no deadline
+  -- and with a pause among its records. A pause is nobody's event, which is the
+  -- byte 1 after the record's length and time, and its kind is the bytes 26 and 0.
+  UPDATE games SET touched = NULL, retouched = NULL WHERE due IS NULL AND id IN (
+      SELECT game FROM listings WHERE player_id = '' AND label = '' AND phase = 1)
+    AND EXISTS (SELECT 1 FROM events WHERE game = games.id AND events.version > 1
+      AND x'01' IN (substr(record, 10, 1), substr(record, 11, 1)) AND instr(record, x'1a00'));
 )sql";
 
 constexpr std::array kMigrations = {kFormat1, kFormat2, kFormat3, kFormat4,

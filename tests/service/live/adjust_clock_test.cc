@@ -161,11 +161,14 @@ TEST_F(AdjustClockTest, TheNextRoundHasNeitherThePauseNorTheAddedTime) {
   EXPECT_EQ(Shown(), Seconds(60));
 }
 
-TEST_F(AdjustClockTest, RetentionDeletesAGameThatStaysPaused) {
+TEST_F(AdjustClockTest, RetentionSparesAPausedGameUntilItHasEnded) {
   limits_.retention = Seconds(100);
   Restart();
   CreateWith({.per_move = Seconds(1000)});
   Pause();
+  Pass(Seconds(102));
+  live_->ExpireGames();
+  ASSERT_EQ(Do({"X", action::Resign{}}), "OK");
   Pass(Seconds(102));
   live_->ExpireGames();
   EXPECT_EQ(Verdict(Find(id_)), "GAME_NOT_FOUND");

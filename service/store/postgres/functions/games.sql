@@ -2,7 +2,7 @@
 -- indexes that were stored, and negated those whose row or claim is locked,
 -- for which it does not wait. A sequel counts only if the one before it did.
 CREATE FUNCTION tictactoe.append_events(
-    writer bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
+    writer bigint, at bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
     created bigint[], touches bigint[], dues bigint[], sequels int[],
     phases bigint[], labels text[], players text[], bot_hosts bigint[],
     known bigint[], claimed text[], given_up text[], heads text[])
@@ -37,12 +37,12 @@ BEGIN
     IF w.version = 1 THEN
       -- ON CONFLICT alone would wait for whoever is updating that game.
       INSERT INTO tictactoe.games
-        SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, NULL, '', nullif(w.head, '')
+        SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, coalesce(w.touched, at), '', nullif(w.head, '')
         WHERE NOT EXISTS (SELECT FROM tictactoe.games WHERE game_id = w.id)
         ON CONFLICT DO NOTHING;
     ELSE
       UPDATE tictactoe.games
-        SET version = w.version, due = w.due, bot_host = w.bot_host, retouched = w.touched,
+        SET version = w.version, due = w.due, bot_host = w.bot_host, retouched = coalesce(w.touched, at),
           idle_since = CASE WHEN w.phase IS NULL AND w.touched > idle_since THEN idle_since ELSE w.touched END
         WHERE ctid = (SELECT ctid FROM tictactoe.games
           WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1

@@ -62,7 +62,7 @@ BEGIN
   IF alone AND NOT pg_try_advisory_xact_lock(writer) THEN RETURN 0; END IF;
   PERFORM tictactoe.writing(writer);
   BEGIN
-    PERFORM tictactoe.append_events(writer, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
+    PERFORM tictactoe.append_events(writer, 0, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
                              '{}', '{}', '{0,0}', '{0,6}', '{"",""}', '{"",""}', '{}', '{0,0}',
                              '{}', ARRAY[id], '{}');
     INSERT INTO tictactoe.claims VALUES (id, id);

@@ -12,6 +12,14 @@ R"sql(
   UPDATE tictactoe.games SET head = split_part(game_id, ':', 1) || ':1', revoked = ''
     WHERE game_id LIKE '%:%' AND game_id NOT LIKE '%:1';
 
+  -- Retention must spare a paused game. That is one in progress, with no deadline
+  -- and with a pause among its records. A pause is nobody's event, which is the
+  -- byte 1 after the record's length and time, and its kind is the bytes 26 and 0.
+  UPDATE tictactoe.games AS game SET idle_since = NULL WHERE due IS NULL AND game_id IN (
+      SELECT game_id FROM tictactoe.listings WHERE player_id = '' AND label = '' AND phase = 1)
+    AND EXISTS (SELECT FROM tictactoe.events WHERE game_id = game.game_id AND version > 1
+      AND '\x01' IN (substr(record, 10, 1), substr(record, 11, 1)) AND position('\x1a00' IN record) > 0);
+
   -- Release 1.1 named a locked game by its uid.
   ALTER TABLE tictactoe.outages DROP CONSTRAINT outages_pkey,
     ADD game_id text COLLATE "C" NOT NULL DEFAULT '', ADD PRIMARY KEY (game_id, start_time),
