@@ -25,10 +25,12 @@ LiveService::LiveService(Store& store, Clock& clock, const Limits& limits)
 LiveService::~LiveService() {
   // Stop everything that calls the listeners before any listener is destroyed.
   Stop();
+  const bool started = !chores_.empty();
   chores_.clear();
   uptime.Join();
   deadlines.Stop();
   bot_turns.Join();
+  if (started) uptime.SignOff();
 }
 
 void LiveService::Start() {

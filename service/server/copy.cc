@@ -46,6 +46,7 @@ absl::Status CopyOutages(Store& from, Store& to) {
   for (const ServerReport& server : source.servers)
     last.up_until = std::max(last.up_until, server.up_until);
   last.time = last.settled = last.up_until;
+  last.stopped = true;
   beat.outages = std::move(source.outages);
   return Wait(to.Beat(beat)).status();
 }

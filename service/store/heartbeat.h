@@ -16,7 +16,15 @@ using ServerId = int64_t;
 
 // A time in which players could not move. It is charged to nobody's clock.
 struct Outage {
-  std::string game_id;  // Empty if it concerns every game.
+  // In place of a game's id, for the two kinds that concern every game.
+  static constexpr char kServiceDown[] = "";
+  static constexpr char kSilentServer[] = "*";
+
+  bool of_every_game() const {
+    return game_id == kServiceDown || game_id == kSilentServer;
+  }
+
+  std::string game_id;
   absl::Time start;
   absl::Time end;
   // How long after the end a player may need in order to try again.
@@ -47,8 +55,10 @@ struct ServerReport {
   // It has answered every write that arrived before this, apart from `held`.
   absl::Time settled;
   std::vector<HeldWrite> held;  // The oldest first.
-  // Set by the store if this is another server that is still connected to it.
-  bool connected = false;
+  bool stopped = false;         // Cleanly, having answered every call.
+  // Set by the store if it was quiet, so that the next report may be long in
+  // coming.
+  bool quiet = false;
 
   friend bool operator==(const ServerReport&, const ServerReport&) = default;
 };
@@ -71,14 +81,20 @@ struct Heartbeat {
   // The server knows the outages that were stored before this. If it is unset,
   // the store first forgets those of games that no longer have a due time.
   std::optional<absl::Time> knows_until;
+  bool routine = false;  // A quiet store does not store it.
 };
 
+// A store is quiet while no bot is to move and no game is due within this time.
+inline constexpr absl::Duration kNear = absl::Hours(1);
+
 struct HeartbeatAnswer {
-  // No game has a due time or a bot to move. The store has then stored nothing,
-  // and has forgotten every outage, since no game can claim one.
+  // No game has a due time or a bot to move. The store has then forgotten every
+  // outage, since no game can claim one. Unless it is shared, it has stored
+  // nothing.
   bool idle = false;
+  bool quiet = false;  // An idle store is quiet too.
   // The latest report of each server. A store that is not shared gives what it
-  // had kept before this heartbeat.
+  // had kept before this heartbeat, or none if it is idle.
   std::vector<ServerReport> servers;
   // At least those that the server does not know, and those that it has sent.
   std::vector<Outage> outages;

@@ -109,7 +109,7 @@ TEST_F(ClockFaultsTest, AKill) {
 }
 
 TEST_F(ClockFaultsTest, AFreeze) {
-  Server server({"--store=memory"});
+  Server server({"--store=memory", kNoGrace});
   PlayThrough(
       server.address(), [&] { server.process().Signal(SIGSTOP); },
       [&] { server.process().Signal(SIGCONT); });
@@ -130,8 +130,8 @@ TEST_F(ClockFaultsTest, AFullDisk) {
 
 TEST_F(ClockFaultsTest, ADatabaseThatIsAway) {
   Postgres postgres;
-  const Server a({"--store=" + postgres.Url()});
-  const Server b({"--store=" + postgres.Url()});
+  const Server a({"--store=" + postgres.Url(), kNoGrace});
+  const Server b({"--store=" + postgres.Url(), kNoGrace});
   PlayThrough(
       absl::StrCat("ipv4:", a.address(), ",", b.address()),
       [&] { postgres.Crash(); }, [&] { postgres.Start(); });

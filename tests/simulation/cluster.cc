@@ -69,10 +69,16 @@ void Cluster::Stop() {
 
 SimulatedServer* Cluster::Pick(Dice& dice) {
   std::vector<SimulatedServer*> listening;
+  std::vector<SimulatedServer*> trusted;
   for (SimulatedServer* server : running_) {
-    if (server != nullptr && server->listening) listening.push_back(server);
+    if (server == nullptr || !server->listening) continue;
+    listening.push_back(server);
+    if (world_.scenario.SilentFor(server->number, world_.timeline.now()) <
+        absl::Seconds(5))
+      trusted.push_back(server);
   }
-  return listening.empty() ? nullptr : dice.Pick(listening);
+  if (listening.empty()) return nullptr;
+  return dice.Pick(trusted.empty() ? listening : trusted);
 }
 
 Detached Cluster::Tick(SimulatedServer& server) {

@@ -31,7 +31,8 @@ class Cluster {
  public:
   explicit Cluster(World& world);
 
-  // One that takes calls, though it may be frozen. Null if there is none.
+  // One that takes calls, though it may be frozen. Null if there is none. Like
+  // a balancer, it needs five seconds to notice that a server is silent.
   SimulatedServer* Pick(Dice& dice);
 
   // Kills all servers for good.

@@ -91,16 +91,13 @@ Task<absl::StatusOr<HeartbeatAnswer>> Connection::BeatAndNote(
   absl::Time latest = beat.report.time;
   for (const auto& [id, report] : world_.reports)
     latest = std::max(latest, report.time);
-  answer.idle &=
+  answer.quiet &=
       latest < now + world_.scenario.ClockError(now) + absl::Seconds(1);
-  if (answer.idle) co_return answer;
-  world_.reports[beat.server] = beat.report;
-  world_.killed[beat.server] = &killed_;
+  if (!answer.quiet || !beat.routine)
+    (world_.reports[beat.server] = beat.report).quiet = answer.quiet;
   answer.servers.clear();
-  for (const auto& [id, report] : world_.reports) {
+  for (const auto& [id, report] : world_.reports)
     answer.servers.push_back(report);
-    answer.servers.back().connected = id != beat.server && !*world_.killed[id];
-  }
   // Servers' ids are random, and a seed must always give the same history.
   std::ranges::sort(answer.servers, {}, &ServerReport::time);
   co_return answer;

@@ -23,7 +23,6 @@ struct World {
   // The memory store keeps one server's report. These are kept as PostgreSQL
   // keeps them.
   std::map<ServerId, ServerReport> reports;
-  std::map<ServerId, const bool*> killed;
 };
 
 // The store as one run of one server sees it, with the scenario's delays and

@@ -42,60 +42,56 @@ struct LastTurn {
   size_t number;  // In GameHistory::wanted.
 };
 
-// One server of several that is dead, frozen or cut off cannot tell the others
-// of the calls that it holds. The promise does not cover those.
-bool MetASilentServer(const Scenario& scenario, const GameHistory& game,
-                      absl::Time since) {
-  const absl::Duration to_report = Seconds(1) + 2 * scenario.SlowestCall();
-  for (const GameHistory::Attempt& attempt : game.attempts) {
-    for (const Fault& fault : scenario.faults) {
-      if (attempt.ended >= since && fault.server == attempt.server &&
-          fault.silences() &&
-          fault.Overlaps(attempt.sent - fault.amount - to_report,
-                         attempt.ended + to_report))
-        return true;
-    }
-  }
-  return false;
-}
-
 absl::Duration LatenessBound(const Scenario& scenario) {
   return Seconds(2) + 12 * scenario.SlowestCall();
+}
+
+bool TakesAServerDown(const Fault& fault) {
+  return fault.silences() || fault.shows_in_health;
 }
 
 // When a timeout may be held up. Being slow, being flooded and another game's
 // trouble are no excuse.
 Spans Excuses(const Scenario& scenario, const GameHistory& game,
               bool with_grace) {
-  absl::Time first = absl::InfiniteFuture();
-  for (const Fault& fault : scenario.faults)
-    first = std::min(first, fault.start);
+  // A grace lasts as long as the failure, which several faults can make up.
+  absl::Time first_down = absl::InfiniteFuture();
+  for (const Fault& fault : scenario.faults) {
+    if (TakesAServerDown(fault)) first_down = std::min(first_down, fault.start);
+  }
+  absl::Time first_failed = first_down;
   for (const GameHistory::Attempt& attempt : game.attempts) {
-    if (attempt.failed) first = std::min(first, attempt.sent);
+    if (attempt.failed) first_failed = std::min(first_failed, attempt.sent);
   }
   // A clock that was set forward makes an outage look longer.
   const absl::Duration longest =
       scenario.Has(kClockStep) ? Seconds(150) : absl::ZeroDuration();
-  const auto grace = [&](absl::Time end) {
-    return with_grace ? std::max(end - first + Seconds(3), longest)
-                      : absl::ZeroDuration();
+  const auto after_grace = [&](absl::Time first, absl::Time end) {
+    return with_grace ? end + std::max(end - first + Seconds(3), longest) : end;
   };
-  // Trouble during the servers' first heartbeat is part of their start.
-  const bool after_a_start =
-      scenario.Has(kKill) || first < Timeline::kStart + scenario.SlowestCall();
   Spans spans;
   for (const Fault& fault : scenario.faults) {
     if (fault.kind == kSlow ||
         fault.game.value_or(game.game_id) != game.game_id)
       continue;
     // Calls under way have to end, and the servers have to meet again.
-    const absl::Time end = fault.end + Seconds(4) + 5 * scenario.SlowestCall();
-    spans.emplace_back(fault.start - Seconds(1) - 2 * scenario.SlowestCall(),
-                       after_a_start ? end + grace(end) : end);
+    const absl::Duration to_meet = Seconds(4) + 5 * scenario.SlowestCall();
+    const absl::Time start =
+        fault.start - Seconds(1) - 2 * scenario.SlowestCall();
+    spans.emplace_back(start, fault.end + to_meet);
+    if (!TakesAServerDown(fault)) continue;
+    spans.emplace_back(start, after_grace(first_down, fault.end + to_meet));
+    if (!scenario.shared) continue;
+    // While the store is quiet, a silence goes unnoticed for up to 10 s.
+    const absl::Time missed = std::clamp(game.steps.front().stored, fault.start,
+                                         fault.start + Seconds(10));
+    spans.emplace_back(
+        start, missed + to_meet + (with_grace ? Seconds(15) : Seconds(0)));
   }
   for (const GameHistory::Attempt& attempt : game.attempts) {
     if (attempt.failed)
-      spans.emplace_back(attempt.sent, attempt.ended + grace(attempt.ended));
+      spans.emplace_back(attempt.sent,
+                         after_grace(first_failed, attempt.ended));
   }
   return spans;
 }
@@ -147,7 +143,7 @@ std::string CheckFairness(const Scenario& scenario, const GameHistory& game) {
     }
   }
   const std::optional<LastTurn> turn = LastTurn::Of(game);
-  if (!turn || MetASilentServer(scenario, game, turn->first.arrived)) return "";
+  if (!turn) return "";
   // A clock that is started by a slow write starts when that write is answered.
   const bool slow = AddedTime(turn->first) == absl::ZeroDuration() &&
                     turn->first.answered - turn->first.arrived > Seconds(1.01);

@@ -69,6 +69,15 @@ bool Scenario::AnyRunning(absl::Time time) const {
   return false;
 }
 
+absl::Duration Scenario::SilentFor(int server, absl::Time time) const {
+  for (const Fault& fault : faults) {
+    if (fault.silences() && fault.On(server) && fault.start < time &&
+        time <= fault.end)
+      return time - fault.start + SilentFor(server, fault.start);
+  }
+  return absl::ZeroDuration();
+}
+
 bool Scenario::Has(Fault::Kind kind) const {
   return std::ranges::count(faults, kind, &Fault::kind) > 0;
 }

@@ -59,6 +59,8 @@ struct Scenario {
   // The fault of that kind that the server has at that time, or null.
   const Fault* Find(Fault::Kind kind, int server, absl::Time time) const;
   bool AnyRunning(absl::Time time) const;
+  // How long the server has been silent at that time.
+  absl::Duration SilentFor(int server, absl::Time time) const;
   bool Has(Fault::Kind kind) const;
   // The sum of the clock steps so far.
   absl::Duration ClockError(absl::Time time) const;

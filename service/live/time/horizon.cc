@@ -5,10 +5,6 @@
 namespace tictactoe {
 namespace {
 
-constexpr absl::Duration kPatience = absl::Seconds(1);
-// Longer than a store lets any call take.
-constexpr absl::Duration kPatienceWhileConnected = absl::Seconds(5);
-
 // The rounds of a match count as one game, since the write that ends a round
 // starts the clock of the next.
 std::string_view WithoutRound(std::string_view game_id) {
@@ -16,11 +12,6 @@ std::string_view WithoutRound(std::string_view game_id) {
 }
 
 }  // namespace
-
-bool HasGone(const ServerReport& server, absl::Time now) {
-  return now - server.time >
-         (server.connected ? kPatienceWhileConnected : kPatience);
-}
 
 Horizon::Horizon(std::span<const ServerReport> servers)
     : settled_(absl::InfiniteFuture()) {

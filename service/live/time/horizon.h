@@ -10,10 +10,6 @@
 
 namespace tictactoe {
 
-// Whether nobody should wait for that server any longer, as its last report is
-// too old at `now`.
-bool HasGone(const ServerReport& server, absl::Time now);
-
 // How far the servers' reports reach. A timeout must wait for them, since the
 // move that came in time may be on another server.
 class Horizon {

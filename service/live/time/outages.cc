@@ -20,12 +20,22 @@ absl::Duration GraceIn(const GameState& state, const Outage& outage) {
   return GraceAfter(outage.end - state.create_time, outage.grace);
 }
 
+// When the game's clock runs again after the outage.
+absl::Time EndIn(const GameState& state, const Outage& outage) {
+  if (outage.game_id != Outage::kSilentServer)
+    return outage.end + GraceIn(state, outage);
+  return std::min(outage.end,
+                  std::max({outage.start, state.turn_began, state.resumed}) +
+                      kLongestSilence);
+}
+
 }  // namespace
 
-void Outages::Add(const Outage& outage) {
+bool Outages::Add(const Outage& outage) {
   Extent& extent = outages_[{outage.game_id, outage.start}];
-  extent = {std::max(extent.end, outage.end),
-            std::max(extent.grace, outage.grace)};
+  const Extent longer = {std::max(extent.end, outage.end),
+                         std::max(extent.grace, outage.grace)};
+  return std::exchange(extent, longer) != longer;
 }
 
 void Outages::Remove(const Outage& outage) {
@@ -43,7 +53,7 @@ void Outages::Find(std::string_view game_id, absl::Time from,
     const auto& [key, extent] = *entry;
     if (extent.end + extent.grace >= from) {
       found.push_back({key.first, key.second, extent.end, extent.grace});
-    } else if (game_id.empty() && extent.end + kLongestGrace < from) {
+    } else if (extent.end + kLongestGrace < from) {
       break;  // A service may have had thousands.
     }
   }
@@ -67,7 +77,7 @@ Allowance AllowanceFor(const GameState& state, absl::Time at,
   absl::Time counted = state.update_time;
   for (const Outage& outage : outages) {
     const absl::Time start = std::max(outage.start, counted);
-    const absl::Time end = outage.end + GraceIn(state, outage);
+    const absl::Time end = EndIn(state, outage);
     // An outage does not bring back a clock that has already run out.
     if (start >= allowance.deadline) break;
     if (end <= start) continue;

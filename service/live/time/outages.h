@@ -24,16 +24,26 @@ inline absl::Duration GraceAfter(absl::Duration failure, absl::Duration most) {
   return std::min(failure + absl::Seconds(3), most);
 }
 
+// How long the callers of a silent server may need to reach another. A caller
+// is expected to give up on it within ten seconds.
+inline constexpr absl::Duration kFailover = absl::Seconds(15);
+
+// Silences that follow each other closely are one outage. It stops a turn's
+// clock for at most this long, so that a server which keeps failing cannot stop
+// it for ever.
+inline constexpr absl::Duration kLongestSilence = absl::Seconds(45);
+
 // A set of outages, as a plain value.
 class Outages {
  public:
   // Of two with the same game and start, the later end and longer grace count.
-  void Add(const Outage& outage);
+  // Returns whether that has changed the set.
+  bool Add(const Outage& outage);
   // Does nothing if the outage has become longer since.
   void Remove(const Outage& outage);
 
-  // Appends to `found` the outages of that game, or with an empty id those of
-  // every game, which last until `from` or later if their grace is counted.
+  // Appends to `found` the outages with that Outage::game_id which last until
+  // `from` or later if their grace is counted.
   void Find(std::string_view game_id, absl::Time from,
             std::vector<Outage>& found) const;
 
@@ -45,6 +55,8 @@ class Outages {
   struct Extent {
     absl::Time end;
     absl::Duration grace;
+
+    friend bool operator==(const Extent&, const Extent&) = default;
   };
 
   absl::btree_map<Key, Extent> outages_;

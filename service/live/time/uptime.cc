@@ -12,8 +12,18 @@ namespace {
 // A longer pause between two ticks means that the server was frozen.
 constexpr absl::Duration kLongestPause = absl::Milliseconds(800);
 
-// Until this many heartbeats have been answered, another server may be missing
-// from the answers only because it has not reached the store yet.
+// A quiet store is given a heartbeat this often.
+constexpr absl::Duration kQuietInterval = absl::Seconds(10);
+
+// A server is silent once its heartbeat is overdue by this, and by two round
+// trips to the store.
+constexpr absl::Duration kPatience = absl::Seconds(2);
+
+// A silence that begins this soon after another has ended continues it.
+constexpr absl::Duration kShortestCalm = absl::Seconds(3);
+
+// Until this many heartbeats have been answered, another server may seem silent
+// only because it has not reached the store again yet.
 constexpr int kAnswersToMeetTheOthers = 4;
 
 // A write that is held for longer is reported by name, so that it delays only
@@ -50,6 +60,7 @@ Uptime::Uptime(Store& store, Clock& clock, absl::Duration reconnect_grace)
     : store_(store),
       clock_(clock),
       reconnect_grace_(reconnect_grace),
+      failover_(std::min(kFailover, reconnect_grace)),
       id_(RandomId()),
       bot_host_(id_) {}
 
@@ -66,7 +77,8 @@ Uptime::Reading Uptime::Read(const GameState& state, absl::Time at) {
   std::vector<Outage> outages;
   MutexLock lock(mu_);
   Observe();
-  Find("", state.update_time, outages);
+  Find(Outage::kServiceDown, state.update_time, outages);
+  Find(Outage::kSilentServer, state.update_time, outages);
   Find(game_id, state.update_time, outages);
   absl::Time known_until = horizon_.Of(game_id);
   if (has_gap()) {
@@ -90,7 +102,7 @@ bool Uptime::InGap() {
 
 absl::Time Uptime::LastOutage() {
   MutexLock lock(mu_);
-  return last_outage_;
+  return std::min(last_outage_, Now());
 }
 
 void Uptime::Find(std::string_view game_id, absl::Time from,
@@ -117,7 +129,7 @@ void Uptime::Stored(const GameState& state) {
 // player who keeps trying has one unbroken outage.
 void Uptime::AddFailure(std::string_view game_id, absl::Time start,
                         absl::Time end) {
-  if (unreported_.size() >= kMostUnreported) game_id = "";
+  if (unreported_.size() >= kMostUnreported) game_id = Outage::kServiceDown;
   std::vector<Outage> earlier;
   Find(game_id, start, earlier);
   for (const Outage& outage : earlier) {
@@ -129,6 +141,19 @@ void Uptime::AddFailure(std::string_view game_id, absl::Time start,
                    GraceAfter(end - start, kLongestGraceAfterAFailedWrite)});
 }
 
+void Uptime::AddSilence(absl::Time start, absl::Time end) {
+  if (failover_ == absl::ZeroDuration()) return;
+  std::vector<Outage> earlier;
+  Find(Outage::kSilentServer, start - kShortestCalm, earlier);
+  absl::Time first = start;
+  for (const Outage& outage : earlier) {
+    if (outage.start > start) continue;
+    if (outage.end >= end) return;
+    first = std::min(first, outage.start);
+  }
+  unreported_.Add({Outage::kSilentServer, first, end});
+}
+
 absl::Time Uptime::Observe() {
   const absl::Duration offset = clock_.offset();
   const absl::Duration jump = offset - std::exchange(clock_offset_, offset);
@@ -136,7 +161,7 @@ absl::Time Uptime::Observe() {
   // Another server may have followed the database's clock sooner, and been up
   // ever since, while this one still gave its games the old time.
   if (jump > kLongestPause && !just_started_)
-    unreported_.Add({"", now - jump, now});
+    unreported_.Add({Outage::kServiceDown, now - jump, now});
   const bool heartbeat_failed = !outcome_.ok() && !beating_;
   if (now - observed_ > kLongestPause || !store_.healthy() ||
       heartbeat_failed) {
@@ -150,14 +175,13 @@ absl::Time Uptime::Observe() {
 
 Outage Uptime::Gap() const {
   Outage gap = {.start = covered_, .end = up_since_};
-  if (!just_started_) return gap;
-  // Clients that had not yet come back from an earlier outage have been failing
-  // since its start, and so pause for longer.
+  // After a start, clients that had not yet come back from an earlier outage
+  // have been failing since its start, and so pause for longer.
   absl::Time failing_since = gap.start;
-  for (absl::Time from; from != failing_since;) {
+  for (absl::Time from; just_started_ && from != failing_since;) {
     from = failing_since;
     std::vector<Outage> earlier;
-    Find("", from, earlier);
+    Find(Outage::kServiceDown, from, earlier);
     for (const Outage& outage : earlier)
       failing_since = std::min(failing_since, outage.start);
   }
@@ -177,8 +201,15 @@ void Uptime::Tick() {
 }
 
 Heartbeat Uptime::Compose(absl::Time now) {
+  if (store_.shared() && !just_started_ && up_until_ < up_since_) {
+    const absl::Duration grace = GraceAfter(up_since_ - up_until_, failover_);
+    AddSilence(up_until_, std::min(up_since_ + grace, up_until_ + failover_));
+  }
   if (!has_gap()) up_until_ = now;
   Heartbeat beat = {id_, bot_host_, {now, up_until_, now}, unreported_.All()};
+  beat.report.stopped = signing_off_;
+  beat.routine = now < routine_until_ && !has_gap() && beat.outages.empty() &&
+                 !signing_off_;
   for (const auto& [game_id, arrival] : arrivals_) {
     if (now - arrival < kHeldLong ||
         beat.report.held.size() == kMostHeldByName) {
@@ -194,10 +225,12 @@ Heartbeat Uptime::Compose(absl::Time now) {
 Task<> Uptime::Beat(Heartbeat beat) {
   absl::StatusOr<HeartbeatAnswer> answer = co_await store_.Beat(beat);
   std::vector<std::coroutine_handle<>> waiters;
+  std::vector<Outage> news;
   {
     MutexLock lock(mu_);
     outcome_ = answer.status();
     if (answer.ok()) {
+      news = KeepOutages(beat, *answer);
       Learn(beat, *std::move(answer));
     } else {
       up_until_ = std::min(up_until_, covered_);
@@ -205,19 +238,34 @@ Task<> Uptime::Beat(Heartbeat beat) {
     beating_ = false;
     waiters.swap(waiters_);
   }
+  if (listener_ && !news.empty()) listener_(news);
   for (const std::coroutine_handle<> waiter : waiters) Resume(waiter);
+}
+
+std::vector<Outage> Uptime::KeepOutages(const Heartbeat& beat,
+                                        const HeartbeatAnswer& answer) {
+  for (const Outage& outage : beat.outages) unreported_.Remove(outage);
+  std::vector<Outage> news;
+  for (const Outage& outage : answer.outages) {
+    if (stored_.Add(outage)) news.push_back(outage);
+    if (outage.of_every_game())
+      last_outage_ = std::max(last_outage_, outage.end);
+  }
+  if (!beat.knows_until) read_all_ = beat.report.time;
+  if (!beat.knows_until || answer.idle) {
+    stored_ = {};
+    for (const Outage& outage : answer.outages) stored_.Add(outage);
+  }
+  return news;
 }
 
 void Uptime::Learn(const Heartbeat& beat, HeartbeatAnswer answer) {
   const absl::Time sent = beat.report.time;
   answered_ = sent;
-  if (!beat.knows_until) read_all_ = sent;
-  if (!beat.knows_until || answer.idle) stored_ = {};
-  for (const Outage& outage : beat.outages) unreported_.Remove(outage);
-  for (const Outage& outage : answer.outages) {
-    stored_.Add(outage);
-    if (outage.game_id.empty())
-      last_outage_ = std::max(last_outage_, outage.end);
+  if (!answer.quiet) {
+    routine_until_ = sent;
+  } else if (!beat.routine) {
+    routine_until_ = sent + kQuietInterval;
   }
 
   covered_ = std::max(covered_, answer.idle ? sent : beat.report.up_until);
@@ -227,15 +275,18 @@ void Uptime::Learn(const Heartbeat& beat, HeartbeatAnswer answer) {
     if (server.time > Now())
       clock_.AtLeast(server.time + absl::Microseconds(1));
     covered_ = std::max(covered_, server.up_until);
+    // A server that has a gap is waiting to hear whether this one was up.
+    if (server.up_until < server.time && sent - server.time < kPatience)
+      routine_until_ = sent;
   }
   Observe();
   // What it read may be from before a freeze.
   if (sent < up_since_) return;
-  answers_in_a_row_ = answer.idle ? 0 : answers_in_a_row_ + 1;
+  answers_in_a_row_ = std::min(answers_in_a_row_ + 1, kAnswersToMeetTheOthers);
 
   bool heard_from_all = true;
   if (store_.shared()) {
-    heard_from_all = LearnOfOthers(std::move(answer.servers), sent);
+    heard_from_all = LearnOfOthers(std::move(answer), sent);
   } else {
     // Here the game's lock keeps a timeout behind a move that came in time, so
     // it only matters that the store was working a moment ago.
@@ -249,23 +300,49 @@ void Uptime::Learn(const Heartbeat& beat, HeartbeatAnswer answer) {
 }
 
 // Returns whether every other live server has reported since this one came up.
-bool Uptime::LearnOfOthers(std::vector<ServerReport> servers, absl::Time sent) {
+bool Uptime::LearnOfOthers(HeartbeatAnswer answer, absl::Time sent) {
+  if (answer.quiet && !has_gap()) {
+    awaited_since_.reset();
+  } else if (!awaited_since_) {
+    awaited_since_ = sent;
+  }
+  const absl::Duration round_trip = Now() - sent;
+  const bool met = answers_in_a_row_ == kAnswersToMeetTheOthers;
   std::vector<ServerReport> present;
   bool all_reported = true;
   another_is_up_ = false;
-  for (ServerReport& server : servers) {
-    if (HasGone(server, sent)) {
+  for (ServerReport& server : answer.servers) {
+    // A server that is up has reported again by about this time.
+    const absl::Time due =
+        server.quiet
+            ? std::clamp(awaited_since_.value_or(absl::InfiniteFuture()),
+                         server.time, server.time + kQuietInterval)
+            : server.time;
+    if (server.stopped || sent - due > kPatience + 2 * round_trip) {
+      if (answer.idle) continue;
       for (const auto& [game_id, arrival] : server.held)
         AddFailure(game_id, arrival, server.time);
+      if (met && !server.stopped) AddSilence(server.settled, due + failover_);
       continue;
     }
     all_reported &= server.time >= up_since_;
-    another_is_up_ |= server.connected && server.up_until == server.time;
+    another_is_up_ |= server.up_until == server.time &&
+                      sent - due <= 2 * (kHeartbeatInterval + round_trip);
     present.push_back(std::move(server));
   }
-  if (answers_in_a_row_ < kAnswersToMeetTheOthers) return false;
+  if (!met) return false;
   horizon_ = Horizon(present);
   return all_reported;
+}
+
+void Uptime::SignOff() {
+  Join();
+  {
+    MutexLock lock(mu_);
+    signing_off_ = true;
+  }
+  if (store_.healthy()) Tick();
+  Join();
 }
 
 Task<absl::Status> Uptime::NextHeartbeat() {

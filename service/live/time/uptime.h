@@ -3,8 +3,10 @@
 
 #include <atomic>
 #include <coroutine>
+#include <functional>
 #include <list>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +25,11 @@ inline constexpr absl::Duration kHeartbeatInterval = absl::Milliseconds(200);
 // stored, however slowly. When it comes up it has a gap to account for: the
 // time since any server was last up. The gap becomes an outage of every game,
 // unless it turns out that another server was up meanwhile.
+//
+// One server of several that is not up is silent. Nobody knows whose calls and
+// watches it holds, so that is an outage of every game too, but a short one.
+// The others find it by the missing heartbeats, and the server itself reports
+// it if it comes back sooner.
 class Uptime {
  public:
   // Lives from a write's arrival to its answer. Meanwhile no server records a
@@ -54,6 +61,12 @@ class Uptime {
 
   Uptime(Store& store, Clock& clock, absl::Duration reconnect_grace);
 
+  // Before the first Tick. `listener` hears of outages that are new or have
+  // grown, once they are stored. It must not block.
+  void Listen(std::function<void(std::span<const Outage>)> listener) {
+    listener_ = std::move(listener);
+  }
+
   // Call it every kHeartbeatInterval: a longer pause counts as a freeze. It
   // begins a heartbeat unless one is under way, and does not wait for it.
   void Tick();
@@ -63,6 +76,9 @@ class Uptime {
   Task<absl::Status> NextHeartbeat();
   // Fails those waits, now and from now on.
   void Stop();
+  // After the last call and the last Tick: tells the other servers that this
+  // one has not fallen silent. Blocks.
+  void SignOff();
 
   absl::Time Now() const { return clock_.Now(); }
   // Fails if every heartbeat since the start has failed. The first one that is
@@ -91,9 +107,13 @@ class Uptime {
  private:
   Task<> Beat(Heartbeat beat);
   Heartbeat Compose(absl::Time now) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  // Returns the outages that are new.
+  std::vector<Outage> KeepOutages(const Heartbeat& beat,
+                                  const HeartbeatAnswer& answer)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   void Learn(const Heartbeat& beat, HeartbeatAnswer answer)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
-  bool LearnOfOthers(std::vector<ServerReport> servers, absl::Time sent)
+  bool LearnOfOthers(HeartbeatAnswer answer, absl::Time sent)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
 
   // Returns the time, having looked whether this server is still up.
@@ -105,6 +125,8 @@ class Uptime {
 
   void AddFailure(std::string_view game_id, absl::Time start, absl::Time end)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  void AddSilence(absl::Time start, absl::Time end)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   void Find(std::string_view game_id, absl::Time from,
             std::vector<Outage>& found) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
@@ -112,6 +134,8 @@ class Uptime {
   Store& store_;
   Clock& clock_;
   const absl::Duration reconnect_grace_;
+  const absl::Duration failover_;
+  std::function<void(std::span<const Outage>)> listener_;
   const ServerId id_;
   std::atomic<ServerId> bot_host_;
 
@@ -124,6 +148,7 @@ class Uptime {
 
   absl::Time observed_ ABSL_GUARDED_BY(mu_);
   absl::Duration clock_offset_ ABSL_GUARDED_BY(mu_);  // As last observed.
+  absl::Duration jumped_ ABSL_GUARDED_BY(mu_);  // Forward, within the gap.
   absl::Time up_since_ ABSL_GUARDED_BY(mu_);
   absl::Time up_until_ ABSL_GUARDED_BY(mu_);  // As last reported.
   // At every moment before this, a server was up or an outage is known.
@@ -131,6 +156,11 @@ class Uptime {
   bool just_started_ ABSL_GUARDED_BY(mu_) = true;
   bool another_is_up_ ABSL_GUARDED_BY(mu_) = false;
   int answers_in_a_row_ ABSL_GUARDED_BY(mu_) = 0;
+  // Since when the other servers have had a reason to report at every tick.
+  std::optional<absl::Time> awaited_since_ ABSL_GUARDED_BY(mu_);
+  // Until when a quiet store may leave this server's heartbeats unstored.
+  absl::Time routine_until_ ABSL_GUARDED_BY(mu_);
+  bool signing_off_ ABSL_GUARDED_BY(mu_) = false;
 
   bool beating_ ABSL_GUARDED_BY(mu_) = false;
   absl::Time answered_ ABSL_GUARDED_BY(mu_);  // The last heartbeat's time.

@@ -92,10 +92,13 @@ class MemoryStore final : public Store {
     MutexLock lock(mu_);
     if (by_due_.empty() && by_bot_host_.empty()) {
       outages_.clear();
-      co_return HeartbeatAnswer{.idle = true};
+      co_return HeartbeatAnswer{.idle = true, .quiet = true};
     }
     HeartbeatAnswer answer = {.servers = {last_report_}};
-    last_report_ = ReportAfter(last_report_, beat.report);
+    answer.quiet = by_bot_host_.empty() &&
+                   by_due_.begin()->time >= Key(beat.report.time + kNear);
+    if (!answer.quiet || !beat.routine)
+      last_report_ = ReportAfter(last_report_, beat.report);
     for (const Outage& outage : beat.outages) {
       Outage& kept = outages_[{outage.game_id, outage.start}];
       kept = {outage.game_id, outage.start, std::max(kept.end, outage.end),
@@ -104,7 +107,7 @@ class MemoryStore final : public Store {
     absl::erase_if(outages_,
                    [&](const auto& entry) ABSL_NO_THREAD_SAFETY_ANALYSIS {
                      const Row* row = Find(entry.second.game_id);
-                     return !entry.second.game_id.empty() &&
+                     return !entry.second.of_every_game() &&
                             (row == nullptr || row->due == kNever);
                    });
     for (const auto& [key, outage] : outages_) answer.outages.push_back(outage);

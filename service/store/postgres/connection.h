@@ -19,7 +19,7 @@ struct pg_result;
 
 namespace tictactoe {
 
-// What a statement returned. Numbers must be bigints.
+// What a statement returned. Numbers must be bigints or booleans.
 class PostgresRows {
  public:
   explicit PostgresRows(pg_result* result) : result_(result) {}
@@ -47,6 +47,8 @@ class PostgresRows {
 // The text of a parameter that is a time, as it is stored.
 std::string MicrosText(absl::Time time);
 std::string MicrosText(absl::Duration time);
+
+inline std::string BoolText(bool value) { return value ? "true" : "false"; }
 
 // Builds the text of an array parameter.
 class PostgresArray {

@@ -30,15 +30,18 @@ std::vector<HeldWrite> ParseHeld(std::string_view text) {
 }
 
 HeartbeatAnswer AnswerOf(const PostgresRows& rows) {
-  HeartbeatAnswer answer = {.idle = rows.size() == 0};
+  HeartbeatAnswer answer;
   for (int row = 0; row < rows.size(); ++row) {
     const auto time = [&](int column) {
       return absl::FromUnixMicros(rows.Int(row, column));
     };
     const std::string_view words = rows.Bytes(row, 1);
     if (rows.Int(row, 0) == 0) {
-      answer.servers.push_back(
-          {time(2), time(3), time(4), ParseHeld(words), rows.Int(row, 5) != 0});
+      answer.servers.push_back({time(2), time(3), time(4), ParseHeld(words),
+                                rows.Int(row, 5) != 0, rows.Int(row, 6) != 0});
+    } else if (rows.Int(row, 0) == 2) {
+      answer.idle = rows.Int(row, 5) != 0;
+      answer.quiet = rows.Int(row, 6) != 0;
     } else {
       answer.outages.push_back({std::string(words), time(2), time(3),
                                 absl::Microseconds(rows.Int(row, 4))});
@@ -66,10 +69,12 @@ absl::StatusOr<HeartbeatAnswer> RunHeartbeat(PostgresConnection& db,
       const PostgresRows rows,
       db.Run("SELECT * FROM tictactoe.heartbeat($1, $2, $3, $4, $5, $6, $7, "
              "$8, $9, "
-             "$10, $11)",
+             "$10, $11, $12, $13, $14)",
              {absl::StrCat(beat.server), absl::StrCat(beat.bot_host),
               MicrosText(report.time), MicrosText(report.up_until),
               MicrosText(report.settled), HeldText(report.held),
+              BoolText(report.stopped), BoolText(beat.routine),
+              MicrosText(report.time + kNear),
               MicrosText(beat.knows_until.value_or(absl::UnixEpoch())),
               game_ids.Text(), starts.Text(), ends.Text(), graces.Text()}));
   return AnswerOf(rows);

@@ -129,7 +129,7 @@ absl::StatusOr<std::string> PreparePostgres(PostgresConnection& db,
              " WHEN secret IS NULL OR ($2 AND NOT EXISTS "
              "(SELECT FROM tictactoe.games))"
              " THEN $1 ELSE secret END RETURNING secret",
-             {PostgresArray::ByteaText(secret), replace ? "true" : "false"}));
+             {PostgresArray::ByteaText(secret), BoolText(replace)}));
   if (replace && rows.Bytes(0, 0) != secret) {
     return absl::FailedPreconditionError(
         "the database holds another store's games; copy into an empty one");

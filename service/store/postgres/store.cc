@@ -70,7 +70,7 @@ class PostgresStore final : public Store {
       : secret_(std::move(secret)),
         writer_(url),
         chores_(url),
-        heartbeats_(url, "SET synchronous_commit = local"),
+        heartbeats_(url),
         loaders_{PostgresConnection(url), PostgresConnection(url)},
         readers_{PostgresConnection(url), PostgresConnection(url)},
         monitor_(url, clock(),
@@ -304,10 +304,9 @@ class PostgresStore final : public Store {
   }
 
   absl::Status Probe(bool alone) {
-    ASSIGN_OR_RETURN(
-        const PostgresRows rows,
-        writer_.Run("SELECT tictactoe.probe_writes($1, $2)",
-                    {absl::StrCat(id_), alone ? "true" : "false"}));
+    ASSIGN_OR_RETURN(const PostgresRows rows,
+                     writer_.Run("SELECT tictactoe.probe_writes($1, $2)",
+                                 {absl::StrCat(id_), BoolText(alone)}));
     if (rows.Int(0, 0) == 1) return absl::OkStatus();
     return absl::UnavailableError("an earlier write is still waiting");
   }
@@ -316,7 +315,7 @@ class PostgresStore final : public Store {
   const int64_t id_ = RandomId();
   PostgresConnection writer_;
   PostgresConnection chores_;
-  PostgresConnection heartbeats_;  // It does not wait for a standby.
+  PostgresConnection heartbeats_;
   std::array<PostgresConnection, kLoaders> loaders_;
   std::array<PostgresConnection, kReaders> readers_;
   PostgresMonitor monitor_;

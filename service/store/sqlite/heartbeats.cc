@@ -8,14 +8,16 @@ namespace {
 
 using Row = SqliteConnection::Row;
 
-absl::Status PutReport(SqliteConnection& db, const ServerReport& report,
-                       ServerReport& before) {
+absl::Status PutReport(SqliteConnection& db, const Heartbeat& beat,
+                       HeartbeatAnswer& answer) {
+  ServerReport& before = answer.servers.emplace_back();
   RETURN_IF_ERROR(
       db.Run("SELECT time, up_until FROM heartbeat", {}, [&](const Row& row) {
         before = {absl::FromUnixMicros(row.Int(0)),
                   absl::FromUnixMicros(row.Int(1))};
       }));
-  const ServerReport kept = ReportAfter(before, report);
+  if (answer.quiet && beat.routine) return absl::OkStatus();
+  const ServerReport kept = ReportAfter(before, beat.report);
   return db.Run("UPDATE heartbeat SET time = ?, up_until = ?",
                 {Micros(kept.time), Micros(kept.up_until)});
 }
@@ -24,14 +26,17 @@ absl::Status PutReport(SqliteConnection& db, const ServerReport& report,
 
 absl::Status PutHeartbeat(SqliteConnection& db, const Heartbeat& beat,
                           HeartbeatAnswer& answer) {
-  ASSIGN_OR_RETURN(
-      answer.idle,
-      db.Int(
-          "SELECT NOT EXISTS (SELECT 1 FROM games WHERE due IS NOT NULL)"
-          " AND NOT EXISTS (SELECT 1 FROM games WHERE bot_host IS NOT NULL)"));
+  RETURN_IF_ERROR(db.Run(
+      "SELECT soonest IS NULL, coalesce(soonest >= ?, TRUE) FROM (SELECT iif("
+      " EXISTS (SELECT 1 FROM games WHERE bot_host IS NOT NULL), 0,"
+      " (SELECT min(due) FROM games WHERE due IS NOT NULL)) AS soonest)",
+      {Micros(beat.report.time + kNear)}, [&](const Row& row) {
+        answer.idle = row.Int(0) != 0;
+        answer.quiet = row.Int(1) != 0;
+      }));
   // Without a WHERE it would write even to an empty table.
   if (answer.idle) return db.Run("DELETE FROM outages WHERE end_time > 0");
-  RETURN_IF_ERROR(PutReport(db, beat.report, answer.servers.emplace_back()));
+  RETURN_IF_ERROR(PutReport(db, beat, answer));
 
   const auto add = [&](const Row& row) {
     answer.outages.push_back(

@@ -41,7 +41,7 @@ class MeddledStore final : public ForwardingStore {
     if (away) co_return absl::UnavailableError("the store is away");
     HeartbeatAnswer answer = (co_await ForwardingStore::Beat(beat)).value();
     last_beat = beat;
-    if (is_shared && !answer.idle) {
+    if (is_shared) {
       answer.servers = {beat.report};
       if (other_server) answer.servers.push_back(*other_server);
     }

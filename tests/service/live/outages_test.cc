@@ -161,6 +161,15 @@ TEST_F(OutagesTest, ALateMoveIsToldHowLateItWasWhateverTheReason) {
   }
 }
 
+TEST_F(OutagesTest, AFreezeHasAGraceToo) {
+  limits_.reconnect_grace = Seconds(150);
+  Restart();
+  CreateWith({.per_move = Seconds(3)});
+  Freeze(Seconds(4));
+  Beat();
+  EXPECT_EQ(Shown(), Seconds(4 + 3 + 3));
+}
+
 TEST_F(OutagesTest, TheFlagCapsThatGrace) {
   limits_.reconnect_grace = Seconds(5);
   CreateWith({.per_move = Seconds(10)});
@@ -302,7 +311,7 @@ TEST_F(OutagesTest, AWriteOnAnotherServerHoldsUpOnlyItsOwnGamesTimeout) {
   const absl::Time arrival = uptime().Now() + Seconds(2);
   Pass(Seconds(4));
   const absl::Time now = uptime().Now();
-  store.other_server = {now, now, now, {{"held", arrival}}, true};
+  store.other_server = {now, now, now, {{"held", arrival}}};
   PassAndSweep(Seconds(1));
   BeginMove();
   EXPECT_EQ(verdict_, std::nullopt) << "a late move waits too";
@@ -320,8 +329,82 @@ TEST_F(OutagesTest, WhatAServerHeldWhenItDiedCountsAsFailed) {
   Pass(Seconds(4));
   const absl::Time now = uptime().Now();
   store.other_server = {now, now, now, {{id_, arrival}}};
+  PassAndSweep(Seconds(3));
+  EXPECT_EQ(Shown(), Seconds(2 + 3 - 3 + 1));
+}
+
+class SilentServerTest : public OutagesTest {
+ protected:
+  SilentServerTest() {
+    limits_.reconnect_grace = Seconds(150);
+    shared_ = &Shared();
+    Pass(Seconds(2));
+    CreateWith({.per_move = Seconds(3)});
+    Pass(Seconds(1));
+  }
+  void OtherReports(bool stopped = false) {
+    const absl::Time now = uptime().Now();
+    shared_->other_server = {now, now, now, {}, stopped};
+  }
+
+  MeddledStore* shared_;
+};
+
+TEST_F(SilentServerTest, StopsEveryClockForAWhileHoweverLongItStaysAway) {
+  OtherReports();
+  PassAndSweep(Seconds(10));
+  EXPECT_EQ(Shown(), Seconds(5 + 2));
+  PassAndSweep(Seconds(6.5));
+  EXPECT_FALSE(TimedOut());
+  PassAndSweep(Seconds(1));
+  EXPECT_TRUE(TimedOut());
+}
+
+TEST_F(SilentServerTest, ACleanStopStopsNoClock) {
+  OtherReports(/*stopped=*/true);
   PassAndSweep(Seconds(2));
-  EXPECT_EQ(Shown(), Seconds(2 + 3 - 2 + 1));
+  EXPECT_TRUE(TimedOut());
+}
+
+TEST_F(SilentServerTest, OneThatComesBackReportsItsOwnSilence) {
+  Freeze(Seconds(1.5));
+  OtherReports();
+  Beat();
+  Beat();
+  EXPECT_EQ(Shown(), Seconds(1.5 + 3 + 2));
+}
+
+TEST_F(SilentServerTest, OneThatFlapsProtectsEachTurnButNotForEver) {
+  const auto flap = [&](int times) {
+    for (; times > 0; --times) {
+      OtherReports();
+      PassAndSweep(Seconds(4));
+    }
+  };
+  for (const char* cell : {"00", "11", "22"}) {
+    flap(10);
+    Play(cell);
+  }
+  flap(13);
+  EXPECT_TRUE(TimedOut());
+}
+
+TEST_F(OutagesTest, WhileNothingIsNearFewHeartbeatsAreStored) {
+  MeddledStore& store = Meddle();
+  CreateWith({.per_move = absl::Hours(72)});
+  Pass(Seconds(1));
+  int stored = 0;
+  for (int tick = 0; tick < 60; ++tick) {
+    Pass(Seconds(0.5));
+    stored += store.last_beat.routine ? 0 : 1;
+  }
+  EXPECT_EQ(stored, 3);
+
+  id_ = "fast";
+  CreateWith({.per_move = Seconds(3)});
+  Pass(Seconds(1));
+  RestartAfter(Seconds(20));
+  EXPECT_EQ(Shown(), Seconds(2));
 }
 
 }  // namespace

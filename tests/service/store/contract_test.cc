@@ -243,6 +243,21 @@ TEST_P(StoreTest, TellsAServerThatStartsWhenTheLastWasUp) {
                                   &ServerReport::up_until, At(5))));
 }
 
+TEST_P(StoreTest, StoresARoutineHeartbeatOnlyIfSomethingIsNear) {
+  const auto last_stored_after = [&](int second) {
+    const ServerReport report = {At(second), At(second), At(second)};
+    const Heartbeat beat = {1, 1, report, {}, At(0), /*routine=*/true};
+    EXPECT_OK(Wait(store_->Beat(beat)));
+    return Wait(store_->Beat(beat)).value().servers.at(0).time;
+  };
+  Write timed = First("g");
+  timed.due = At(10) + kNear;
+  ASSERT_OK(Append(timed));
+  EXPECT_TRUE(Beat(1).quiet);
+  EXPECT_EQ(last_stored_after(9), At(1));
+  EXPECT_EQ(last_stored_after(11), At(11));
+}
+
 TEST_P(StoreTest, ADeadServersBotTurnsAreAdoptedOnce) {
   for (const auto& [id, host] :
        {std::pair{"low", -7}, {"mine", 1}, {"high", 7}}) {

@@ -176,21 +176,14 @@ class SharedHeartbeatsTest : public testing::Test {
   const std::unique_ptr<Store> store_ = Open();
 };
 
-TEST_F(SharedHeartbeatsTest, AServerSeesAnothersReportAndWhetherItIsConnected) {
+TEST_F(SharedHeartbeatsTest, AServerSeesAnothersReport) {
   ASSERT_OK(Wait(store_->Append({.game_id = "g", .version = 1, .due = At(9)})));
   Heartbeat other = Up(2, 5);
   other.report.held = {{"g", At(3)}, {"m:2", At(4)}};
-  {
-    const std::unique_ptr<Store> others = Open();
-    ASSERT_OK(Wait(others->Beat(other)));
-    other.report.connected = true;
-    EXPECT_THAT(Beat(Up(1, 6)).servers,
-                testing::UnorderedElementsAre(other.report, Up(1, 6).report));
-  }
-  other.report.connected = false;
-  EXPECT_TRUE(Eventually([&] {
-    return std::ranges::count(Beat(Up(1, 6)).servers, other.report) == 1;
-  }));
+  other.report.stopped = true;
+  Beat(other);
+  EXPECT_THAT(Beat(Up(1, 6)).servers,
+              testing::UnorderedElementsAre(other.report, Up(1, 6).report));
 }
 
 TEST_F(SharedHeartbeatsTest, AServerKeepsItsBotTurnsForAsLongAsItIsUp) {
@@ -211,6 +204,7 @@ TEST_F(SharedHeartbeatsTest,
   Heartbeat ahead = Up(2, 0);
   ahead.report.time = store_->clock().Now() + absl::Hours(1);
   Beat(ahead);
+  EXPECT_FALSE(Beat(Up(1, 0)).quiet);
   EXPECT_THAT(Beat(Up(1, 0)).servers,
               testing::Contains(
                   testing::Field(&ServerReport::time, ahead.report.time)));

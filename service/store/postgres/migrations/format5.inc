@@ -39,10 +39,12 @@ R"sql(
     time bigint NOT NULL,
     up_until bigint NOT NULL,
     settled bigint NOT NULL,
-    held text NOT NULL) WITH (fillfactor = 20);
+    held text NOT NULL,
+    stopped boolean NOT NULL,
+    quiet boolean NOT NULL) WITH (fillfactor = 20);
   INSERT INTO tictactoe.heartbeats
     SELECT coalesce(server_id, id), id, coalesce(beat_time, up_until), up_until,
-      coalesce(settled_unless_held, settled), coalesce(held, '')
+      coalesce(settled_unless_held, settled), coalesce(held, ''), true, false
     FROM tictactoe.servers, LATERAL (SELECT CASE WHEN server_id IS NOT NULL THEN alive
       ELSE least(alive, 1e6 * extract(epoch FROM clock_timestamp())) END AS up_until) AS last;
   DROP TABLE tictactoe.servers;
