@@ -1,6 +1,7 @@
 #include "tests/simulation/history.h"
 
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/str_cat.h"
 #include "tests/simulation/timeline.h"
@@ -126,6 +127,28 @@ std::string CheckAdjustments(const GameHistory& game) {
         paused ? absl::ZeroDuration() : step.event.time - before.event.time;
     if (used < absl::ZeroDuration() || used > most)
       return absl::StrCat("version ", i + 1, " cost the player ", used);
+  }
+  return "";
+}
+
+std::string CheckTimeUsed(const GameHistory& game) {
+  std::array<absl::Duration, 2> spent;
+  for (const GameHistory::Step& step : game.steps) {
+    const GameState& state = step.after;
+    if (AddedTime(step) > absl::ZeroDuration()) {
+      const auto& added = std::get<event::ClockAdjusted>(step.event.change);
+      spent.at(state.SeatOf(added.player_id)->index()) -= added.time;
+    }
+    const auto* moved = std::get_if<event::Moved>(&step.event.change);
+    if (moved == nullptr) continue;
+    const Seat seat = *step.event.seat;
+    spent.at(seat.index()) += moved->time_used.value();
+    const auto left = state.clock.TimeLeft(seat, step.event.time);
+    if (*moved->time_used < absl::ZeroDuration() ||
+        (left &&
+         *left + spent.at(seat.index()) != state.settings().clock.total))
+      return absl::StrCat("version ", state.version, " used ",
+                          *moved->time_used);
   }
   return "";
 }

@@ -51,6 +51,9 @@ struct GameHistory {
 // A pause costs and gives no time, and added time arrives whole.
 std::string CheckAdjustments(const GameHistory& game);
 
+// A player's moves add up to what was taken from their total.
+std::string CheckTimeUsed(const GameHistory& game);
+
 // Nobody loses who moved in time or who had time left, and no move leaves a
 // player with more time than they had.
 std::string CheckFairness(const Scenario& scenario, const GameHistory& game);

@@ -67,7 +67,7 @@ TEST(SimulationTest, ClocksAreFairAndTimeoutsFire) {
     World world = {Scenario::Random(dice)};
     Simulate(world, dice);
     for (const auto& [id, game] : world.games) {
-      const std::string fault = CheckAdjustments(game) +
+      const std::string fault = CheckAdjustments(game) + CheckTimeUsed(game) +
                                 CheckFairness(world.scenario, game) +
                                 CheckTimeoutFires(world.scenario, game) +
                                 CheckDeadlineIsTrue(world.scenario, game);
@@ -122,6 +122,20 @@ TEST_F(CheckersTest, FindAPauseThatCostsTime) {
   EXPECT_EQ(CheckAdjustments(paused), "");
   paused.steps.back().after.clock.GiveBack(-Seconds(1), Timeline::kStart);
   EXPECT_THAT(CheckAdjustments(paused), HasSubstr("cost the player 1s"));
+}
+
+TEST(TimeUsedCheckerTest, FindsAMoveThatTookLongerThanWasCharged) {
+  const Settings timed = {.players = {{"X"}, {"O"}},
+                          .clock = {.total = Seconds(9)}};
+  for (const int used : {2, 3}) {
+    GameHistory::Step step = {
+        {Timeline::kStart + Seconds(2), Seat(0), "",
+         event::Moved{{0, 0}, Seconds(used)}},
+        {std::make_shared<GameSetup>("g", Uid(), timed), Timeline::kStart}};
+    ASSERT_TRUE(Apply(step.event, step.after));
+    EXPECT_EQ(CheckTimeUsed({.steps = {step}}),
+              used == 2 ? "" : "version 2 used 3s");
+  }
 }
 
 TEST_F(CheckersTest, FindADeadlineThatIsWrong) {
