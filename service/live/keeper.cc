@@ -290,11 +290,7 @@ Task<absl::Status> GameKeeper::Open(LockedGame& game, const Caller& caller,
       game.loaded() && (freshness == Freshness::kCached || !game.outdated()) &&
       (IsCurrent(game) ||
        (freshness != Freshness::kCurrent && IsForCaller(caller, game.state())));
-  if (!will_do) {
-    const absl::Status loaded = co_await Load(game, caller);
-    if (freshness != Freshness::kHeard || !game.loaded())
-      CO_RETURN_IF_ERROR(loaded);
-  }
+  if (!will_do) CO_RETURN_IF_ERROR(co_await Load(game, caller));
   if (!caller.grant) co_return absl::OkStatus();
   if (!IsForCaller(caller, game.state()))
     co_return WithVersion(TokensGameDeleted(), game.state().version);

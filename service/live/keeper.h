@@ -71,7 +71,7 @@ class GameKeeper {
 
   enum class Freshness : uint8_t {
     kCurrent,  // Never older than anything that any server showed before.
-    kHeard,    // Has what notices have told of, unless the store is away.
+    kHeard,    // Has what notices have told of.
     kCached,   // May lag behind other servers' writes.
   };
   Task<absl::StatusOr<LockedGame>> Read(

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string_view>
 
+#include "service/async/clock.h"
 #include "service/async/mutex.h"
 #include "service/store/write.h"
 
@@ -20,7 +21,8 @@ struct Notice {
     // A shared store sends this at once for this server's own append. A
     // kAppended for the same append follows, in order with other servers'.
     kAppendedHere = 'h',
-    kGap = 'g',  // Notices may have been lost.
+    kInterrupted = 'i',  // Notices have stopped coming.
+    kGap = 'g',          // They come again, and some may have been lost.
   };
   Kind kind;
   std::string_view game_id;
@@ -56,6 +58,14 @@ class Notices {
 
   bool wanted() const { return interests_ > 0; }
 
+  // Whether a change would soon be told of. A shared store must keep saying so.
+  bool flowing() const {
+    return absl::ToUnixMicros(SteadyNow()) < flows_until_;
+  }
+  void FlowFor(absl::Duration time) {
+    flows_until_ = absl::ToUnixMicros(SteadyNow() + time);
+  }
+
   void Tell(const Notice& notice) {
     if (!wanted()) return;
     MutexLock lock(mu_);
@@ -72,6 +82,7 @@ class Notices {
 
  private:
   std::atomic<int> interests_ = 0;
+  std::atomic<int64_t> flows_until_ = INT64_MAX;
   Mutex mu_;
   Listener listener_ ABSL_GUARDED_BY(mu_);
 };

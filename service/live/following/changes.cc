@@ -29,6 +29,7 @@ Changes::Changes(Notices& notices, GameRegistry& registry)
 
 void Changes::Hear(const Notice& notice) {
   using enum Notice::Kind;
+  if (notice.kind == kInterrupted) return WakeAll();
   if (notice.kind == kGap) {
     registry_.HearOfAll();
     followed_games_.Hear(notice);
@@ -106,7 +107,10 @@ absl::Status Changes::Waiter::MayGoOn() const {
   if (caller_.gone) return CallerGone();
   if (caller_.key_withdrawn != nullptr && *caller_.key_withdrawn)
     return Refuse(reason::kBadCredentials, "the API key has been withdrawn");
-  return changes_.stopping_ ? ShuttingDown() : absl::OkStatus();
+  if (changes_.stopping_) return ShuttingDown();
+  if (changes_.notices_.flowing()) return absl::OkStatus();
+  return Refuse(reason::kStoreUnavailable,
+                "this server cannot follow the store's changes; try again");
 }
 
 }  // namespace tictactoe

@@ -34,18 +34,20 @@ class Changes {
     ~Waiter();
 
     // Ends when the topic may have changed since the last call, or after
-    // `patience`. Fails as StepAside does.
+    // `patience`. Fails as MayGoOn does.
     Task<absl::Status> Woken(
         absl::Duration patience = absl::InfiniteDuration());
 
     // Moves to the waiters' thread, so that their work holds up no commit.
-    // Fails if the caller has gone or lost its API key, or if the server is
-    // stopping.
+    // Fails as MayGoOn does.
     Task<absl::Status> StepAside();
+
+    // Fails if the caller has gone or lost its API key, or if the server is
+    // stopping or no longer hears of changes.
+    absl::Status MayGoOn() const;
 
    private:
     void Enlist();
-    absl::Status MayGoOn() const;
 
     Changes& changes_;
     const std::string topic_;

@@ -38,7 +38,10 @@ Task<absl::StatusOr<GamesWatch::Update>> GamesWatch::Next(
       co_return Update{.caught_up = true};
     } else {
       CO_ASSIGN_OR_RETURN(change, follower_.Next());
-      if (!change && SteadyNow() >= beat) co_return Update();
+      if (!change && SteadyNow() >= beat) {
+        CO_RETURN_IF_ERROR(waiter_.MayGoOn());
+        co_return Update();
+      }
       if (!change)
         CO_RETURN_IF_ERROR(co_await waiter_.Woken(beat - SteadyNow()));
     }

@@ -24,11 +24,6 @@ Task<absl::StatusOr<LockedGame>> ReadAgain(
   co_return game;
 }
 
-// A game that could not be brought up to date is tried again soon.
-absl::Duration PatienceWith(const LockedGame& game) {
-  return game.outdated() ? absl::Milliseconds(500) : absl::InfiniteDuration();
-}
-
 }  // namespace
 
 Task<absl::Status> Watch::Start(std::optional<int64_t> after_version) {
@@ -50,10 +45,13 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next(
   const absl::Time beat = SteadyNow() + heartbeat;
   CO_ASSIGN_OR_RETURN(std::optional<Update> update, co_await Fetch());
   while (!update) {
-    if (SteadyNow() >= beat) co_return Update();
+    if (SteadyNow() >= beat) {
+      CO_RETURN_IF_ERROR(waiter_.MayGoOn());
+      co_return Update();
+    }
     const auto expiry = caller_.grant ? caller_.grant->expiry : std::nullopt;
     CO_RETURN_IF_ERROR(co_await waiter_.Woken(
-        std::min({patience_, beat - SteadyNow(),
+        std::min({beat - SteadyNow(),
                   expiry.value_or(absl::InfiniteFuture()) - uptime_.Now()})));
     CO_ASSIGN_OR_RETURN(update, co_await Fetch());
   }
@@ -66,7 +64,6 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next(
 Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Fetch() {
   CO_ASSIGN_OR_RETURN(LockedGame game,
                       co_await ReadAgain(keeper_, game_id_, uid_));
-  patience_ = PatienceWith(game);
   const GameLog& log = game.log();
   if (const std::optional<Grant>& grant = caller_.grant) {
     CO_RETURN_IF_ERROR(CheckNotExpired(*grant, uptime_.Now()));
@@ -92,14 +89,12 @@ Task<absl::StatusOr<LockedGame>> AwaitPerson(GameKeeper& keeper,
   // Only the store knows what other servers did before the waiter was made.
   for (auto freshness = GameKeeper::Freshness::kCurrent;;
        freshness = GameKeeper::Freshness::kHeard) {
-    absl::Duration patience;
     {
       absl::StatusOr<LockedGame> game =
           co_await ReadAgain(keeper, game_id, uid, freshness);
       if (!game.ok() || !game->state().BotToMove()) co_return game;
-      patience = PatienceWith(*game);
     }
-    CO_RETURN_IF_ERROR(co_await waiter.Woken(patience));
+    CO_RETURN_IF_ERROR(co_await waiter.Woken());
   }
 }
 

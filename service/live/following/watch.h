@@ -54,7 +54,6 @@ class Watch {
   int64_t version_ = 0;
   bool at_the_end_ = false;  // Of a game whose result is final.
   bool owes_current_ = false;
-  absl::Duration patience_;  // Until Fetch should be tried again unwoken.
 };
 
 // The game with that uid, once a person is to move in it or it is over.

@@ -18,6 +18,8 @@ constexpr absl::Duration kReadPause = absl::Milliseconds(4);
 constexpr absl::Duration kPollInterval = absl::Milliseconds(250);
 // The longest that a stop goes unnoticed.
 constexpr absl::Duration kListenFor = absl::Milliseconds(25);
+// Without a read for this long, watches no longer count as up to date.
+constexpr absl::Duration kFreshFor = absl::Seconds(2);
 // A row is kept for at least this long after its commit.
 constexpr absl::Duration kKeptFor = absl::Seconds(30);
 
@@ -106,9 +108,12 @@ void News::Read() {
   if (MutexLock lock(mu_); wanted && backend_ != 0) since = snapshot_;
   const absl::StatusOr<PostgresRows> rows = db_.Run(kRead, {since});
   if (!rows.ok()) {
-    backend_ = 0;
+    notices_.FlowFor(absl::ZeroDuration());
+    if (std::exchange(backend_, 0) != 0)
+      notices_.Tell({Notice::Kind::kInterrupted});
     return;
   }
+  notices_.FlowFor(kFreshFor);
   // A crash empties the table, and a failover or a restore changes the ids.
   const bool whole =
       std::exchange(backend_, rows->Int(0, 1)) == rows->Int(0, 1) &&

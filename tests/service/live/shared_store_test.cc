@@ -118,17 +118,21 @@ TEST_F(SharedStoreTest, AWaitForBotsSeesWhatAnotherServerDidJustBeforeIt) {
   background_.Join();
 }
 
-TEST_F(SharedStoreTest, AWatchOutlastsAStoreThatCannotBeReadAndMissesNothing) {
+TEST_F(SharedStoreTest, AWatchThatMayBeBehindEndsAndGivesNoHeartbeat) {
   Create();
   Restart();  // This server is now the one that hears the store's notices.
   Watch watch(keeper(), live_->changes, live_->recent_states, uptime(), id_,
               caller_);
   ASSERT_OK(Wait(watch.Start(1)));
+  EXPECT_EQ(Wait(watch.Next(absl::ZeroDuration()))->value().state, nullptr);
+  store().notices().FlowFor(absl::ZeroDuration());
+  EXPECT_EQ(Verdict(Wait(watch.Next(absl::ZeroDuration()))),
+            "STORE_UNAVAILABLE");
+  store().notices().FlowFor(absl::Hours(1));
   ASSERT_EQ(Elsewhere({"X", action::Move{0, 0}}), "OK");
   store().unreadable = true;
-  EXPECT_EQ(Wait(watch.Next(absl::ZeroDuration()))->value().state, nullptr);
-  store().unreadable = false;
-  EXPECT_EQ(Wait(watch.Next())->value().state->version, 2);
+  EXPECT_EQ(Verdict(Wait(watch.Next(absl::ZeroDuration()))),
+            "STORE_UNAVAILABLE");
 }
 
 }  // namespace

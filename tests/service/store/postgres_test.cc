@@ -97,6 +97,7 @@ class NewsTest : public testing::Test {
  protected:
   NewsTest() {
     store_->notices().Listen([this](const Notice& notice) {
+      if (notice.kind == Notice::Kind::kInterrupted) return;
       const std::scoped_lock lock(mu_);
       absl::StrAppend(
           &heard_, notice.kind == Notice::Kind::kGap ? "gap" : notice.game_id,
