@@ -18,6 +18,7 @@ LiveService::LiveService(Store& store, Clock& clock, const Limits& limits)
       limits_(limits) {
   keeper.AddListener(bot_turns);
   keeper.AddListener(deadlines);
+  uptime.Listen([this](auto outages) { changes.HearOf(outages); });
   uptime.Tick();
   uptime.Join();
 }

@@ -178,7 +178,7 @@ TEST(MachineClockTest, SettingItForwardOnOneServerChangesNothing) {
 
 class TrueDeadlineTest : public testing::TestWithParam<std::string> {};
 
-TEST_P(TrueDeadlineTest, RepliesShowItAndHistoryStaysAsRecorded) {
+TEST_P(TrueDeadlineTest, TheLatestVersionShowsItAndHistoryStaysAsRecorded) {
   Server server({"--store=" + NewStore(GetParam())});
   const std::string game = absl::StrCat(
       "game_id: '",
@@ -201,10 +201,14 @@ TEST_P(TrueDeadlineTest, RepliesShowItAndHistoryStaysAsRecorded) {
   };
   for (const v1::Game& now :
        {client.GetState(Text(game))->game(), client.ListGames({})->games(0),
-        first_watched(Text(game))}) {
+        first_watched(Text(game)),
+        first_watched(Text(game, " after_version: 0")),
+        first_watched(
+            Text(game, " after_version: 1 report_deadlines: true"))}) {
     EXPECT_EQ(now.version(), 1);
     EXPECT_GE(TimeOf(now.deadline()), recorded + Seconds(2));
   }
+  ASSERT_OK(client.Resign(Text(game, " player_id: 'X'")));
   for (const v1::Game& then :
        {client.GetState(Text(game, " at_version: 1"))->game(),
         first_watched(Text(game, " after_version: 0"))})

@@ -49,7 +49,7 @@ Handlers::Answer Handlers::Handle(Context context,
   CO_RETURN_IF_ERROR(CheckVersionReached(game.state(), request.at_version()));
   std::shared_ptr<const GameState> past;
   const GameState* shown = &game.state();
-  if (request.at_version() != 0) {
+  if (request.at_version() != 0 && request.at_version() != shown->version) {
     past =
         co_await live_.recent_states.At(std::move(game), request.at_version());
     shown = past.get();

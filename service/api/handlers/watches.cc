@@ -20,9 +20,10 @@ Handlers::Answer Handlers::Handle(Context context,
                       ParseHeartbeat(request.heartbeat()));
   Watch watch(live_.keeper, live_.changes, live_.recent_states, live_.uptime,
               request.game_id(), context.caller);
-  CO_RETURN_IF_ERROR(co_await watch.Start(
-      request.has_after_version() ? std::optional(request.after_version())
-                                  : std::nullopt));
+  Watch::Request start = {.report_deadlines = request.report_deadlines()};
+  if (request.has_after_version())
+    start.after_version = request.after_version();
+  CO_RETURN_IF_ERROR(co_await watch.Start(start));
   stream.Open();
   while (true) {
     CO_ASSIGN_OR_RETURN(std::optional<Watch::Update> update,
@@ -30,12 +31,13 @@ Handlers::Answer Handlers::Handle(Context context,
     if (!update) co_return absl::OkStatus();
     auto message = std::make_unique<v1::WatchGameResponse>();
     message->set_heartbeat(update->state == nullptr);
-    if (update->event) {
+    if (update->state != nullptr)
       Render(*update->state, *message->mutable_game());
+    if (const std::optional<Allowance>& clock = update->clock)
+      RenderDeadline(clock->deadline, clock->turn_left,
+                     *message->mutable_game());
+    if (update->event)
       Render(*update->event, *update->state, *message->mutable_event());
-    } else if (update->state != nullptr) {
-      RenderCurrent(*update->state, *message->mutable_game());
-    }
     update.reset();  // The reader may take its time.
     if (!co_await stream.Send(std::move(message))) co_return CallerGone();
   }
@@ -50,9 +52,11 @@ Handlers::Answer Handlers::Handle(Context context,
     co_return InvalidField("player_id", "or label is required");
   CO_ASSIGN_OR_RETURN(const absl::Duration heartbeat,
                       ParseHeartbeat(request.heartbeat()));
-  GamesWatch watch(live_.keeper, live_.openings, live_.changes,
-                   live_.recent_states, {request.player_id(), request.label()},
-                   request.report_deletions(), context.caller);
+  GamesWatch watch(
+      live_.keeper, live_.openings, live_.changes, live_.recent_states,
+      live_.uptime,
+      {request.player_id(), request.label(), request.report_deadlines()},
+      request.report_deletions(), context.caller);
   stream.Open();
   while (true) {
     CO_ASSIGN_OR_RETURN(GamesWatch::Update update,

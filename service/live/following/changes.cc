@@ -1,5 +1,6 @@
 #include "service/live/following/changes.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -46,6 +47,18 @@ void Changes::Hear(const Notice& notice) {
     Wake(ResultsTopic(""));
     Wake(ResultsTopic(notice.listing->label));
   }
+}
+
+void Changes::HearOf(std::span<const Outage> outages) {
+  const bool all = std::ranges::any_of(outages, &Outage::of_every_game);
+  absl::flat_hash_set<std::string_view> game_ids;
+  for (const Outage& outage : outages) {
+    game_ids.insert(outage.game_id);
+    Wake(GameTopic(outage.game_id));
+  }
+  followed_games_.HearOfOutage(
+      [&](std::string_view id) { return all || game_ids.contains(id); });
+  if (all) WakeAll();
 }
 
 void Changes::Wake(const std::string& topic) {

@@ -2,6 +2,7 @@
 #define SERVICE_LIVE_FOLLOWING_CHANGES_H_
 
 #include <atomic>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -59,6 +60,9 @@ class Changes {
   ~Changes() { notices_.Listen({}); }
 
   FollowedGames& followed_games() { return followed_games_; }
+
+  // Wakes the calls that follow games whose deadline these may have moved.
+  void HearOf(std::span<const Outage> outages);
 
   void WakeAll();
   // Ends every wait, now and from now on, with SHUTTING_DOWN.

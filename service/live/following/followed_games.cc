@@ -86,10 +86,12 @@ void FollowedGames::Hear(const Notice& notice) {
   if (notice.listing != nullptr) {
     notice.listing->ForEachFilter(
         [&](auto player_id, auto label) ABSL_NO_THREAD_SAFETY_ANALYSIS {
-          const auto group =
-              groups_.find({std::string(player_id), std::string(label)});
-          if (group != groups_.end())
-            Enter({uid, &group->second}, notice.game_id);
+          for (const bool with_outages : {false, true}) {
+            const auto group = groups_.find(
+                {std::string(player_id), std::string(label), with_outages});
+            if (group != groups_.end())
+              Enter({uid, &group->second}, notice.game_id);
+          }
         });
   }
   auto entry = entries_.lower_bound({uid, nullptr});
@@ -107,6 +109,16 @@ void FollowedGames::Hear(const Notice& notice) {
     const auto [place, key] = *closed_.begin();
     key.second->forgotten = place;
     Erase(key);
+  }
+}
+
+void FollowedGames::HearOfOutage(
+    absl::FunctionRef<bool(std::string_view)> meets) {
+  MutexLock lock(mu_);
+  for (auto& [key, entry] : entries_) {
+    if (key.second->filter->with_outages && entry.stage == Stage::kOpen &&
+        meets(entry.game_id))
+      Advance(key, entry, Stage::kOpen);
   }
 }
 

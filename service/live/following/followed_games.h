@@ -10,6 +10,7 @@
 
 #include "absl/container/btree_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "service/async/mutex.h"
 #include "service/store/store.h"
@@ -27,6 +28,7 @@ class FollowedGames {
   struct Filter {
     std::string player_id;
     std::string label;
+    bool with_outages = false;  // An outage counts as a change to its games.
 
     friend auto operator<=>(const Filter&, const Filter&) = default;
   };
@@ -69,6 +71,8 @@ class FollowedGames {
 
   // For appends, deletions and gaps.
   void Hear(const Notice& notice);
+  // An outage has met the games for whose id `meets` is true.
+  void HearOfOutage(absl::FunctionRef<bool(std::string_view)> meets);
 
  private:
   struct Group {

@@ -9,12 +9,14 @@
 namespace tictactoe {
 
 GamesWatch::GamesWatch(GameKeeper& keeper, PageReader& pages, Changes& changes,
-                       RecentStates& states,
+                       RecentStates& states, Uptime& uptime,
                        const FollowedGames::Filter& filter,
                        bool report_deletions, Caller& caller)
     : keeper_(keeper),
       pages_(pages),
       states_(states),
+      uptime_(uptime),
+      report_deadlines_(filter.with_outages),
       report_deletions_(report_deletions),
       caller_(caller),
       waiter_(changes, GamesTopic(filter), caller),
@@ -48,10 +50,19 @@ Task<absl::StatusOr<GamesWatch::Update>> GamesWatch::Next(
     if (!change) continue;
     CO_ASSIGN_OR_RETURN(auto state, co_await StateAfter(*change));
     CO_RETURN_IF_ERROR(co_await waiter_.StepAside());
-    if (state != nullptr) co_return Update{std::move(state)};
-    if (change->last && report_deletions_)
+    const bool news = state != nullptr && IsNews(*state);
+    if (change->last) given_.erase(change->log_end.uid);
+    if (news) co_return Update{std::move(state)};
+    if (state == nullptr && change->last && report_deletions_)
       co_return Update{.deleted_game_id = std::move(change->game_id)};
   }
+}
+
+bool GamesWatch::IsNews(const GameState& state) {
+  if (!report_deadlines_) return true;
+  const std::pair shown = {
+      state.version, uptime_.ClockOf(state).value_or(Allowance()).deadline};
+  return std::exchange(given_[state.setup->uid], shown) != shown;
 }
 
 // Keeps only the ids, as the reader may stop at any of them.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "service/live/following/changes.h"
 #include "service/live/following/followed_games.h"
 #include "service/live/following/page.h"
@@ -25,8 +26,9 @@ class GamesWatch {
   };
 
   GamesWatch(GameKeeper& keeper, PageReader& pages, Changes& changes,
-             RecentStates& states, const FollowedGames::Filter& filter,
-             bool report_deletions, Caller& caller);
+             RecentStates& states, Uptime& uptime,
+             const FollowedGames::Filter& filter, bool report_deletions,
+             Caller& caller);
 
   // Waits for the next update, or gives a heartbeat after `heartbeat`.
   Task<absl::StatusOr<Update>> Next(
@@ -40,10 +42,14 @@ class GamesWatch {
   // Null if the game has been deleted.
   Task<absl::StatusOr<std::shared_ptr<const GameState>>> StateAfter(
       const Change& change);
+  // False if the reader has had that version with the same deadline.
+  bool IsNews(const GameState& state);
 
   GameKeeper& keeper_;
   PageReader& pages_;
   RecentStates& states_;
+  Uptime& uptime_;
+  const bool report_deadlines_;
   const bool report_deletions_;
   Caller& caller_;
   Changes::Waiter waiter_;
@@ -53,6 +59,8 @@ class GamesWatch {
   std::vector<Change> listed_;  // What is left of a page, from the back.
   bool all_listed_ = false;
   bool caught_up_ = false;
+  // The version and deadline last given of each open game, if they are needed.
+  absl::flat_hash_map<Uid, std::pair<int64_t, absl::Time>> given_;
 };
 
 }  // namespace tictactoe

@@ -26,14 +26,16 @@ Task<absl::StatusOr<LockedGame>> ReadAgain(
 
 }  // namespace
 
-Task<absl::Status> Watch::Start(std::optional<int64_t> after_version) {
+Task<absl::Status> Watch::Start(Request request) {
   CO_ASSIGN_OR_RETURN(const LockedGame game,
                       co_await keeper_.Read(game_id_, caller_));
   const GameState& state = game.state();
-  version_ = after_version.value_or(state.version);
+  version_ = request.after_version.value_or(state.version);
   CO_RETURN_IF_ERROR(CheckVersionReached(state, version_));
   uid_ = state.setup->uid;
-  owes_current_ = !after_version.has_value();
+  owes_current_ = !request.after_version.has_value();
+  report_deadlines_ = request.report_deadlines;
+  shown_deadline_ = state.Deadline();
   at_the_end_ =
       !owes_current_ && version_ == state.version && state.result_is_final;
   co_return absl::OkStatus();
@@ -72,11 +74,19 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Fetch() {
   }
   Update update;
   int64_t version = log.state().version;
-  if (!std::exchange(owes_current_, false)) {
-    if (version_ >= version) co_return std::nullopt;
+  if (!owes_current_ && version_ < version) {
     version = version_ + 1;
     update.event = log.EventAt(version);
   }
+  if (version == log.state().version)
+    update.clock = uptime_.ClockOf(log.state());
+  if (update.clock) {
+    const bool moved = std::exchange(shown_deadline_, update.clock->deadline) !=
+                       update.clock->deadline;
+    owes_current_ |= moved && report_deadlines_;
+  }
+  if (!std::exchange(owes_current_, false) && !update.event)
+    co_return std::nullopt;
   update.state = co_await states_.At(std::move(game), version);
   co_return update;
 }

@@ -17,13 +17,19 @@ namespace tictactoe {
 // that stops costs no more memory and delays nobody.
 class Watch {
  public:
+  // The fields of the same names in WatchGameRequest.
+  struct Request {
+    std::optional<int64_t> after_version;
+    bool report_deadlines = false;
+  };
   struct Update {
     std::optional<Event> event;              // Unset for the game as it stands.
     std::shared_ptr<const GameState> state;  // Null for a heartbeat.
+    std::optional<Allowance> clock;  // For the latest version, if it is due.
   };
 
   Watch(GameKeeper& keeper, Changes& changes, RecentStates& states,
-        const Uptime& uptime, std::string_view game_id, Caller& caller)
+        Uptime& uptime, std::string_view game_id, Caller& caller)
       : keeper_(keeper),
         states_(states),
         uptime_(uptime),
@@ -33,7 +39,7 @@ class Watch {
 
   // Places the cursor. Without `after_version`, the first update is the game as
   // it stands.
-  Task<absl::Status> Start(std::optional<int64_t> after_version);
+  Task<absl::Status> Start(Request request);
 
   // Waits for the next update, or gives a heartbeat after `heartbeat`. Unset
   // once the result is final. Fails when the caller's token stops being valid.
@@ -46,7 +52,7 @@ class Watch {
 
   GameKeeper& keeper_;
   RecentStates& states_;
-  const Uptime& uptime_;
+  Uptime& uptime_;
   const std::string game_id_;
   Caller& caller_;
   Changes::Waiter waiter_;
@@ -54,6 +60,8 @@ class Watch {
   int64_t version_ = 0;
   bool at_the_end_ = false;  // Of a game whose result is final.
   bool owes_current_ = false;
+  bool report_deadlines_ = false;
+  std::optional<absl::Time> shown_deadline_;
 };
 
 // The game with that uid, once a person is to move in it or it is over.

@@ -1,5 +1,6 @@
 #include "service/live/following/games_watch.h"
 
+#include "service/live/following/watch.h"
 #include "tests/service/live/live_test.h"
 
 namespace tictactoe::test {
@@ -15,7 +16,7 @@ class GamesWatchTest : public LiveTest {
     Reader(LiveService& live, const FollowedGames::Filter& filter,
            bool report_deletions = false)
         : watch(live.keeper, live.openings, live.changes, live.recent_states,
-                filter, report_deletions, caller) {}
+                live.uptime, filter, report_deletions, caller) {}
 
     // Up to so many of the updates that are ready, each as "id version" or
     // "up".
@@ -104,6 +105,29 @@ TEST_F(GamesWatchTest, ADeletionIsReportedOnceUnlessTheEndWasSent) {
   Start("open");
   EXPECT_THAT(reader.Take(),
               ElementsAre("unsent deleted", "open deleted", "open 1"));
+}
+
+TEST_F(GamesWatchTest, AMovedDeadlineIsReportedOnlyToThoseWhoAsk) {
+  Settings timed = Between({"X", "O"});
+  timed.clock.per_move = Seconds(9);
+  Create({"timed", NewUid(), timed});
+  Start("untimed");
+  Reader asks(*live_, {"X", "", /*with_outages=*/true});
+  Reader does_not(*live_, {"X"});
+  Caller caller;
+  Watch watch(keeper(), live_->changes, live_->recent_states, uptime(), "timed",
+              caller);
+  ASSERT_OK(Wait(watch.Start({.after_version = 1, .report_deadlines = true})));
+  for (Reader* reader : {&asks, &does_not}) ASSERT_EQ(reader->Take().size(), 3);
+
+  Freeze(Seconds(5));
+  Pass(Seconds(1));
+  EXPECT_THAT(asks.Take(), ElementsAre("timed 1"));
+  EXPECT_THAT(does_not.Take(), IsEmpty());
+  const Watch::Update moved = Wait(watch.Next()).value().value();
+  EXPECT_FALSE(moved.event);
+  EXPECT_EQ(moved.clock->deadline, *moved.state->Deadline() + Seconds(5.5));
+  EXPECT_EQ(Wait(watch.Next(absl::ZeroDuration()))->value().state, nullptr);
 }
 
 TEST_F(GamesWatchTest, TheOpeningGoesThroughEveryPage) {

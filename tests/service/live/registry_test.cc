@@ -167,7 +167,7 @@ TEST_F(RegistryTest, WatchersSeeEachVersionOnceWhileTheGameRacesAhead) {
                      Caller caller;
                      Watch watch(keeper(), live_->changes, live_->recent_states,
                                  uptime(), id_, caller);
-                     EXPECT_OK(Wait(watch.Start(0)));
+                     EXPECT_OK(Wait(watch.Start({.after_version = 0})));
                      int64_t version = 0;
                      while (const auto update = Wait(watch.Next()).value()) {
                        EXPECT_EQ(update->state->version, ++version);
@@ -219,8 +219,8 @@ TEST_F(RegistryTest, SetPositionsCountTowardsTheWorkOfAPage) {
                 ->next.value()
                 .game_id,
             "b");
-  EXPECT_EQ(Wait(live_->lists.Read(FeedQuery{.limit = 9}, caller_))->end.number,
-            2);
+  EXPECT_EQ(
+      Wait(live_->lists.Read(FeedQuery{.limit = 9}, caller_))->games.size(), 2);
 }
 
 TEST_F(RegistryTest, ListsGoOneAtATimeAndAbandonedOnesNeverReachTheStore) {

@@ -123,7 +123,7 @@ TEST_F(SharedStoreTest, AWatchThatMayBeBehindEndsAndGivesNoHeartbeat) {
   Restart();  // This server is now the one that hears the store's notices.
   Watch watch(keeper(), live_->changes, live_->recent_states, uptime(), id_,
               caller_);
-  ASSERT_OK(Wait(watch.Start(1)));
+  ASSERT_OK(Wait(watch.Start({.after_version = 1})));
   EXPECT_EQ(Wait(watch.Next(absl::ZeroDuration()))->value().state, nullptr);
   store().notices().FlowFor(absl::ZeroDuration());
   EXPECT_EQ(Verdict(Wait(watch.Next(absl::ZeroDuration()))),
