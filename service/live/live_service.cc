@@ -13,7 +13,7 @@ LiveService::LiveService(Store& store, Clock& clock, const Limits& limits)
       bot_turns(keeper, store, uptime, limits),
       deadlines(keeper, store, uptime),
       changes(store.notices(), keeper.registry()),
-      results(store, changes),
+      feeds(store, changes),
       store_(store),
       limits_(limits) {
   keeper.AddListener(bot_turns);
@@ -49,7 +49,7 @@ void LiveService::Start() {
   if (store_.shared()) {
     // Number results steadily, so that no reader waits for a large backlog.
     every(absl::Seconds(1), "numberer",
-          [this] { Wait(store_.NumberResults()).IgnoreError(); });
+          [this] { Wait(store_.NumberFeed()).IgnoreError(); });
   }
   if (limits_.retention != absl::InfiniteDuration()) {
     every(absl::Seconds(1), "retention", [this] { ExpireGames(); });

@@ -7,8 +7,8 @@
 #include "service/live/bots/analyses.h"
 #include "service/live/bots/bot_turns.h"
 #include "service/live/following/changes.h"
+#include "service/live/following/feeds.h"
 #include "service/live/following/recent_states.h"
-#include "service/live/following/result_feed.h"
 #include "service/live/keeper.h"
 #include "service/live/quick_match/quick_match.h"
 #include "service/live/time/deadlines.h"
@@ -42,7 +42,7 @@ class LiveService {
   Deadlines deadlines;
   Changes changes;
   RecentStates recent_states;
-  ResultFeed results;
+  Feeds feeds;
 
  private:
   Store& store_;

@@ -105,10 +105,10 @@ class Store {
   virtual Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) = 0;
 
   // The games whose listing is final, in an order that only grows at its end.
-  // A shared store shows those that were stored before its last NumberResults.
+  // A shared store shows those that were stored before its last NumberFeed.
   virtual Task<absl::StatusOr<StoredResults>> ListResults(
       const FeedQuery& query) = 0;
-  virtual Task<absl::Status> NumberResults() { co_return absl::OkStatus(); }
+  virtual Task<absl::Status> NumberFeed() { co_return absl::OkStatus(); }
 
   // The games that have a due time, in that order.
   virtual Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,

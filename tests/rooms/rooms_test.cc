@@ -20,7 +20,7 @@ const std::string kKeeper = R"(|service/live/(log/)?\w+\.h)";
 // What each folder may include beside its own files, as patterns. A folder that
 // is not listed belongs to the one above it.
 const std::map<std::string, std::string> kRooms = {
-    {"base/", "unicode/"},
+    {"base/", "unicode/|openssl/"},
     {"engine/", ""},
     {"engine/bot/", "engine/"},
     {"service/async/", "THREADS"},

@@ -4,8 +4,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "base/digest.h"
 #include "base/text_file.h"
-#include "service/api/auth/digest.h"
 
 namespace tictactoe {
 

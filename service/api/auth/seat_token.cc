@@ -9,7 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "service/api/auth/digest.h"
+#include "base/digest.h"
 
 namespace tictactoe {
 namespace {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
+#include "base/digest.h"
 #include "base/random.h"
-#include "service/api/auth/digest.h"
 #include "service/api/handlers.h"
 #include "service/api/parse_settings.h"
 #include "service/live/removal/deletes.h"

@@ -4,7 +4,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "service/api/auth/digest.h"
+#include "base/digest.h"
 #include "service/api/handlers.h"
 #include "service/api/parse.h"
 #include "service/referee/refusal.h"

@@ -11,7 +11,7 @@
 
 namespace tictactoe {
 
-// Store::NumberResults, with one run for all who are waiting. Thread-safe.
+// Store::NumberFeed, with one run for all who are waiting. Thread-safe.
 class Numbering {
  public:
   // Calls tictactoe.number_feed.

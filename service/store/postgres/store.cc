@@ -137,7 +137,7 @@ class PostgresStore final : public Store {
     });
   }
 
-  Task<absl::Status> NumberResults() override { return numbering_.Run(); }
+  Task<absl::Status> NumberFeed() override { return numbering_.Run(); }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
                                                  int limit) override {

@@ -16,14 +16,17 @@ class GamesWatchTest : public LiveTest {
     Reader(LiveService& live, const FollowedGames::Filter& filter,
            bool report_deletions = false)
         : watch(live.keeper, live.openings, live.changes, live.recent_states,
-                live.uptime, filter, report_deletions, caller) {}
+                live.uptime,
+                {filter.player_id, filter.label, filter.rechecks,
+                 report_deletions},
+                caller) {}
 
     // Up to so many of the updates that are ready, each as "id version" or
     // "up".
     std::vector<std::string> Take(size_t most = 1000) {
       std::vector<std::string> seen;
       while (seen.size() < most) {
-        const auto [state, caught_up, deleted] =
+        const auto [state, caught_up, deleted, hidden] =
             Wait(watch.Next(absl::ZeroDuration())).value();
         if (!deleted.empty()) {
           seen.push_back(deleted + " deleted");
@@ -112,7 +115,7 @@ TEST_F(GamesWatchTest, AMovedDeadlineIsReportedOnlyToThoseWhoAsk) {
   timed.clock.per_move = Seconds(9);
   Create({"timed", NewUid(), timed});
   Start("untimed");
-  Reader asks(*live_, {"X", "", /*with_outages=*/true});
+  Reader asks(*live_, {"X", "", /*rechecks=*/true});
   Reader does_not(*live_, {"X"});
   Caller caller;
   Watch watch(keeper(), live_->changes, live_->recent_states, uptime(), "timed",
@@ -144,10 +147,10 @@ TEST_F(GamesWatchTest, AHeavyListDelaysNeitherItNorTheFeed) {
   std::optional<absl::StatusOr<Page>> page;
   Begin(live_->lists.Read(ListQuery{.limit = 9}, caller_), page);
   EXPECT_THAT(Reader(*live_, {"X"}).Take(), ElementsAre("open 1", "up"));
-  EXPECT_EQ(
-      Wait(live_->results.Read({.limit = 9}, absl::ZeroDuration(), caller_))
-          ->games.size(),
-      1);
+  EXPECT_EQ(Wait(live_->feeds.Read(FeedQuery{.limit = 9}, absl::ZeroDuration(),
+                                   caller_))
+                ->games.size(),
+            1);
   store.release.Notify();
   background_.Join();
 }

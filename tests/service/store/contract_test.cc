@@ -67,7 +67,7 @@ class StoreTest : public testing::TestWithParam<std::string> {
 
   // From the query's place, which it moves on.
   std::vector<std::string> Results(FeedQuery& query) {
-    EXPECT_OK(Wait(store_->NumberResults()));
+    EXPECT_OK(Wait(store_->NumberFeed()));
     std::vector<std::string> game_ids;
     const auto results = Wait(store_->ListResults(query));
     for (const StoredResult& result : results.value().value()) {

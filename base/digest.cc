@@ -1,4 +1,4 @@
-#include "service/api/auth/digest.h"
+#include "base/digest.h"
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>

@@ -1,4 +1,4 @@
-#include "service/live/following/result_feed.h"
+#include "service/live/following/feeds.h"
 
 #include <algorithm>
 #include <iterator>
@@ -9,9 +9,8 @@
 
 namespace tictactoe {
 
-Task<absl::StatusOr<Results>> ResultFeed::Read(const FeedQuery& query,
-                                               absl::Duration wait,
-                                               Caller& caller) {
+Task<absl::StatusOr<Results>> Feeds::Read(const FeedQuery& query,
+                                          absl::Duration wait, Caller& caller) {
   if (wait == absl::ZeroDuration()) co_return co_await ReadNow(query, caller);
   const absl::Time until = SteadyNow() + wait;
   Changes::Waiter waiter(changes_, ResultsTopic(query.label), caller);
@@ -22,11 +21,11 @@ Task<absl::StatusOr<Results>> ResultFeed::Read(const FeedQuery& query,
   }
 }
 
-Task<absl::StatusOr<Results>> ResultFeed::ReadNow(const FeedQuery& query,
-                                                  const Caller& caller) {
+Task<absl::StatusOr<Results>> Feeds::ReadNow(const FeedQuery& query,
+                                             const Caller& caller) {
   CO_ASSIGN_OR_RETURN(Results results, co_await pages_.Read(query, caller));
   if (results.full || !store_.shared()) co_return results;
-  const absl::Status numbered = co_await store_.NumberResults();
+  const absl::Status numbered = co_await store_.NumberFeed();
   const int room = query.limit - static_cast<int>(results.games.size());
   absl::StatusOr<Results> rest =
       numbered.ok() ? co_await pages_.Read(

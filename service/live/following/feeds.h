@@ -1,5 +1,5 @@
-#ifndef SERVICE_LIVE_FOLLOWING_RESULT_FEED_H_
-#define SERVICE_LIVE_FOLLOWING_RESULT_FEED_H_
+#ifndef SERVICE_LIVE_FOLLOWING_FEEDS_H_
+#define SERVICE_LIVE_FOLLOWING_FEEDS_H_
 
 #include "service/live/following/changes.h"
 #include "service/live/following/page.h"
@@ -7,9 +7,9 @@
 namespace tictactoe {
 
 // Final results, each once and in one order. Thread-safe.
-class ResultFeed {
+class Feeds {
  public:
-  ResultFeed(Store& store, Changes& changes)
+  Feeds(Store& store, Changes& changes)
       : pages_(store), store_(store), changes_(changes) {}
 
   // Empty only if the caller has caught up, and nothing has come for `wait`.
@@ -27,4 +27,4 @@ class ResultFeed {
 
 }  // namespace tictactoe
 
-#endif  // SERVICE_LIVE_FOLLOWING_RESULT_FEED_H_
+#endif  // SERVICE_LIVE_FOLLOWING_FEEDS_H_

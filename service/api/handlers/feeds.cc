@@ -4,7 +4,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "service/api/auth/digest.h"
+#include "base/digest.h"
 #include "service/api/handlers.h"
 #include "service/api/parse.h"
 #include "service/api/render.h"
@@ -58,8 +58,8 @@ Handlers::Answer Handlers::Handle(Context context,
   if (!wait.ok() || *wait > kLongestWait)
     co_return InvalidField("wait", "must be between 0 and 60 s");
 
-  CO_ASSIGN_OR_RETURN(const Results results, co_await live_.results.Read(
-                                                 query, *wait, context.caller));
+  CO_ASSIGN_OR_RETURN(const Results results,
+                      co_await live_.feeds.Read(query, *wait, context.caller));
   for (const GameState& game : results.games)
     Render(game, *response.add_games());
   response.set_next_cursor(Cursor(results.end, request.label(), secret));

@@ -1,5 +1,5 @@
-#ifndef SERVICE_API_AUTH_DIGEST_H_
-#define SERVICE_API_AUTH_DIGEST_H_
+#ifndef BASE_DIGEST_H_
+#define BASE_DIGEST_H_
 
 #include <string>
 #include <string_view>
@@ -17,4 +17,4 @@ bool SecretsEqual(std::string_view a, std::string_view b);
 
 }  // namespace tictactoe
 
-#endif  // SERVICE_API_AUTH_DIGEST_H_
+#endif  // BASE_DIGEST_H_
