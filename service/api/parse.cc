@@ -79,11 +79,16 @@ absl::StatusOr<absl::Duration> ParseDuration(
          absl::Microseconds((duration.nanos() + 999) / 1000);
 }
 
-absl::StatusOr<int> ParsePageSize(int given) {
-  constexpr int kDefault = 50;
-  constexpr int kMost = 200;
+absl::StatusOr<int> ParsePageSize(int given, int usual, int most) {
   RETURN_IF_ERROR(CheckNotNegative("page_size", given));
-  return given == 0 ? kDefault : std::min(given, kMost);
+  return given == 0 ? usual : std::min(given, most);
+}
+
+absl::StatusOr<absl::Duration> ParseWait(
+    const google::protobuf::Duration& given) {
+  absl::StatusOr<absl::Duration> wait = ParseDuration("wait", given);
+  if (wait.ok() && *wait <= absl::Seconds(60)) return wait;
+  return InvalidField("wait", "must be between 0 and 60 s");
 }
 
 absl::StatusOr<absl::Duration> ParseHeartbeat(

@@ -28,7 +28,10 @@ std::optional<Uid> ParseUid(std::string_view text);
 absl::StatusOr<absl::Duration> ParseDuration(
     std::string_view field, const google::protobuf::Duration& duration);
 
-absl::StatusOr<int> ParsePageSize(int given);
+absl::StatusOr<int> ParsePageSize(int given, int usual = 50, int most = 200);
+
+absl::StatusOr<absl::Duration> ParseWait(
+    const google::protobuf::Duration& given);
 
 // Infinite if it was left out.
 absl::StatusOr<absl::Duration> ParseHeartbeat(

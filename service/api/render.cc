@@ -187,9 +187,7 @@ void RenderBrief(const GameState& state, v1::Game& game) {
 void Render(const GameState& state, v1::Game& game) {
   RenderBrief(state, game);
   SetRules(state.settings(), game.mutable_rules());
-  for (const Seat seat : state.seats()) {
-    SetPlayer(state, seat, game.add_players());
-  }
+  RenderPlayers(state, game);
   for (const auto& [key, value] : state.settings().metadata)
     (*game.mutable_metadata())[key] = value;
   const engine::Board& board = state.game.board();
@@ -198,6 +196,11 @@ void Render(const GameState& state, v1::Game& game) {
     game.add_board(board.RowText(row));
   for (const std::string& row : state.game.rule_set().SmallBoards())
     game.add_small_boards(row);
+}
+
+void RenderPlayers(const GameState& state, v1::Game& game) {
+  for (const Seat seat : state.seats())
+    SetPlayer(state, seat, game.add_players());
 }
 
 void RenderMoves(const GameState& state, v1::GetStateResponse& response) {
@@ -216,9 +219,14 @@ void RenderLegalMoves(const GameState& state, v1::GetStateResponse& response) {
 }
 
 void Render(const Event& event, const GameState& after, v1::Event& out) {
-  out.set_version(after.version);
+  Render(event, after.version, after, out);
+}
+
+void Render(const Event& event, int64_t version, const GameState& later,
+            v1::Event& out) {
+  out.set_version(version);
   Set(event.time, out.mutable_time());
-  out.set_player_id(PlayerOf(event, after));
+  out.set_player_id(PlayerOf(event, later));
   std::visit(
       absl::Overload{
           [&](const event::Created&) { out.mutable_created(); },

@@ -19,11 +19,16 @@ void RenderDeadline(std::optional<absl::Time> deadline,
 // Without `board`, `rules`, `players` and `metadata`.
 void RenderBrief(const GameState& state, v1::Game& game);
 
+void RenderPlayers(const GameState& state, v1::Game& game);
+
 void RenderMoves(const GameState& state, v1::GetStateResponse& response);
 void RenderLegalMoves(const GameState& state, v1::GetStateResponse& response);
 
 // `after` is the state that the event led to.
 void Render(const Event& event, const GameState& after, v1::Event& out);
+// `later` is the game at the event's version, or at any version since.
+void Render(const Event& event, int64_t version, const GameState& later,
+            v1::Event& out);
 
 void RenderMatch(const GameState& last_round, v1::Match& match);
 

@@ -258,6 +258,7 @@ Task<absl::StatusOr<bool>> GameKeeper::Delete(Deletion deletion,
                                               std::string_view key_name) {
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) co_return QueueFull();
+  deletion.time = uptime_.Now();
   const auto deleted = co_await store_.Delete(deletion);
   if (!deleted.ok()) co_return StoreFailure(deleted.status());
   if (deleted->empty()) CO_RETURN_IF_ERROR(co_await Confirm());

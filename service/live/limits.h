@@ -24,6 +24,7 @@ struct Limits {
   absl::Duration reconnect_grace = absl::Seconds(150);
   absl::Duration unload_after = absl::Minutes(5);
   absl::Duration retention = absl::InfiniteDuration();
+  absl::Duration event_retention = absl::Hours(30 * 24);
 };
 
 }  // namespace tictactoe

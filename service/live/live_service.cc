@@ -47,17 +47,20 @@ void LiveService::Start() {
   every(limits_.unload_after, "unloader",
         [this] { keeper.registry().UnloadIdle(); });
   if (store_.shared()) {
-    // Number results steadily, so that no reader waits for a large backlog.
+    // Number the feed steadily, so that no reader waits for a large backlog.
     every(absl::Seconds(1), "numberer",
           [this] { Wait(store_.NumberFeed()).IgnoreError(); });
   }
-  if (limits_.retention != absl::InfiniteDuration()) {
-    every(absl::Seconds(1), "retention", [this] { ExpireGames(); });
-  }
+  every(absl::Seconds(1), "retention", [this] { Expire(); });
 }
 
-void LiveService::ExpireGames() {
-  Expire(keeper, store_, uptime.Now() - limits_.retention, stopping_);
+void LiveService::Expire() {
+  const absl::Time now = uptime.Now();
+  if (limits_.retention != absl::InfiniteDuration())
+    ExpireGames(keeper, store_, now - limits_.retention, stopping_);
+  for (bool more = limits_.event_retention != absl::InfiniteDuration();
+       more && !stopping_;)
+    more = Wait(store_.Forget(now - limits_.event_retention)).value_or(false);
 }
 
 void LiveService::Stop() {

@@ -24,10 +24,12 @@ class LiveService {
   ~LiveService();
 
   // Begins what time alone calls for: heartbeats, deadlines, adopting bots'
-  // turns, numbering results, retention and unloading. Each has its own thread,
-  // so that none waits behind another. Tests take these steps themselves.
+  // turns, numbering the feed, retention and unloading. Each has its own
+  // thread, so that none waits behind another. Tests take these steps
+  // themselves.
   void Start();
-  void ExpireGames();
+  // Applies both retentions. Blocks.
+  void Expire();
 
   // Ends the calls that could wait without limit, such as watches.
   void Stop();

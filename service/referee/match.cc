@@ -16,13 +16,17 @@ bool IsRoundId(std::string_view game_id) {
   return absl::StrContains(game_id, ':');
 }
 
+std::string_view MatchOf(std::string_view game_id) {
+  return IsRoundId(game_id) ? game_id.substr(0, game_id.find(':')) : "";
+}
+
 IdRange RoundsOf(std::string_view match_id) {
   // ':' sorts after the digits, so this range holds every round's number.
   return {absl::StrCat(match_id, ":"), absl::StrCat(match_id, "::")};
 }
 
 IdRange FamilyOf(std::string_view game_id) {
-  if (IsRoundId(game_id)) return RoundsOf(game_id.substr(0, game_id.find(':')));
+  if (IsRoundId(game_id)) return RoundsOf(MatchOf(game_id));
   return {std::string(game_id), std::string(game_id)};
 }
 

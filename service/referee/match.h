@@ -17,6 +17,8 @@ namespace tictactoe {
 // "<match_id>:<number>".
 std::string RoundId(std::string_view match_id, int number);
 bool IsRoundId(std::string_view game_id);
+// The match's id in a round's id. Empty for any other game.
+std::string_view MatchOf(std::string_view game_id);
 
 // The ids of all the match's rounds.
 IdRange RoundsOf(std::string_view match_id);

@@ -58,6 +58,7 @@ inline constexpr Reason kNoSuchOffer = {"NO_SUCH_OFFER", kFailedPrecondition};
 inline constexpr Reason kVersionMismatch = {"VERSION_MISMATCH", kAborted};
 inline constexpr Reason kVersionNotReached = {"VERSION_NOT_REACHED",
                                               kOutOfRange};
+inline constexpr Reason kCursorExpired = {"CURSOR_EXPIRED", kOutOfRange};
 inline constexpr Reason kLimitReached = {"LIMIT_REACHED", kResourceExhausted};
 inline constexpr Reason kStoreUnavailable = {"STORE_UNAVAILABLE", kUnavailable};
 inline constexpr Reason kShuttingDown = {"SHUTTING_DOWN", kUnavailable};
@@ -98,6 +99,13 @@ inline absl::Status GameNotFound(std::string_view game_id) {
 
 inline absl::Status MatchNotFound(std::string_view match_id) {
   return Refuse(reason::kMatchNotFound, "there is no match ", match_id);
+}
+
+inline absl::Status CursorIsAhead() {
+  return InvalidField(
+      "cursor",
+      "is ahead of this store, as after a restore from an older "
+      "backup or a failover that lost commits");
 }
 
 inline absl::Status ShuttingDown() {

@@ -32,6 +32,7 @@ Task<absl::Status> CopyGame(const StoredGame& stored, Store& to) {
        ++version) {
     Write write = log.WriteFor(version, kNoServer);
     write.revocation_bytes = 0;
+    write.copied = true;
     CO_RETURN_IF_ERROR(co_await to.Append(write));
   }
   co_return absl::OkStatus();

@@ -54,13 +54,18 @@ void AddLimits(FlagSet& flags, Limits& to) {
   flags.Add("retention", to.retention,
             "Delete games untouched for this long, such as 30d; 0 is never. "
             "For the memory store the default is 24h");
+  flags.Add(
+      "event_retention", to.event_retention,
+      "Keep the feed of events, and the request ids of deleted games, for "
+      "this long; 0 is for ever. For the memory store the default is 24h");
   flags.Add("max_connection_age", to.max_connection_age,
             "Have a client connect afresh after about this long, so that it "
             "finds new servers; 0 is never");
-  flags.Add("reconnect_grace", to.reconnect_grace,
-            "The longest that clocks stand still after a start, while clients "
-            "reconnect; 0 gives them no time",
-            absl::ZeroDuration(), kLongestGrace);
+  flags.Add(
+      "reconnect_grace", to.reconnect_grace,
+      "The longest that clocks stand still after an outage, while clients "
+      "reconnect; 0 gives them no time",
+      absl::ZeroDuration(), kLongestGrace);
   flags.Add("max_loaded_games", to.max_loaded_games,
             "Idle games kept loaded in front of the store. For the memory "
             "store, from which loading is cheap, the default is 4096",
@@ -138,10 +143,13 @@ absl::StatusOr<Options> ParseOptions(int argc, char** argv) {
   }
   if (options.store == "memory") {
     if (!flags.Given("retention")) limits.retention = absl::Hours(24);
+    if (!flags.Given("event_retention"))
+      limits.event_retention = absl::Hours(24);
     if (!flags.Given("max_loaded_games")) limits.max_loaded_games = 4096;
   }
-  if (limits.retention == absl::ZeroDuration())
-    limits.retention = absl::InfiniteDuration();
+  for (absl::Duration* time : {&limits.retention, &limits.event_retention}) {
+    if (*time == absl::ZeroDuration()) *time = absl::InfiniteDuration();
+  }
   RETURN_IF_ERROR(Check(options));
   return options;
 }

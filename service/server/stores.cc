@@ -11,9 +11,10 @@
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "service/server/copy.h"
-#include "service/server/copy_feed.h"
 #include "service/store/memory/store.h"
+#include "service/store/postgres/import.h"
 #include "service/store/postgres/store.h"
+#include "service/store/sqlite/export.h"
 #include "service/store/sqlite/file.h"
 #include "service/store/sqlite/store.h"
 
@@ -82,7 +83,10 @@ absl::Status RunCopy(const Options& options) {
   ASSIGN_OR_RETURN(const auto from, OpenSqliteStore(path));
   ASSIGN_OR_RETURN(const auto to,
                    OpenPostgresStore(options.to, {}, from->secret()));
-  RETURN_IF_ERROR(CopyFeed(path, options.to));
+  PostgresImport feeds(options.to);
+  RETURN_IF_ERROR(feeds.Begin());
+  RETURN_IF_ERROR(ExportFromSqlite(
+      path, [&](const std::string& rows) { return feeds.Add(rows); }));
   int64_t copied = 0;
   RETURN_IF_ERROR(CopyGames(*from, *to, [&](int64_t games) {
     copied = games;

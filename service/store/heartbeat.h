@@ -93,6 +93,8 @@ struct HeartbeatAnswer {
   // nothing.
   bool idle = false;
   bool quiet = false;  // An idle store is quiet too.
+  // The time of a recent write, at least if `knows_until` was unset.
+  absl::Time last_write;
   // The latest report of each server. A store that is not shared gives what it
   // had kept before this heartbeat, or none if it is idle.
   std::vector<ServerReport> servers;

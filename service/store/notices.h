@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "service/async/clock.h"
@@ -28,7 +30,17 @@ struct Notice {
   std::string_view game_id;
   LogEnd log_end;
   const Listing* listing = nullptr;  // If the append had one.
+  std::string_view label;            // For an append or a deletion.
 };
+
+Notice NoticeOf(const Write& write);
+
+// An entry of the feed of events is a notice without its listing, so it names
+// no player. It is stored as a line, with tabs between the kind, the game's id,
+// its uid, the version and the label.
+void AppendLine(const Notice& notice, std::string& lines);
+// Takes one line without its end. The notice refers to it.
+std::optional<Notice> ParseLine(std::string_view line);
 
 // How a store tells of its changes, whichever server made them: each once, soon
 // after its commit, and in order for each game. Thread-safe.
@@ -70,14 +82,6 @@ class Notices {
     if (!wanted()) return;
     MutexLock lock(mu_);
     if (listener_) listener_(notice);
-  }
-
-  // For a store with one server.
-  void Tell(const Write& write) {
-    Tell({Notice::Kind::kAppended,
-          write.game_id,
-          {write.uid, write.version},
-          write.listing ? &*write.listing : nullptr});
   }
 
  private:

@@ -55,11 +55,17 @@ struct Guard {
   }
 };
 
+struct GameAt {
+  std::string game_id;
+  LogEnd log_end;
+};
+
 struct Deletion {
   std::vector<IdRange> ranges;
   // A range is kept if any of its games was touched at or after this time.
   absl::Time cutoff = absl::InfiniteFuture();
   std::optional<Guard> guard;  // On a game of the only range.
+  absl::Time time;
 };
 
 // One more record for the revocations of a game, or of all the rounds of a
@@ -104,11 +110,25 @@ class Store {
   // Whole games, in order of key or its reverse.
   virtual Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) = 0;
 
-  // The games whose listing is final, in an order that only grows at its end.
-  // A shared store shows those that were stored before its last NumberFeed.
+  // The games that gave a result, in the order of the feed.
   virtual Task<absl::StatusOr<StoredResults>> ListResults(
       const FeedQuery& query) = 0;
+
+  // The runs that hold the first `most` entries which are kept after `after`.
+  virtual Task<absl::StatusOr<FeedPart>> ReadFeed(FeedPlace after,
+                                                  int most) = 0;
+
+  // For each of these, the game's records up to that version at least, without
+  // revocations. A game that has been deleted comes with version 0.
+  virtual Task<absl::StatusOr<std::vector<StoredGame>>> LoadAll(
+      std::span<const GameAt> games) = 0;
+
+  // A shared store's feeds show what was stored before its last NumberFeed.
   virtual Task<absl::Status> NumberFeed() { co_return absl::OkStatus(); }
+
+  // Drops some of the feed's entries from before `cutoff`, the oldest first.
+  // Returns whether there may be more.
+  virtual Task<absl::StatusOr<bool>> Forget(absl::Time cutoff) = 0;
 
   // The games that have a due time, in that order.
   virtual Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,

@@ -16,6 +16,10 @@ namespace tictactoe {
 // One more record for a game's log, and what the indexes say afterwards.
 // Times are whole microseconds.
 struct Write {
+  bool gives_result() const {
+    return listing && IsFinal(listing->phase) && !imported && !copied;
+  }
+
   std::string game_id;
   Uid uid = {};
   int64_t version = 0;  // 1 creates the game.
@@ -30,6 +34,9 @@ struct Write {
   // If not empty, the game whose revocations this one shares.
   std::string head;
   absl::Time time;  // Of the event.
+  std::string label;
+  bool imported = false;  // The game stays out of the feed of results.
+  bool copied = false;    // From another store, whose feeds are copied too.
 
   // Names, without line feeds, that one game at most may hold. It keeps them
   // until it gives one up or is deleted.

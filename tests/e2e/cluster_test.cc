@@ -102,8 +102,9 @@ TEST(CopyTest, MovesASqliteStoreWholeAndCanBeRunAgain) {
   postgres.Query(
       "DELETE FROM tictactoe.events WHERE version > 3;"
       "UPDATE tictactoe.games SET version = 3 WHERE version > 3;"
-      "UPDATE tictactoe.listings SET phase = 1; SELECT tictactoe.erase('m:2', "
-      "'m:2', NULL)");
+      "UPDATE tictactoe.listings SET phase = 1;"
+      "DELETE FROM tictactoe.games WHERE game_id = 'm:2';"
+      "DELETE FROM tictactoe.events WHERE game_id = 'm:2'");
   ASSERT_EQ(RunToEnd(copy).out, "copied 3 games\n");
 
   server.emplace(Arguments{"--store=" + postgres.Url()});

@@ -206,7 +206,7 @@ TEST(SlowResultTest, IsNotPassedByWhenItCommitsAfterALaterOne) {
       "CREATE TABLE held AS SELECT * FROM tictactoe.results; DELETE FROM "
       "tictactoe.results; CREATE TABLE go ()");
   Process slow({"psql", "-Xq", postgres.Url(), "-c", R"(
-      INSERT INTO tictactoe.endings (uids, game_ids, labels) SELECT ARRAY[uid], ARRAY[game_id], ARRAY[label] FROM held;
+      INSERT INTO tictactoe.news (time, notices) SELECT 0, tictactoe.line('a', game_id, uid, 2, label) || E'\r1\t6' FROM held;
       DO 'BEGIN WHILE NOT EXISTS (SELECT FROM go) LOOP PERFORM pg_sleep(0.01); END LOOP; END')"});
   ASSERT_TRUE(Eventually([&] {
     return postgres.Query(

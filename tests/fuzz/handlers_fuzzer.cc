@@ -124,7 +124,7 @@ void Run(FuzzedDataProvider& data) {
       live.uptime.Tick();
     }
     if (pause % 8 == 7) live.deadlines.Sweep();
-    if (pause == 255) live.ExpireGames();
+    if (pause == 255) live.Expire();
   }
   const auto games = Wait(store->List({.limit = 20}));
   for (const StoredGame& game : games->games) CHECK_OK(GameLog::Replay(game));

@@ -44,11 +44,6 @@ void Cluster::StartAndKill() {
       Kill(server);
     } else if (server == nullptr) {
       server = &runs_.emplace_back(world_, number);
-      for (auto& [id, game] : world_.games) {
-        game.ahead_of_the_time |=
-            !world_.has_heartbeat && !game.steps.empty() &&
-            game.steps.back().event.time > server->clock.Now();
-      }
       Tick(*server);
     }
   }

@@ -85,7 +85,6 @@ Task<absl::StatusOr<HeartbeatAnswer>> Connection::Beat(const Heartbeat& beat) {
 Task<absl::StatusOr<HeartbeatAnswer>> Connection::BeatAndNote(
     const Heartbeat& beat) {
   HeartbeatAnswer answer = (co_await ForwardingStore::Beat(beat)).value();
-  world_.has_heartbeat |= !answer.idle;
   if (!shared()) co_return answer;
   const absl::Time now = world_.timeline.now();
   absl::Time latest = beat.report.time;

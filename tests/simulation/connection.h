@@ -18,7 +18,6 @@ struct World {
   Timeline timeline;
   std::shared_ptr<Store> store = NewMemoryStore(100);
   std::map<std::string, GameHistory> games;
-  bool has_heartbeat = false;
 
   // The memory store keeps one server's report. These are kept as PostgreSQL
   // keeps them.

@@ -195,7 +195,7 @@ std::string CheckFairness(const Scenario& scenario, const GameHistory& game) {
 std::string CheckTimeoutFires(const Scenario& scenario,
                               const GameHistory& game) {
   const std::optional<LastTurn> turn = LastTurn::Of(game);
-  if (!turn) return game.ahead_of_the_time ? "" : "it never ended";
+  if (!turn) return "it never ended";
   const int64_t events = std::ssize(game.steps) - turn->first.after.version;
   const int64_t refusals =
       scenario.max_queued_writes < 10

@@ -41,9 +41,6 @@ struct GameHistory {
   // For the game's creation and each move: when its player first wanted to send
   // it. From then on they kept trying.
   std::vector<absl::Time> wanted;
-  // A server started with its clock set back to before this game, and the store
-  // had no heartbeat to tell it so. The game's clock then waits.
-  bool ahead_of_the_time = false;
 };
 
 // Each checker returns what was broken, or nothing.

@@ -100,12 +100,15 @@ class Gate {
   };
 
   // Calls that wait have caps of their own, so that they crowd out no work.
-  Cap& CapFor(const google::protobuf::Message& /*request*/) { return calls_; }
+  template <typename Request>
+  Cap& CapFor(const Request& request) {
+    if constexpr (requires { request.has_wait(); }) {
+      if (request.has_wait()) return watchers_;
+    }
+    return calls_;
+  }
   Cap& CapFor(const v1::WatchGameRequest& /*request*/) { return watchers_; }
   Cap& CapFor(const v1::WatchGamesRequest& /*request*/) { return watchers_; }
-  Cap& CapFor(const v1::ListResultsRequest& request) {
-    return request.has_wait() ? watchers_ : calls_;
-  }
   Cap& CapFor(const v1::MoveRequest& request) {
     return request.wait_for_bots() ? waiting_moves_ : calls_;
   }

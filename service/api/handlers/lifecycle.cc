@@ -120,7 +120,7 @@ Handlers::Answer Handlers::Handle(Context context,
     co_return WithFact(
         InvalidField("game_id",
                      "names a round, which only DeleteMatch deletes"),
-        "match_id", request.game_id().substr(0, request.game_id().find(':')));
+        "match_id", MatchOf(request.game_id()));
   }
   CO_RETURN_IF_ERROR(
       CheckNotNegative("expected_version", request.expected_version()));

@@ -20,6 +20,10 @@ std::string ResultsTopic(std::string_view label) {
   return absl::StrCat("results ", label);
 }
 
+std::string EventsTopic(std::string_view label) {
+  return absl::StrCat("events ", label);
+}
+
 Changes::Changes(Notices& notices, GameRegistry& registry)
     : notices_(notices),
       registry_(registry),
@@ -41,8 +45,11 @@ void Changes::Hear(const Notice& notice) {
   if (registry_.HearOf(notice.game_id,
                        appended ? notice.log_end.version : kUnknownVersion))
     Wake(GameTopic(notice.game_id));
-  if (notice.kind == kAppended || notice.kind == kDeleted)
+  if (notice.kind == kAppended || notice.kind == kDeleted) {
     followed_games_.Hear(notice);
+    Wake(EventsTopic(""));
+    if (!notice.label.empty()) Wake(EventsTopic(notice.label));
+  }
   if (notice.listing != nullptr && IsFinal(notice.listing->phase)) {
     Wake(ResultsTopic(""));
     Wake(ResultsTopic(notice.listing->label));

@@ -21,6 +21,7 @@ namespace tictactoe {
 std::string GameTopic(std::string_view game_id);
 std::string GamesTopic(const FollowedGames::Filter& filter);
 std::string ResultsTopic(std::string_view label);
+std::string EventsTopic(std::string_view label);
 
 // Hears the store's notices of every server's writes, and wakes the calls that
 // wait for them. A call that is woken reads for itself what has changed.

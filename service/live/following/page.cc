@@ -56,11 +56,7 @@ Task<absl::StatusOr<Results>> PageReader::Read(FeedQuery query,
       co_await store_.ListResults(query);
   co_await thread_.Enter();
   if (!listed.ok()) co_return StoreFailure(listed.status());
-  if (!listed->has_value()) {
-    co_return InvalidField(
-        "cursor",
-        "is ahead of this store, as after a restore from an older backup");
-  }
+  if (!listed->has_value()) co_return CursorIsAhead();
 
   Results results = {.end = query.after};
   int64_t work = 0;

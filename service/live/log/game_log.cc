@@ -15,15 +15,9 @@
 namespace tictactoe {
 namespace {
 
-// Says which event `error` is about.
-absl::Status About(const StoredGame& stored, int64_t version,
-                   const absl::Status& error) {
-  return {error.code(), absl::StrCat("event ", version, " of game ",
-                                     stored.key.game_id, " ", error.message())};
-}
-
 absl::Status Damaged(const StoredGame& stored, int64_t version) {
-  return About(stored, version, absl::DataLossError("is unreadable"));
+  return absl::DataLossError(absl::StrCat(
+      "event ", version, " of game ", stored.key.game_id, " is unreadable"));
 }
 
 // Whether a stored first event is safe to build a state from.
@@ -91,8 +85,7 @@ GameLog::GameLog(const Event& created, std::string_view record)
 absl::StatusOr<GameLog> GameLog::Replay(const StoredGame& stored) {
   std::string_view records = stored.records;
   const absl::StatusOr<Event> first = DecodeRecord(records, 1);
-  if (!first.ok()) return About(stored, 1, first.status());
-  if (!CreatesGame(*first, stored)) return Damaged(stored, 1);
+  if (!first.ok() || !CreatesGame(*first, stored)) return Damaged(stored, 1);
   GameLog log(*first, Before(records, stored.records));
   log.ReserveRecords(stored.records.size());
   RETURN_IF_ERROR(log.CatchUp(stored));
@@ -104,7 +97,7 @@ absl::Status GameLog::CatchUp(const StoredGame& stored) {
   for (int64_t version = stored.first_version; !records.empty(); ++version) {
     const std::string_view from = records;
     const absl::StatusOr<Event> event = DecodeRecord(records, version);
-    if (!event.ok()) return About(stored, version, event.status());
+    if (!event.ok()) return Damaged(stored, version);
     if (version > state_.version && !Append(*event, Before(records, from))) {
       return Damaged(stored, version);
     }
@@ -156,6 +149,13 @@ void GameLog::ReserveRecords(size_t bytes) {
   records_ = std::move(larger);
 }
 
+History GameLog::HistoryBetween(int64_t after, int64_t last) const {
+  const size_t begin = after == 0 ? 0 : entries_[after - 1].end;
+  return {{records_->data() + begin, entries_[last - 1].end - begin},
+          records_,
+          after + 1};
+}
+
 std::string_view GameLog::RecordAt(int64_t version) const {
   const size_t begin = version == 1 ? 0 : entries_[version - 2].end;
   return {records_->data() + begin, entries_[version - 1].end - begin};
@@ -170,6 +170,30 @@ size_t GameLog::bytes() const {
   constexpr size_t kBytesACell = 13;
   return records_->size() + entries_.size() * sizeof(Entry) +
          kBytesACell * state_.game.board().size();
+}
+
+absl::Status VisitEvents(const StoredGame& stored, int64_t last,
+                         EventVisitor visit) {
+  std::string_view records = stored.records;
+  std::optional<GameState> state;
+  for (int64_t version = 1; version <= last; ++version) {
+    const absl::StatusOr<Event> event = DecodeRecord(records, version);
+    if (!event.ok() ||
+        !(state ? Apply(*event, *state) : CreatesGame(*event, stored)))
+      return Damaged(stored, version);
+    if (!state)
+      state.emplace(std::get<event::Created>(event->change).setup, event->time);
+    visit(*event, *state);
+  }
+  return absl::OkStatus();
+}
+
+void History::ForEach(
+    absl::FunctionRef<bool(const Event&, int64_t)> visit) const {
+  std::string_view rest = records;
+  for (int64_t version = first_version;
+       !rest.empty() && visit(DecodeRecord(rest, version).value(), version);)
+    ++version;
 }
 
 GameState History::Replay() const {
@@ -202,7 +226,9 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
                  .create_time = state_.create_time,
                  .due = state_.Deadline(),
                  .revocation_bytes = revocation_bytes_,
-                 .time = state_.update_time};
+                 .time = state_.update_time,
+                 .label = state_.settings().label,
+                 .imported = state_.settings().imported};
   if (const auto& round = state_.setup->round; round && round->number > 1)
     write.head = RoundId(round->match_id, 1);
   if (state_.BotToMove()) write.bot_host = server;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "service/referee/event.h"
 #include "service/referee/game_state.h"
@@ -16,14 +17,25 @@
 
 namespace tictactoe {
 
-// The first events of a game. It can be used without the game's lock, and on
-// any thread, however the log goes on.
+// Some events of a game. It can be used without the game's lock, and on any
+// thread, however the log goes on.
 struct History {
+  // Only if it begins with the first.
   GameState Replay() const;
+  // Calls `visit` with each event and its version, until it returns false.
+  void ForEach(absl::FunctionRef<bool(const Event&, int64_t)> visit) const;
 
   std::string_view records;
   std::shared_ptr<const void> owner;
+  int64_t first_version = 1;
 };
+
+// Is given an event and the game just after it.
+using EventVisitor = absl::FunctionRef<void(const Event&, const GameState&)>;
+
+// Replays a game up to version `last`. DATA_LOSS if it meets damage.
+absl::Status VisitEvents(const StoredGame& stored, int64_t last,
+                         EventVisitor visit);
 
 // A game is its events. This holds them, as the records that are stored, with
 // the state that they lead to. Not thread-safe.
@@ -34,8 +46,7 @@ class GameLog {
   GameLog(GameLog&&) noexcept = default;
   GameLog& operator=(GameLog&&) noexcept = default;
 
-  // Fails as DecodeRecord does, and as DATA_LOSS if the records are not a game.
-  // They start at version 1.
+  // DATA_LOSS if the records are not a game. They start at version 1.
   static absl::StatusOr<GameLog> Replay(const StoredGame& stored);
 
   // Adds the records that follow this log's last. After an error, and after a
@@ -60,8 +71,9 @@ class GameLog {
     return entries_[version - 1].result;
   }
   History HistoryTo(int64_t version) const {
-    return {{records_->data(), entries_[version - 1].end}, records_};
+    return HistoryBetween(0, version);
   }
+  History HistoryBetween(int64_t after, int64_t last) const;
 
   // The version that the player's request made, or 0. The backend's own
   // requests have an empty player id.

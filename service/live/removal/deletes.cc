@@ -53,8 +53,8 @@ Task<absl::Status> DeleteMatch(GameKeeper& keeper, std::string match_id,
   co_return deleted ? absl::OkStatus() : MatchNotFound(match_id);
 }
 
-void Expire(GameKeeper& keeper, Store& store, absl::Time cutoff,
-            const std::atomic<bool>& stopping) {
+void ExpireGames(GameKeeper& keeper, Store& store, absl::Time cutoff,
+                 const std::atomic<bool>& stopping) {
   for (bool progress = true; progress && !stopping;) {
     const auto game_ids = Wait(store.Untouched(cutoff, kPage));
     if (!game_ids.ok() || game_ids->empty()) return;

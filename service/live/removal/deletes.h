@@ -18,8 +18,8 @@ Task<absl::Status> DeleteMatch(GameKeeper& keeper, std::string match_id,
 
 // Deletes the games that have been untouched since `cutoff`, until none is left
 // or `stopping` is set. Blocks.
-void Expire(GameKeeper& keeper, Store& store, absl::Time cutoff,
-            const std::atomic<bool>& stopping);
+void ExpireGames(GameKeeper& keeper, Store& store, absl::Time cutoff,
+                 const std::atomic<bool>& stopping);
 
 }  // namespace tictactoe
 

@@ -269,16 +269,17 @@ void Uptime::Learn(const Heartbeat& beat, HeartbeatAnswer answer) {
   }
 
   covered_ = std::max(covered_, answer.idle ? sent : beat.report.up_until);
+  absl::Time latest = answer.last_write;
   for (const ServerReport& server : answer.servers) {
-    // After a start, the machine's clock may be behind the games' times. The
-    // start still counts as an outage, if only of a microsecond.
-    if (server.time > Now())
-      clock_.AtLeast(server.time + absl::Microseconds(1));
+    latest = std::max(latest, server.time);
     covered_ = std::max(covered_, server.up_until);
     // A server that has a gap is waiting to hear whether this one was up.
     if (server.up_until < server.time && sent - server.time < kPatience)
       routine_until_ = sent;
   }
+  // After a start, the machine's clock may be behind the games' times. The
+  // start still counts as an outage, if only of a microsecond.
+  if (latest > Now()) clock_.AtLeast(latest + absl::Microseconds(1));
   Observe();
   // What it read may be from before a freeze.
   if (sent < up_since_) return;

@@ -39,10 +39,12 @@ void Lists::Put(Row& row, const Listing& listing) {
   }
   row.listing = listing;
   for (const Entry& entry : EntriesOf(row)) listed_.insert(entry);
-  if (!IsFinal(listing.phase) || row.result != 0) return;
-  row.result = ++last_result_;
+}
+
+void Lists::AddResult(Row& row, int64_t number) {
+  row.result = number;
   results_[{"", row.result}] = &row;
-  results_[{listing.label, row.result}] = &row;
+  results_[{row.listing.label, row.result}] = &row;
 }
 
 void Lists::Remove(const Row& row) {
@@ -85,9 +87,7 @@ StoredPage Lists::Page(const ListQuery& query) const {
   return page;
 }
 
-StoredResults Lists::Results(const FeedQuery& query) const {
-  if (query.after.epoch != 0 || query.after.number > last_result_)
-    return std::nullopt;
+std::vector<StoredResult> Lists::Results(const FeedQuery& query) const {
   std::vector<StoredResult> results;
   int64_t events = 0;
   for (auto entry = results_.upper_bound({query.label, query.after.number});

@@ -12,18 +12,17 @@ namespace tictactoe::memory {
 // The memory store's lists of games and its feed of results. Not thread-safe.
 class Lists {
  public:
-  // Gives the game its new listing, and its place in the feed if it is final.
   void Put(Row& row, const Listing& listing);
+  void AddResult(Row& row, int64_t number);
   void Remove(const Row& row);
 
   StoredPage Page(const ListQuery& query) const;
-  StoredResults Results(const FeedQuery& query) const;
+  std::vector<StoredResult> Results(const FeedQuery& query) const;
 
  private:
   Index listed_;
   // By label, with "" for any, and number.
   absl::btree_map<std::pair<std::string, int64_t>, const Row*> results_;
-  int64_t last_result_ = 0;
 };
 
 }  // namespace tictactoe::memory

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
+#include "service/store/memory/feed.h"
 #include "service/store/memory/lists.h"
 
 namespace tictactoe {
@@ -17,7 +18,8 @@ using memory::Entry, memory::Index, memory::Key, memory::kNever, memory::Row;
 
 class MemoryStore final : public Store {
  public:
-  explicit MemoryStore(int max_games) : max_games_(max_games) {}
+  MemoryStore(int max_games, int max_entries)
+      : max_games_(max_games), feed_(max_entries) {}
 
   Task<absl::Status> Append(const Write& write) override {
     MutexLock lock(mu_);
@@ -73,7 +75,31 @@ class MemoryStore final : public Store {
   Task<absl::StatusOr<StoredResults>> ListResults(
       const FeedQuery& query) override {
     MutexLock lock(mu_);
+    if (!feed_.Knows(query.after)) co_return std::nullopt;
     co_return lists_.Results(query);
+  }
+
+  Task<absl::StatusOr<FeedPart>> ReadFeed(FeedPlace after, int most) override {
+    MutexLock lock(mu_);
+    co_return feed_.Read(after, most);
+  }
+
+  Task<absl::StatusOr<std::vector<StoredGame>>> LoadAll(
+      std::span<const GameAt> games) override {
+    MutexLock lock(mu_);
+    std::vector<StoredGame> found;
+    for (const auto& [game_id, log_end] : games) {
+      const Row* row = Find(game_id);
+      const bool kept = row != nullptr && row->log_end.uid == log_end.uid;
+      found.push_back(kept ? row->Copy() : StoredGame());
+    }
+    co_return found;
+  }
+
+  Task<absl::StatusOr<bool>> Forget(absl::Time cutoff) override {
+    MutexLock lock(mu_);
+    feed_.Forget(cutoff);
+    co_return false;
   }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
@@ -94,7 +120,8 @@ class MemoryStore final : public Store {
       outages_.clear();
       co_return HeartbeatAnswer{.idle = true, .quiet = true};
     }
-    HeartbeatAnswer answer = {.servers = {last_report_}};
+    HeartbeatAnswer answer = {.last_write = feed_.last_time(),
+                              .servers = {last_report_}};
     answer.quiet = by_bot_host_.empty() &&
                    by_due_.begin()->time >= Key(beat.report.time + kNear);
     if (!answer.quiet || !beat.routine)
@@ -160,7 +187,9 @@ class MemoryStore final : public Store {
           }))
         continue;
       for (Row* row : rows) {
-        notices().Tell({Notice::Kind::kDeleted, row->game_id, row->log_end});
+        Announce({Notice::Kind::kDeleted, row->game_id, row->log_end, nullptr,
+                  row->listing.label},
+                 deletion.time);
         game_ids.push_back(row->game_id);
         SetTimes(*row, kNever, kNever);
         SetBotHost(*row, std::nullopt);
@@ -238,8 +267,16 @@ class MemoryStore final : public Store {
     }
     if (!write.gives_up.empty() && std::erase(claims_[row], write.gives_up) > 0)
       holders_.erase(write.gives_up);
-    notices().Tell(write);
+    const int64_t number = Announce(NoticeOf(write), write.time);
     if (write.listing) lists_.Put(*row, *write.listing);
+    if (write.gives_result()) lists_.AddResult(*row, number);
+  }
+
+  // Returns its number in the feed.
+  int64_t Announce(const Notice& notice, absl::Time time)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) {
+    notices().Tell(notice);
+    return feed_.Add(notice, time);
   }
 
   void SetTimes(Row& row, int64_t touched, int64_t due)
@@ -268,6 +305,7 @@ class MemoryStore final : public Store {
       ABSL_GUARDED_BY(mu_);
   absl::btree_set<std::string_view> ids_ ABSL_GUARDED_BY(mu_);
   memory::Lists lists_ ABSL_GUARDED_BY(mu_);
+  memory::Feed feed_ ABSL_GUARDED_BY(mu_);
   Index by_due_ ABSL_GUARDED_BY(mu_);
   Index by_touched_ ABSL_GUARDED_BY(mu_);
   absl::btree_set<std::pair<ServerId, Row*>> by_bot_host_ ABSL_GUARDED_BY(mu_);
@@ -281,8 +319,8 @@ class MemoryStore final : public Store {
 
 }  // namespace
 
-std::unique_ptr<Store> NewMemoryStore(int max_games) {
-  return std::make_unique<MemoryStore>(max_games);
+std::unique_ptr<Store> NewMemoryStore(int max_games, int max_entries) {
+  return std::make_unique<MemoryStore>(max_games, max_entries);
 }
 
 }  // namespace tictactoe

@@ -8,8 +8,10 @@
 namespace tictactoe {
 
 // A store that lasts as long as the process. At `max_games` it refuses new
-// games, though never a sequel, and drops none.
-std::unique_ptr<Store> NewMemoryStore(int max_games);
+// games, though never a sequel, and drops none. Its feed of events keeps at
+// most `max_entries`.
+std::unique_ptr<Store> NewMemoryStore(int max_games,
+                                      int max_entries = 1'000'000);
 
 }  // namespace tictactoe
 

@@ -40,6 +40,7 @@ HeartbeatAnswer AnswerOf(const PostgresRows& rows) {
       answer.servers.push_back({time(2), time(3), time(4), ParseHeld(words),
                                 rows.Int(row, 5) != 0, rows.Int(row, 6) != 0});
     } else if (rows.Int(row, 0) == 2) {
+      answer.last_write = time(2);
       answer.idle = rows.Int(row, 5) != 0;
       answer.quiet = rows.Int(row, 6) != 0;
     } else {

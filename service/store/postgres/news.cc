@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "service/async/clock.h"
@@ -25,38 +24,33 @@ constexpr absl::Duration kKeptFor = absl::Seconds(30);
 
 // What has committed since the snapshot $1, unless that is empty.
 constexpr char kRead[] = R"sql(
-  SELECT pg_current_snapshot()::text, pg_backend_pid()::bigint,
-    (SELECT string_agg(lines, E'\n' ORDER BY at) FROM (
-      SELECT at, lines FROM tictactoe.news
+  SELECT pg_current_snapshot()::text, tictactoe.era(),
+    (SELECT string_agg(notices, E'\n' ORDER BY id) FROM (
+      SELECT id, notices FROM tictactoe.news
         WHERE xid >= pg_snapshot_xmax(nullif($1, '')::pg_snapshot)
           AND xid < pg_snapshot_xmax(pg_current_snapshot())
-      UNION ALL SELECT at, lines FROM tictactoe.news
+      UNION ALL SELECT id, notices FROM tictactoe.news
         WHERE xid = ANY (ARRAY(SELECT pg_snapshot_xip(nullif($1, '')::pg_snapshot)))) AS since)
 )sql";
 
-// Between tabs: the kind, the game's id, uid and version, and perhaps the
-// phase, the label and the players.
+// The function tictactoe.line describes the line.
 void TellLine(std::string_view line, Notices& notices) {
-  const std::vector<std::string_view> fields = absl::StrSplit(line, '\t');
-  std::string uid;
-  int64_t version = 0;
-  if (fields.size() < 4 || fields[0].empty() ||
-      !absl::HexStringToBytes(fields[2], &uid) ||
-      !absl::SimpleAtoi(fields[3], &version)) {
-    return;
-  }
-  Notice notice = {static_cast<Notice::Kind>(fields[0][0]),
-                   fields[1],
-                   {UidOf(uid), version}};
+  const std::pair<std::string_view, std::string_view> parts =
+      absl::StrSplit(line, '\r');
+  std::optional<Notice> notice = ParseLine(parts.first);
+  if (!notice) return;
   Listing listing;
-  if (int phase = 0; fields.size() > 5 && absl::SimpleAtoi(fields[4], &phase)) {
+  if (!parts.second.empty()) {
+    const std::vector<std::string_view> fields =
+        absl::StrSplit(parts.second, '\t', absl::SkipEmpty());
+    int phase = 0;
+    if (fields.size() < 2 || !absl::SimpleAtoi(fields[1], &phase)) return;
     listing = {static_cast<Phase>(phase),
-               std::string(fields[5]),
-               {fields.begin() + 6, fields.end()}};
-    std::erase(listing.player_ids, "");
-    notice.listing = &listing;
+               std::string(notice->label),
+               {fields.begin() + 2, fields.end()}};
+    notice->listing = &listing;
   }
-  notices.Tell(notice);
+  notices.Tell(*notice);
 }
 
 }  // namespace
@@ -105,18 +99,17 @@ void News::Read() {
   const absl::Time previous = std::exchange(read_at_, SteadyNow());
   const bool wanted = notices_.wanted();
   std::string since;
-  if (MutexLock lock(mu_); wanted && backend_ != 0) since = snapshot_;
+  if (MutexLock lock(mu_); wanted && !era_.empty()) since = snapshot_;
   const absl::StatusOr<PostgresRows> rows = db_.Run(kRead, {since});
   if (!rows.ok()) {
     notices_.FlowFor(absl::ZeroDuration());
-    if (std::exchange(backend_, 0) != 0)
+    if (!std::exchange(era_, "").empty())
       notices_.Tell({Notice::Kind::kInterrupted});
     return;
   }
   notices_.FlowFor(kFreshFor);
-  // A crash empties the table, and a failover or a restore changes the ids.
   const bool whole =
-      std::exchange(backend_, rows->Int(0, 1)) == rows->Int(0, 1) &&
+      std::exchange(era_, rows->Bytes(0, 1)) == rows->Bytes(0, 1) &&
       SteadyNow() - previous < kKeptFor / 2;
   // A listener arrived during the query, which skipped the rows that it needs.
   if (whole && !wanted && notices_.wanted()) return Read();

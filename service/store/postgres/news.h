@@ -16,6 +16,7 @@ namespace tictactoe {
 // The store's notices. Each transaction leaves its own as a row of
 // tictactoe.news, and each server reads the rows that its last snapshot did not
 // show: so the cost follows the changes, and none is lost with its writer.
+// Numbering makes the feeds from the same rows.
 //
 // NOTIFY only says that it is worth looking now. It is sent after the commits,
 // as it holds a lock on the whole database until its own has ended.
@@ -46,7 +47,7 @@ class News {
 
   // The reader's own.
   PostgresConnection db_;
-  int64_t backend_ = 0;  // That took the snapshot; 0 after a failure.
+  std::string era_;  // Of the snapshot; empty after a failure.
   absl::Time read_at_;
 
   std::string old_snapshot_;  // The forgetter's own.

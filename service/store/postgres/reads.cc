@@ -50,8 +50,7 @@ constexpr char kResults[] = R"sql(
     (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
      WHERE e.game_id = page.game_id),
     tictactoe.revocations_of(revoked, head), epoch, number
-  FROM (SELECT WHERE $2::bigint = 0 OR
-          $6 = (SELECT id FROM tictactoe.epochs WHERE last >= $2 ORDER BY last LIMIT 1)) AS known
+  FROM (SELECT WHERE tictactoe.knows_place($6, $2)) AS known
   LEFT JOIN (
     SELECT *, sum(version) OVER (ORDER BY number) - version AS before FROM (
       SELECT epoch, number, g.* FROM tictactoe.results r, LATERAL (
@@ -60,6 +59,43 @@ constexpr char kResults[] = R"sql(
       WHERE %s LIMIT $4::int) AS next) AS page ON before < $5::bigint
   ORDER BY number
 )sql";
+
+// Every row has the first two values, and there is one even without a run.
+constexpr char kFeed[] = R"sql(
+  SELECT knows_place, forgotten, epoch, last, lines
+  FROM (SELECT tictactoe.knows_place($1, $2), coalesce(min(last), 0) AS forgotten
+        FROM tictactoe.feed) AS kept
+  LEFT JOIN LATERAL (
+    SELECT * FROM tictactoe.feed WHERE last > greatest($2, forgotten) AND last <= (
+      SELECT min(last) FROM tictactoe.feed WHERE last >= least(greatest($2, forgotten) + $3, $4))
+    ORDER BY last OFFSET 0) AS run ON true
+  ORDER BY last
+)sql";
+
+constexpr char kLoadUpTo[] = R"sql(
+  SELECT g.create_time, t.id, t.uid, CASE WHEN g.create_time IS NOT NULL THEN t.version END,
+    (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
+     WHERE e.game_id = g.game_id AND e.version <= t.version), ''
+  FROM unnest($1::text[], $2::bytea[], $3::bigint[]) WITH ORDINALITY AS t(id, uid, version, n)
+  LEFT JOIN LATERAL (SELECT * FROM tictactoe.games
+    WHERE game_id = t.id AND uid = t.uid AND version >= t.version LIMIT 1) AS g ON true
+  ORDER BY n
+)sql";
+
+// The three arrays that name versions of games.
+struct GamesAt {
+  void Add(std::string_view game_id, LogEnd log_end) {
+    ids.AddText(game_id);
+    uids.AddBytes(BytesOf(log_end.uid));
+    versions.Add(log_end.version);
+  }
+  absl::StatusOr<PostgresRows> Run(PostgresConnection& db,
+                                   const char* sql) const {
+    return db.Run(sql, {ids.Text(), uids.Text(), versions.Text()});
+  }
+
+  PostgresArray ids, uids, versions;
+};
 
 SortKey KeyOf(const PostgresRows& rows, int row) {
   return {absl::FromUnixMicros(rows.Int(row, 0)),
@@ -78,16 +114,9 @@ StoredGame GameOf(const PostgresRows& rows, int row) {
 
 absl::Status ReadGames(PostgresConnection& db,
                        std::span<PendingLoad* const> loads) {
-  PostgresArray ids;
-  PostgresArray uids;
-  PostgresArray versions;
-  for (const PendingLoad* load : loads) {
-    ids.AddText(load->game_id);
-    uids.AddBytes(BytesOf(load->known.uid));
-    versions.Add(load->known.version);
-  }
-  ASSIGN_OR_RETURN(const PostgresRows rows,
-                   db.Run(kLoad, {ids.Text(), uids.Text(), versions.Text()}));
+  GamesAt known;
+  for (const PendingLoad* load : loads) known.Add(load->game_id, load->known);
+  ASSIGN_OR_RETURN(const PostgresRows rows, known.Run(db, kLoad));
   for (int row = 0; PendingLoad* load : loads) {
     StoredGame game = GameOf(rows, row++);
     if (game.log_end.uid == load->known.uid)
@@ -99,6 +128,28 @@ absl::Status ReadGames(PostgresConnection& db,
     }
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<StoredGame>> ReadGamesUpTo(
+    PostgresConnection& db, std::span<const GameAt> games) {
+  GamesAt wanted;
+  for (const auto& [game_id, log_end] : games) wanted.Add(game_id, log_end);
+  ASSIGN_OR_RETURN(const PostgresRows rows, wanted.Run(db, kLoadUpTo));
+  return rows.Map([&](int row) { return GameOf(rows, row); });
+}
+
+absl::StatusOr<FeedPart> ReadRuns(PostgresConnection& db, FeedPlace after,
+                                  int most, FeedPlace confirmed) {
+  ASSIGN_OR_RETURN(
+      const PostgresRows rows,
+      db.Run(kFeed, {absl::StrCat(after.epoch), absl::StrCat(after.number),
+                     absl::StrCat(most), absl::StrCat(confirmed.number)}));
+  FeedPart part = {rows.Int(0, 0) != 0, rows.Int(0, 1), confirmed};
+  for (int row = 0; row < rows.size() && rows.Int(row, 3) != 0; ++row) {
+    part.runs.push_back({{rows.Int(row, 2), rows.Int(row, 3)},
+                         std::string(rows.Bytes(row, 4))});
+  }
+  return part;
 }
 
 absl::StatusOr<std::vector<std::string>> ReadHolders(

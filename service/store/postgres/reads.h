@@ -25,7 +25,11 @@ absl::StatusOr<std::vector<std::string>> ReadHolders(
     PostgresConnection& db, std::span<const std::string> claims);
 absl::StatusOr<StoredPage> ReadPage(PostgresConnection& db,
                                     const ListQuery& query);
-// None with a number above `confirmed`.
+absl::StatusOr<std::vector<StoredGame>> ReadGamesUpTo(
+    PostgresConnection& db, std::span<const GameAt> games);
+// These two give nothing beyond `confirmed`.
+absl::StatusOr<FeedPart> ReadRuns(PostgresConnection& db, FeedPlace after,
+                                  int most, FeedPlace confirmed);
 absl::StatusOr<StoredResults> ReadResults(PostgresConnection& db,
                                           const FeedQuery& query,
                                           int64_t confirmed);

@@ -79,7 +79,7 @@ class PostgresStore final : public Store {
                        commits_.Between([&] { return Probe(/*alone=*/true); }));
                  }),
         loads_("store-loader", kLoaders,
-               [this](auto batch) { LoadAll(batch); }),
+               [this](auto batch) { RunLoads(batch); }),
         news_(
             url, notices(), [this] { Notify(); },
             [this](const std::string& snapshot) {
@@ -133,11 +133,30 @@ class PostgresStore final : public Store {
   Task<absl::StatusOr<StoredResults>> ListResults(
       const FeedQuery& query) override {
     return Read([&](auto& db) {
-      return ReadResults(db, query, numbering_.confirmed());
+      return ReadResults(db, query, numbering_.confirmed().number);
     });
   }
 
+  Task<absl::StatusOr<FeedPart>> ReadFeed(FeedPlace after, int most) override {
+    return Read([=, this](auto& db) {
+      return ReadRuns(db, after, most, numbering_.confirmed());
+    });
+  }
+
+  Task<absl::StatusOr<std::vector<StoredGame>>> LoadAll(
+      std::span<const GameAt> games) override {
+    return Read([=](auto& db) { return ReadGamesUpTo(db, games); });
+  }
+
   Task<absl::Status> NumberFeed() override { return numbering_.Run(); }
+
+  Task<absl::StatusOr<bool>> Forget(absl::Time cutoff) override {
+    CO_ASSIGN_OR_RETURN(
+        const Ids more,
+        co_await Chore("SELECT * FROM tictactoe.forget_before($1, $2)",
+                       MicrosText(cutoff)));
+    co_return !more.empty();
+  }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
                                                  int limit) override {
@@ -180,8 +199,9 @@ class PostgresStore final : public Store {
     const Guard guard = deletion.guard.value_or(Guard());
     return ChangeRanges(
         deletion.ranges.front().first,
-        "SELECT * FROM tictactoe.delete_games($1, $2, $3, $4, $5, $6, $7)",
-        firsts.Text(), lasts.Text(), MicrosText(deletion.cutoff), guard.game_id,
+        "SELECT * FROM tictactoe.delete_games($1, $2, $3, $4, $5, $6, $7, $8)",
+        MicrosText(deletion.time), firsts.Text(), lasts.Text(),
+        MicrosText(deletion.cutoff), guard.game_id,
         PostgresArray::ByteaText(BytesOf(guard.log_end.uid)),
         guard.log_end.version);
   }
@@ -211,7 +231,7 @@ class PostgresStore final : public Store {
     co_return ForCallers(result.status());
   }
 
-  void LoadAll(std::span<PendingLoad* const> loads) {
+  void RunLoads(std::span<PendingLoad* const> loads) {
     RunAll(
         loads,
         [&](std::span<PendingLoad* const> some) {
@@ -322,12 +342,14 @@ class PostgresStore final : public Store {
   ThreadPool reader_threads_{"store-reader", kReaders};
   ThreadPool chore_thread_{"store-chores", 1};
   ThreadPool heartbeat_thread_{"store-heartbeat", 1};
-  Numbering numbering_{chore_thread_, [this](int64_t confirmed, int most) {
-                         return Change(
-                             chores_,
-                             "SELECT * FROM tictactoe.number_feed($1, $2, $3)",
-                             confirmed, most);
-                       }};
+  Numbering numbering_{
+      chore_thread_, [this](int most, const Numbering::Progress& last) {
+        return Change(chores_,
+                      "SELECT * FROM tictactoe.number_feed($1, $2, $3, $4, $5, "
+                      "$6, $7, $8)",
+                      most, last.newest.epoch, last.newest.number,
+                      last.own.epoch, last.own.number, last.era, last.cleared);
+      }};
   LockWaits lock_waits_;
   Batcher<PendingLoad> loads_;
   News news_;

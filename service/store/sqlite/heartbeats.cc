@@ -12,10 +12,13 @@ absl::Status PutReport(SqliteConnection& db, const Heartbeat& beat,
                        HeartbeatAnswer& answer) {
   ServerReport& before = answer.servers.emplace_back();
   RETURN_IF_ERROR(
-      db.Run("SELECT time, up_until FROM heartbeat", {}, [&](const Row& row) {
-        before = {absl::FromUnixMicros(row.Int(0)),
-                  absl::FromUnixMicros(row.Int(1))};
-      }));
+      db.Run("SELECT time, up_until, (SELECT time FROM feed ORDER BY last DESC "
+             "LIMIT 1) FROM heartbeat",
+             {}, [&](const Row& row) {
+               answer.last_write = absl::FromUnixMicros(row.Int(2));
+               before = {absl::FromUnixMicros(row.Int(0)),
+                         absl::FromUnixMicros(row.Int(1))};
+             }));
   if (answer.quiet && beat.routine) return absl::OkStatus();
   const ServerReport kept = ReportAfter(before, beat.report);
   return db.Run("UPDATE heartbeat SET time = ?, up_until = ?",

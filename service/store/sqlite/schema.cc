@@ -99,6 +99,16 @@ constexpr char kFormat5[] = R"sql(
       SELECT game FROM listings WHERE player_id = '' AND label = '' AND phase = 1)
     AND EXISTS (SELECT 1 FROM events WHERE game = games.id AND events.version > 1
       AND x'01' IN (substr(record, 10, 1), substr(record, 11, 1)) AND instr(record, x'1a00'));
+
+  -- The first row of `feed` has no lines, and marks where the kept entries begin.
+  CREATE TABLE feed (
+    last INTEGER PRIMARY KEY,
+    epoch INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    lines TEXT NOT NULL);
+  INSERT INTO feed SELECT coalesce(max(last), 0), coalesce(id, 0), 0, '' FROM epochs;
+  ALTER TABLE results ADD epoch INTEGER;
+  UPDATE results SET epoch = (SELECT id FROM epochs WHERE last >= number ORDER BY last LIMIT 1);
 )sql";
 
 constexpr std::array kMigrations = {kFormat1, kFormat2, kFormat3, kFormat4,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/status_macros.h"
+#include "service/store/sqlite/feed.h"
 
 namespace tictactoe {
 namespace {
@@ -17,14 +18,12 @@ using Row = SqliteConnection::Row;
   "first WHERE first.game_id = games.head), x''))"
 
 constexpr char kAllResults[] = R"sql(
-  SELECT create_time, game_id, version,
-    (SELECT id FROM epochs WHERE last >= number ORDER BY last LIMIT 1), number
+  SELECT create_time, game_id, version, epoch, number
   FROM results CROSS JOIN games ON games.id = game
   WHERE number > ?2 ORDER BY number LIMIT ?3
 )sql";
 constexpr char kLabelledResults[] = R"sql(
-  SELECT create_time, game_id, version,
-    (SELECT id FROM epochs WHERE last >= number ORDER BY last LIMIT 1), number
+  SELECT create_time, game_id, version, epoch, number
   FROM results INDEXED BY results_by_label CROSS JOIN games ON games.id = game
   WHERE label = ?1 AND label <> '' AND number > ?2 ORDER BY number LIMIT ?3
 )sql";
@@ -39,14 +38,6 @@ constexpr char kEarlierKeys[] = R"sql(
   WHERE player_id = ? AND label = ? AND phase = ? AND (create_time, game_id) < (?, ?)
   ORDER BY create_time DESC, game_id DESC LIMIT ?
 )sql";
-
-absl::Status PutResult(SqliteConnection& db, int64_t epoch, int64_t id,
-                       std::string_view label) {
-  ASSIGN_OR_RETURN(const int64_t last, db.Int("SELECT max(last) FROM epochs"));
-  RETURN_IF_ERROR(db.Run("INSERT OR IGNORE INTO results VALUES (?, ?, ?)",
-                         {last + 1, id, label}));
-  return db.Run("REPLACE INTO epochs VALUES (?, ?)", {epoch, last + 1});
-}
 
 // These two give the id of the game's row, or 0 if the write does not fit.
 absl::StatusOr<int64_t> InsertGame(SqliteConnection& db, const Write& write) {
@@ -89,7 +80,7 @@ absl::StatusOr<int64_t> AdvanceGame(SqliteConnection& db, const Write& write) {
 }
 
 // False, having changed nothing, if the write is to be ABORTED.
-absl::StatusOr<bool> Put(SqliteConnection& db, int64_t epoch,
+absl::StatusOr<bool> Put(SqliteConnection& db, FeedWriter& feed,
                          const Write& write) {
   for (const std::string& claim : write.claims) {
     ASSIGN_OR_RETURN(const int64_t holder,
@@ -123,8 +114,12 @@ absl::StatusOr<bool> Put(SqliteConnection& db, int64_t epoch,
     RETURN_IF_ERROR(db.Run("DELETE FROM claims WHERE name = ? AND game = ?",
                            {write.gives_up, id}));
   }
-  if (write.listing && IsFinal(write.listing->phase))
-    RETURN_IF_ERROR(PutResult(db, epoch, id, write.listing->label));
+  ASSIGN_OR_RETURN(const FeedPlace place,
+                   feed.Add(NoticeOf(write), write.time));
+  if (write.gives_result()) {
+    RETURN_IF_ERROR(db.Run("INSERT INTO results VALUES (?, ?, ?, ?)",
+                           {place.number, id, write.label, place.epoch}));
+  }
   return true;
 }
 
@@ -140,10 +135,13 @@ absl::Status EraseRange(SqliteConnection& db, const IdRange& range,
   std::vector<int64_t> ids;
   RETURN_IF_ERROR(db.Run(
       "DELETE FROM games WHERE game_id BETWEEN ? AND ?"
-      " RETURNING id, game_id, uid",
+      " RETURNING id, game_id, uid, version,"
+      " (SELECT max(label) FROM listings WHERE game = id AND player_id = '')",
       {range.first, range.last}, [&](const Row& row) {
         ids.push_back(row.Int(0));
-        erased.push_back({std::string(row.Bytes(1)), UidOf(row.Bytes(2))});
+        erased.push_back({std::string(row.Bytes(1)),
+                          {UidOf(row.Bytes(2)), row.Int(3)},
+                          std::string(row.Bytes(4))});
       }));
   for (const int64_t id : ids) {
     RETURN_IF_ERROR(db.Run("DELETE FROM events WHERE game = ?", {id}));
@@ -162,15 +160,16 @@ SortKey KeyOf(const Row& row) {
 
 absl::Status PutAll(SqliteConnection& db, int64_t epoch,
                     GroupCommit::Batch batch) {
+  FeedWriter feed(db, epoch);
   for (PendingWrite* pending : batch) {
-    ASSIGN_OR_RETURN(const bool stored, Put(db, epoch, pending->write));
+    ASSIGN_OR_RETURN(const bool stored, Put(db, feed, pending->write));
     pending->result =
         stored ? absl::OkStatus() : absl::AbortedError("the log has moved on");
     if (!stored) continue;
     for (const Write& sequel : pending->write.sequels)
-      RETURN_IF_ERROR(Put(db, epoch, sequel).status());
+      RETURN_IF_ERROR(Put(db, feed, sequel).status());
   }
-  return absl::OkStatus();
+  return feed.Finish();
 }
 
 absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game) {
@@ -191,6 +190,27 @@ absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game) {
       "version",
       {id, game.first_version},
       [&](const Row& row) { game.records += row.Bytes(0); });
+}
+
+absl::Status GetAll(SqliteConnection& db, std::span<const GameAt> games,
+                    std::vector<StoredGame>& found) {
+  for (const auto& [game_id, log_end] : games) {
+    StoredGame& game = found.emplace_back(SortKey{.game_id = game_id});
+    ASSIGN_OR_RETURN(
+        const int64_t id,
+        db.Int("SELECT id FROM games WHERE game_id = ? AND uid = ?",
+               {game_id, Blob{BytesOf(log_end.uid)}}));
+    if (id == 0) continue;
+    game.log_end = log_end;
+    // A damaged game keeps its place, with records that will not replay.
+    absl::Status status = db.Run(
+        "SELECT record FROM events WHERE game = ? AND version <= ? ORDER BY "
+        "version",
+        {id, log_end.version},
+        [&](const Row& row) { game.records += row.Bytes(0); });
+    if (absl::IsUnavailable(status)) return status;
+  }
+  return absl::OkStatus();
 }
 
 absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
@@ -221,10 +241,8 @@ absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
 
 absl::Status GetResults(SqliteConnection& db, const FeedQuery& query,
                         StoredResults& results) {
-  ASSIGN_OR_RETURN(
-      const int64_t last,
-      db.Int("SELECT last FROM epochs WHERE id = ?", {query.after.epoch}));
-  if (query.after.number > last) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool known, KnowsPlace(db, query.after));
+  if (!known) return absl::OkStatus();
   results.emplace();
   int64_t events = 0;
   RETURN_IF_ERROR(db.Run(
@@ -250,8 +268,8 @@ absl::StatusOr<LogEnd> GetLogEnd(SqliteConnection& db,
   return log_end;
 }
 
-absl::Status Erase(SqliteConnection& db, const Deletion& deletion,
-                   std::vector<Erased>& erased) {
+absl::Status Erase(SqliteConnection& db, int64_t epoch,
+                   const Deletion& deletion, std::vector<Erased>& erased) {
   erased.clear();
   if (deletion.guard) {
     ASSIGN_OR_RETURN(const LogEnd found,
@@ -260,7 +278,10 @@ absl::Status Erase(SqliteConnection& db, const Deletion& deletion,
   }
   for (const IdRange& range : deletion.ranges)
     RETURN_IF_ERROR(EraseRange(db, range, deletion.cutoff, erased));
-  return absl::OkStatus();
+  FeedWriter feed(db, epoch);
+  for (const Erased& game : erased)
+    RETURN_IF_ERROR(feed.Add(game.notice(), deletion.time).status());
+  return feed.Finish();
 }
 
 absl::Status PutRevocation(SqliteConnection& db, const Revoking& revoking,

@@ -1,6 +1,7 @@
 #ifndef SERVICE_STORE_SQLITE_STATEMENTS_H_
 #define SERVICE_STORE_SQLITE_STATEMENTS_H_
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace tictactoe {
 // From a time and a game's id.
 SortKey KeyOf(const SqliteConnection::Row& row);
 
-// Results are numbered in `epoch`.
+// The feed's entries are numbered in `epoch`.
 absl::Status PutAll(SqliteConnection& db, int64_t epoch,
                     GroupCommit::Batch batch);
 absl::Status PutRevocation(SqliteConnection& db, const Revoking& revoking,
@@ -22,6 +23,8 @@ absl::Status PutRevocation(SqliteConnection& db, const Revoking& revoking,
 
 // Fills in the game whose id `game` has.
 absl::Status Get(SqliteConnection& db, LogEnd known, StoredGame& game);
+absl::Status GetAll(SqliteConnection& db, std::span<const GameAt> games,
+                    std::vector<StoredGame>& found);
 absl::Status GetPage(SqliteConnection& db, const ListQuery& query,
                      StoredPage& page);
 
@@ -31,11 +34,16 @@ absl::StatusOr<LogEnd> GetLogEnd(SqliteConnection& db,
                                  std::string_view game_id);
 
 struct Erased {
+  Notice notice() const {
+    return {Notice::Kind::kDeleted, game_id, log_end, nullptr, label};
+  }
+
   std::string game_id;
-  Uid uid;
+  LogEnd log_end;
+  std::string label;
 };
-absl::Status Erase(SqliteConnection& db, const Deletion& deletion,
-                   std::vector<Erased>& erased);
+absl::Status Erase(SqliteConnection& db, int64_t epoch,
+                   const Deletion& deletion, std::vector<Erased>& erased);
 
 }  // namespace tictactoe
 

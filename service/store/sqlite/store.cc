@@ -7,6 +7,7 @@
 #include "service/async/ticker.h"
 #include "service/store/group_commit.h"
 #include "service/store/health.h"
+#include "service/store/sqlite/feed.h"
 #include "service/store/sqlite/file.h"
 #include "service/store/sqlite/heartbeats.h"
 #include "service/store/sqlite/statements.h"
@@ -72,6 +73,24 @@ class SqliteStore final : public Store {
     return Read<StoredResults>([&](auto& db, auto& results) {
       return GetResults(db, query, results);
     });
+  }
+
+  Task<absl::StatusOr<FeedPart>> ReadFeed(FeedPlace after, int most) override {
+    return Read<FeedPart>(
+        [=](auto& db, auto& part) { return GetFeed(db, after, most, part); });
+  }
+
+  Task<absl::StatusOr<std::vector<StoredGame>>> LoadAll(
+      std::span<const GameAt> games) override {
+    return Read<std::vector<StoredGame>>(
+        [=](auto& db, auto& found) { return GetAll(db, games, found); });
+  }
+
+  Task<absl::StatusOr<bool>> Forget(absl::Time cutoff) override {
+    bool more = false;
+    CO_RETURN_IF_ERROR(co_await Change(
+        [&] { return ForgetEntries(file_.writer, cutoff, more); }));
+    co_return more;
   }
 
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
@@ -176,7 +195,7 @@ class SqliteStore final : public Store {
     std::vector<Erased> erased;
     const auto erase = [&] {
       return Noted(file_.writer.Transaction(
-          [&] { return Erase(file_.writer, deletion, erased); }));
+          [&] { return Erase(file_.writer, epoch_, deletion, erased); }));
     };
     absl::Status status = erase();
     if (absl::IsUnavailable(status) && file_.ReleaseRoom()) {
@@ -193,7 +212,7 @@ class SqliteStore final : public Store {
     }
     std::vector<std::string> game_ids;
     for (Erased& game : erased) {
-      notices().Tell({Notice::Kind::kDeleted, game.game_id, {game.uid}});
+      notices().Tell(game.notice());
       game_ids.push_back(std::move(game.game_id));
     }
     return game_ids;
@@ -213,8 +232,9 @@ class SqliteStore final : public Store {
   void TellOf(GroupCommit::Batch batch) {
     for (const PendingWrite* pending : batch) {
       if (!pending->result.ok()) continue;
-      notices().Tell(pending->write);
-      for (const Write& sequel : pending->write.sequels) notices().Tell(sequel);
+      notices().Tell(NoticeOf(pending->write));
+      for (const Write& sequel : pending->write.sequels)
+        notices().Tell(NoticeOf(sequel));
     }
   }
 

@@ -167,10 +167,10 @@ TEST_F(AdjustClockTest, RetentionSparesAPausedGameUntilItHasEnded) {
   CreateWith({.per_move = Seconds(1000)});
   Pause();
   Pass(Seconds(102));
-  live_->ExpireGames();
+  live_->Expire();
   ASSERT_EQ(Do({"X", action::Resign{}}), "OK");
   Pass(Seconds(102));
-  live_->ExpireGames();
+  live_->Expire();
   EXPECT_EQ(Verdict(Find(id_)), "GAME_NOT_FOUND");
 }
 

@@ -157,13 +157,13 @@ TEST_F(EndingTest, RetentionCountsFromTheLastDeadlineOn) {
   Create(Lobby());
   Pass(Seconds(20));
   RestartAfter(Seconds(100));
-  live_->ExpireGames();
+  live_->Expire();
   ASSERT_OK(Find(id_));
   PassAndSweep(Seconds(11));
-  live_->ExpireGames();
+  live_->Expire();
   ASSERT_OK(Find(id_));
   Pass(Seconds(12));
-  live_->ExpireGames();
+  live_->Expire();
   EXPECT_EQ(Verdict(Find(id_)), "GAME_NOT_FOUND");
 }
 

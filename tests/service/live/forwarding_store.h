@@ -32,6 +32,16 @@ class ForwardingStore : public Store {
       const FeedQuery& query) override {
     return real_->ListResults(query);
   }
+  Task<absl::StatusOr<FeedPart>> ReadFeed(FeedPlace after, int most) override {
+    return real_->ReadFeed(after, most);
+  }
+  Task<absl::StatusOr<std::vector<StoredGame>>> LoadAll(
+      std::span<const GameAt> games) override {
+    return real_->LoadAll(games);
+  }
+  Task<absl::StatusOr<bool>> Forget(absl::Time cutoff) override {
+    return real_->Forget(cutoff);
+  }
   Task<absl::StatusOr<std::vector<SortKey>>> Due(const SortKey& after,
                                                  int limit) override {
     return real_->Due(after, limit);

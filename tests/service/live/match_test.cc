@@ -50,11 +50,11 @@ TEST_F(MatchTest, RetentionTakesAMatchWholeAndOnlyWhenAllOfItIsOld) {
   Pass(Seconds(60));
   Round(2, "00");
   Pass(Seconds(60));
-  live_->ExpireGames();
+  live_->Expire();
   EXPECT_EQ(Verdict(Find("game")), "GAME_NOT_FOUND");
   EXPECT_OK(Find("m:1"));
   Pass(Seconds(60));
-  live_->ExpireGames();
+  live_->Expire();
   EXPECT_EQ(Verdict(Find("m:1")), "GAME_NOT_FOUND");
   EXPECT_EQ(Verdict(Find("m:2")), "GAME_NOT_FOUND");
 }

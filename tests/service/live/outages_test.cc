@@ -195,6 +195,12 @@ TEST_F(OutagesTest, AStartWithTheMachinesClockSetBackGoesOnFromWhereItWas) {
   EXPECT_TRUE(TimedOut());
 }
 
+TEST_F(OutagesTest, ThatHoldsThoughNoHeartbeatFollowedTheFirstTimedGame) {
+  CreateWith({.per_move = Seconds(8)});
+  RestartAfter(-Seconds(40));
+  EXPECT_EQ(Shown(), Seconds(8));
+}
+
 TEST_F(OutagesTest, AServerStartsNoClockBeforeItHasLearnedTheTime) {
   MeddledStore& store = Meddle();
   CreateWith({.per_move = Seconds(8)});

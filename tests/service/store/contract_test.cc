@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "service/store/memory/store.h"
 #include "service/store/postgres/store.h"
 #include "service/store/sqlite/store.h"
@@ -23,8 +24,11 @@ absl::Time At(int seconds) {
 }
 
 Write First(const std::string& game_id, int created = 0, Listing listing = {}) {
-  return {game_id,     UidOf(game_id), 1,  std::string("one\0\xff", 5),
-          At(created), At(created),    {}, listing};
+  Write write = {game_id,     UidOf(game_id), 1,  std::string("one\0\xff", 5),
+                 At(created), At(created),    {}, listing};
+  write.time = At(created);
+  write.label = listing.label;
+  return write;
 }
 
 Write Next(Write write, const std::string& record) {
@@ -75,6 +79,23 @@ class StoreTest : public testing::TestWithParam<std::string> {
       query.after = result.place;
     }
     return game_ids;
+  }
+
+  // The entries that are kept after that place, as "a g 1 label".
+  std::vector<std::string> Entries(FeedPlace after = {}) {
+    EXPECT_OK(Wait(store_->NumberFeed()));
+    std::vector<std::string> entries;
+    const FeedPart part = Wait(store_->ReadFeed(after, 100)).value();
+    for (const FeedRun& run : part.runs) {
+      for (const auto line :
+           absl::StrSplit(run.lines, '\n', absl::SkipEmpty())) {
+        const Notice entry = ParseLine(line).value();
+        entries.push_back(absl::StrCat(line.substr(0, 1), " ", entry.game_id,
+                                       " ", entry.log_end.version, " ",
+                                       entry.label));
+      }
+    }
+    return entries;
   }
 
   // Of a server that is up and holds nothing.
@@ -419,6 +440,7 @@ TEST_P(StoreTest, ResultsComeAsTheyEndAndNoNumberIsGivenTwice) {
   const auto end = [&](const std::string& game_id, const std::string& label) {
     Write write = Next(First(game_id), "end");
     write.listing = {Phase::kAborted, label};
+    write.label = label;
     ASSERT_OK(Append(write));
   };
   for (const char* id : {"a", "b", "c", "d", "e"}) ASSERT_OK(Append(First(id)));
@@ -444,6 +466,43 @@ TEST_P(StoreTest, ResultsComeAsTheyEndAndNoNumberIsGivenTwice) {
        {FeedPlace{epoch, number + 1}, FeedPlace{epoch + 1, 1}})
     EXPECT_FALSE(
         Wait(store_->ListResults({"", unknown, 9})).value().has_value());
+}
+
+TEST_P(StoreTest, TheFeedHasEachChangeUntilItIsForgotten) {
+  const Write first = First("g", 1, {Phase::kWaiting, "a cup", {"ann"}});
+  ASSERT_OK(Append(first));
+  ASSERT_OK(Append(Next(first, "two")));
+  EXPECT_THAT(Entries(), ElementsAre("a g 1 a cup", "a g 2 a cup"));
+  EXPECT_TRUE(Wait(store_->LoadAll({{{"g", {first.uid, 1}}}}))
+                  ->at(0)
+                  .records.starts_with(first.record));
+  ASSERT_OK(Wait(store_->Delete({.ranges = {{"g", "g"}}, .time = At(5)})));
+  ASSERT_OK(Append(First("h", 6)));
+  EXPECT_EQ(Entries().size(), 4);
+  EXPECT_EQ(
+      Wait(store_->LoadAll({{{"g", {first.uid, 1}}}}))->at(0).log_end.version,
+      0);
+
+  ASSERT_OK(Wait(store_->Forget(At(3))));
+  EXPECT_THAT(Entries(), ElementsAre("d g 2 a cup", "a h 1 "));
+  EXPECT_EQ(Wait(store_->ReadFeed({}, 0))->forgotten, 2);
+  ASSERT_OK(Wait(store_->Forget(At(9))));
+  const FeedPart empty = Wait(store_->ReadFeed({}, 9)).value();
+  EXPECT_EQ(empty.forgotten, 4);
+  EXPECT_THAT(empty.runs, IsEmpty());
+  ASSERT_OK(Append(First("i", 10)));
+  EXPECT_THAT(Entries(empty.newest), ElementsAre("a i 1 "));
+  EXPECT_TRUE(Wait(store_->ReadFeed(empty.newest, 0))->knows_place);
+}
+
+TEST(MemoryFeedTest, IsBoundedByACount) {
+  const std::unique_ptr<Store> store = NewMemoryStore(1, /*max_entries=*/1000);
+  for (int game = 0; game < 5000; ++game) {
+    ASSERT_OK(Wait(store->Append(First("g"))));
+    ASSERT_OK(Wait(store->Delete({{{"g", "g"}}})));
+  }
+  EXPECT_THAT(Wait(store->ReadFeed({}, 0))->forgotten,
+              testing::AllOf(testing::Ge(9000), testing::Lt(9500)));
 }
 
 TEST_P(StoreTest, AClaimHasOneHolderUntilItIsGivenUpOrItsGameDeleted) {

@@ -113,9 +113,13 @@ class NewsTest : public testing::Test {
   }
 
   static std::string Create(const std::string& id) {
-    return "SELECT tictactoe.append_events('{" + id +
-           "}', '{u}', '{1}', '{r}', '{0}', '{0}', '{}', '{0}', '{}', '{}', "
-           "'{}');";
+    return "INSERT INTO tictactoe.games (game_id, uid, version, create_time, "
+           "revoked)"
+           " VALUES ('" +
+           id +
+           "', 'u', 1, 0, ''); INSERT INTO tictactoe.news (time, notices)"
+           " VALUES (0, tictactoe.line('a', '" +
+           id + "', 'u', 1, ''));";
   }
 
   std::mutex mu_;
@@ -150,14 +154,19 @@ TEST_F(NewsTest, ACrashOfTheDatabaseIsAGap) {
   EXPECT_TRUE(Hears("gap "));
 }
 
-TEST_F(NewsTest, OnlyWhatASnapshotShowsIsForgotten) {
+TEST_F(NewsTest, OnlyWhatIsNumberedAndASnapshotShowsIsDropped) {
   postgres_.Query(Create("old"));
   const std::string snapshot = postgres_.Query("SELECT pg_current_snapshot()");
   postgres_.Query(Create("new"));
-  postgres_.Query("SELECT tictactoe.drop_news(0, '" + snapshot + "')");
-  EXPECT_EQ(postgres_.Query(
-                "SELECT split_part(lines, E'\\t', 2) FROM tictactoe.news"),
-            "new");
+  const auto left_after_dropping = [&] {
+    postgres_.Query("SELECT tictactoe.drop_news(0, '" + snapshot + "')");
+    return postgres_.Query(
+        "SELECT split_part(notices, E'\\t', 2) FROM tictactoe.news ORDER BY "
+        "id");
+  };
+  EXPECT_EQ(left_after_dropping(), "old\nnew");
+  ASSERT_OK(Wait(store_->NumberFeed()));
+  EXPECT_EQ(left_after_dropping(), "new");
 }
 
 class SharedHeartbeatsTest : public testing::Test {

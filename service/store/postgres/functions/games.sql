@@ -1,27 +1,25 @@
 -- Appends one record for each index of the arrays, in order. It returns the
 -- indexes that were stored, and negated those whose row or claim is locked,
 -- for which it does not wait. A sequel counts only if the one before it did.
+-- `feeds` is 1 for the feed of events, 2 for that of results too, and 0 for neither.
 CREATE FUNCTION tictactoe.append_events(
     writer bigint, at bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
     created bigint[], touches bigint[], dues bigint[], sequels int[],
     phases bigint[], labels text[], players text[], bot_hosts bigint[],
-    known bigint[], claimed text[], given_up text[], heads text[])
+    known bigint[], claimed text[], given_up text[], heads text[], feeds int[])
   RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
 DECLARE
   w record;
   stored boolean := false;
-  ended_uids bytea[];
-  ended_ids text[];
-  ended_labels text[];
   told text[] := '{}';
 BEGIN
   PERFORM tictactoe.writing(writer);
   FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
                                 dues, sequels, phases, labels, players, bot_hosts, known,
-                                claimed, given_up, heads)
+                                claimed, given_up, heads, feeds)
       WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
                            sequel, phase, label, players, bot_host, known,
-                           claims, gives_up, head, n) LOOP
+                           claims, gives_up, head, feeds, n) LOOP
     CONTINUE WHEN w.sequel = 1 AND NOT stored;
     stored := false;
     IF w.claims <> '' THEN
@@ -57,8 +55,10 @@ BEGIN
       CONTINUE;
     END IF;
     INSERT INTO tictactoe.events VALUES (w.id, w.version, w.record);
-    told := told || (tictactoe.line('a', w.id, w.uid, w.version) || coalesce(
-      E'\t' || w.phase::text || E'\t' || w.label || E'\t' || replace(w.players, E'\n', E'\t'), ''));
+    IF w.feeds > 0 THEN
+      told := told || (tictactoe.line('a', w.id, w.uid, w.version, w.label) || coalesce(
+        E'\r' || (w.feeds - 1)::text || E'\t' || w.phase::text || E'\t' || replace(w.players, E'\n', E'\t'), ''));
+    END IF;
     IF w.phase IS NOT NULL THEN
       -- Only while it waits can a game lose a filter.
       IF w.phase = 0 AND w.version > 1 THEN
@@ -76,23 +76,15 @@ BEGIN
     IF w.gives_up <> '' THEN
       DELETE FROM tictactoe.claims WHERE name = w.gives_up AND game_id = w.id;
     END IF;
-    IF w.phase >= 4 THEN
-      ended_uids := ended_uids || w.uid;
-      ended_ids := ended_ids || w.id;
-      ended_labels := ended_labels || w.label;
-    END IF;
     RETURN NEXT w.n;
   END LOOP;
   IF told <> '{}' THEN
-    INSERT INTO tictactoe.news (lines) VALUES (array_to_string(told, E'\n'));
-  END IF;
-  IF ended_uids IS NOT NULL THEN
-    INSERT INTO tictactoe.endings (uids, game_ids, labels) VALUES (ended_uids, ended_ids, ended_labels);
+    INSERT INTO tictactoe.news (time, notices) VALUES (at, array_to_string(told, E'\n'));
   END IF;
 END $append$;
 
 -- Store::Delete. A range with a row that is locked gives NULL, without waiting.
-CREATE FUNCTION tictactoe.delete_games(writer bigint, firsts text[], lasts text[], cutoff bigint,
+CREATE FUNCTION tictactoe.delete_games(writer bigint, at bigint, firsts text[], lasts text[], cutoff bigint,
                                 guard_id text, guard_uid bytea, guard_version bigint)
   RETURNS SETOF text LANGUAGE plpgsql AS $erase$
 DECLARE
@@ -100,7 +92,6 @@ DECLARE
   locked bigint;
   present bigint;
   told text[] := '{}';
-  gone bytea[] := '{}';
   latest bigint;
 BEGIN
   PERFORM tictactoe.writing(writer);
@@ -118,8 +109,9 @@ BEGIN
       RETURN NEXT NULL;
       CONTINUE;
     END IF;
-    SELECT told || array_agg(tictactoe.line('d', game_id, uid, version)), gone || array_agg(uid)
-      INTO told, gone FROM tictactoe.games WHERE game_id BETWEEN r.first_id AND r.last_id;
+    told := told || ARRAY(SELECT tictactoe.line('d', game_id, uid, version, coalesce(
+        (SELECT max(label) FROM tictactoe.listings WHERE game_id = game.game_id AND player_id = ''), ''))
+      FROM tictactoe.games AS game WHERE game_id BETWEEN r.first_id AND r.last_id);
     DELETE FROM tictactoe.events WHERE game_id BETWEEN r.first_id AND r.last_id;
     DELETE FROM tictactoe.listings WHERE game_id BETWEEN r.first_id AND r.last_id;
     DELETE FROM tictactoe.claims WHERE game_id BETWEEN r.first_id AND r.last_id;
@@ -127,8 +119,7 @@ BEGIN
       WHERE game_id BETWEEN r.first_id AND r.last_id RETURNING game_id;
   END LOOP;
   IF told <> '{}' THEN
-    INSERT INTO tictactoe.news (lines) VALUES (array_to_string(told, E'\n'));
-    INSERT INTO tictactoe.endings (deleted) VALUES (gone);
+    INSERT INTO tictactoe.news (time, notices) VALUES (at, array_to_string(told, E'\n'));
   END IF;
 END $erase$;
 
@@ -150,8 +141,8 @@ BEGIN
   UPDATE tictactoe.games SET revoked = revoked || record WHERE game_id = ids[1] AND length(revoked) = known
     AND EXISTS (SELECT FROM tictactoe.games WHERE game_id = guard_id AND uid = guard_uid);
   IF NOT FOUND THEN RETURN; END IF;
-  INSERT INTO tictactoe.news (lines)
-    SELECT string_agg(tictactoe.line('r', game_id, uid, version), E'\n')
+  INSERT INTO tictactoe.news (time, notices)
+    SELECT 0, string_agg(tictactoe.line('r', game_id, uid, version, ''), E'\n')
     FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
   RETURN QUERY SELECT unnest(ids);
 END $revoke$;

@@ -47,7 +47,10 @@ BEGIN
   -- With room for a heartbeat that took long to commit.
   RETURN QUERY SELECT 1::bigint, game_id, start_time, end_time, grace_time, false, false
     FROM tictactoe.outages WHERE reported > knows_until - 5000000;
-  RETURN QUERY SELECT 2::bigint, '', 0::bigint, 0::bigint, 0::bigint, soonest IS NULL, is_quiet;
+  RETURN QUERY SELECT 2::bigint, '', CASE WHEN knows_until = 0 THEN greatest(
+      (SELECT time FROM tictactoe.feed ORDER BY last DESC LIMIT 1),
+      (SELECT max(time) FROM tictactoe.news WHERE xid > '0' AND NOT numbered)) END,
+    0::bigint, 0::bigint, soonest IS NULL, is_quiet;
 END $beat$;
 
 -- Checks that writes work. It writes to the tables that a move and a heartbeat
@@ -64,7 +67,7 @@ BEGIN
   BEGIN
     PERFORM tictactoe.append_events(writer, 0, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
                              '{}', '{}', '{0,0}', '{0,6}', '{"",""}', '{"",""}', '{}', '{0,0}',
-                             '{}', ARRAY[id], '{}');
+                             '{}', ARRAY[id], '{}', '{1,2}');
     INSERT INTO tictactoe.claims VALUES (id, id);
     INSERT INTO tictactoe.heartbeats VALUES (writer, 0, 0, 0, 0, '', true, true);
     INSERT INTO tictactoe.outages (game_id, start_time, end_time, reported) VALUES (id, 0, 0, 0);

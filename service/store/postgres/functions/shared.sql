@@ -3,10 +3,12 @@
 CREATE FUNCTION tictactoe.writing(writer bigint) RETURNS void LANGUAGE sql
   RETURN pg_advisory_xact_lock_shared(writer);
 
--- A line of news, as news.cc reads it.
-CREATE FUNCTION tictactoe.line(kind text, id text, uid bytea, version bigint)
+-- A notice, as AppendLine writes it. In `news`, an append that had a listing goes
+-- on after a carriage return, with tabs between: 1 if it gave a result, the phase
+-- and the players.
+CREATE FUNCTION tictactoe.line(kind text, id text, uid bytea, version bigint, label text)
   RETURNS text LANGUAGE sql
-  RETURN kind || E'\t' || id || E'\t' || encode(uid, 'hex') || E'\t' || version::text;
+  RETURN kind || E'\t' || id || E'\t' || encode(uid, 'hex') || E'\t' || version::text || E'\t' || label;
 
 CREATE FUNCTION tictactoe.revoked_in(id text) RETURNS bytea LANGUAGE plpgsql STABLE AS $revoked$
 BEGIN

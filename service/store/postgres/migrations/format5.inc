@@ -48,4 +48,36 @@ R"sql(
     FROM tictactoe.servers, LATERAL (SELECT CASE WHEN server_id IS NOT NULL THEN alive
       ELSE least(alive, 1e6 * extract(epoch FROM clock_timestamp())) END AS up_until) AS last;
   DROP TABLE tictactoe.servers;
+
+  -- Numbers the results that were still waiting for it.
+  WITH waiting AS (
+    INSERT INTO tictactoe.results
+      SELECT uid, game_id, label, (SELECT hashtextextended(gen_random_uuid()::text, 0)),
+        (SELECT coalesce(max(last), 0) FROM tictactoe.epochs) + row_number() OVER (ORDER BY xid, n)
+      FROM tictactoe.endings, unnest(uids, game_ids, labels) WITH ORDINALITY AS t(uid, game_id, label, n)
+      ON CONFLICT DO NOTHING RETURNING epoch, number)
+  INSERT INTO tictactoe.epochs SELECT epoch, max(number) FROM waiting GROUP BY epoch;
+  DELETE FROM tictactoe.results AS r WHERE uid IN (SELECT unnest(deleted) FROM tictactoe.endings)
+    AND NOT EXISTS (SELECT FROM tictactoe.games WHERE game_id = r.game_id AND uid = r.uid);
+  DROP TABLE tictactoe.endings, tictactoe.news;
+
+  CREATE TABLE tictactoe.news (
+    id bigint GENERATED ALWAYS AS IDENTITY,
+    xid xid8 NOT NULL DEFAULT pg_current_xact_id(),
+    time bigint NOT NULL,
+    numbered boolean NOT NULL DEFAULT false,
+    notices text NOT NULL) WITH (fillfactor = 50);
+  ALTER TABLE tictactoe.news ALTER notices SET STORAGE EXTERNAL, REPLICA IDENTITY FULL;
+  CREATE INDEX ON tictactoe.news (xid);
+  -- The first row of `feed` has no lines, and marks where the kept entries begin.
+  CREATE TABLE tictactoe.feed (
+    last bigint PRIMARY KEY,
+    epoch bigint NOT NULL,
+    time bigint NOT NULL,
+    lines text NOT NULL) WITH (toast_tuple_target = 8160);
+  ALTER TABLE tictactoe.feed ALTER lines SET STORAGE EXTERNAL;
+  INSERT INTO tictactoe.feed
+    SELECT last, id, 0, '' FROM (TABLE tictactoe.epochs UNION ALL VALUES (0, 0)) AS epoch
+    ORDER BY last DESC LIMIT 1;
+  CREATE INDEX ON tictactoe.epochs (id, last);
 )sql"
