@@ -1,6 +1,5 @@
-// The calls that look at one game, match or position.
+// The calls that look at a match or a position.
 
-#include <memory>
 #include <utility>
 
 #include "service/api/handlers.h"
@@ -38,29 +37,6 @@ Task<absl::StatusOr<engine::Game>> PositionOf(
 }
 
 }  // namespace
-
-Handlers::Answer Handlers::Handle(Context context,
-                                  const v1::GetStateRequest& request,
-                                  v1::GetStateResponse& response) {
-  CO_RETURN_IF_ERROR(CheckGameId(request.game_id()));
-  CO_RETURN_IF_ERROR(CheckNotNegative("at_version", request.at_version()));
-  CO_ASSIGN_OR_RETURN(LockedGame game, co_await live_.keeper.Read(
-                                           request.game_id(), context.caller));
-  CO_RETURN_IF_ERROR(CheckVersionReached(game.state(), request.at_version()));
-  std::shared_ptr<const GameState> past;
-  const GameState* shown = &game.state();
-  if (request.at_version() != 0 && request.at_version() != shown->version) {
-    past =
-        co_await live_.recent_states.At(std::move(game), request.at_version());
-    shown = past.get();
-  }
-  const GameState& state = *shown;
-  Render(state, *response.mutable_game());
-  if (!past) RenderOutages(live_.uptime, state, *response.mutable_game());
-  if (request.include_moves()) RenderMoves(state, response);
-  if (request.include_legal_moves()) RenderLegalMoves(state, response);
-  co_return absl::OkStatus();
-}
 
 Handlers::Answer Handlers::Handle(Context context,
                                   const v1::GetMatchRequest& request,

@@ -20,7 +20,8 @@ Handlers::Answer Handlers::Handle(Context context,
                       ParseHeartbeat(request.heartbeat()));
   Watch watch(live_.keeper, live_.changes, live_.recent_states, live_.uptime,
               request.game_id(), context.caller);
-  Watch::Request start = {.report_deadlines = request.report_deadlines()};
+  Watch::Request start = {.uid = ParseUid(request.uid()),
+                          .report_deadlines = request.report_deadlines()};
   if (request.has_after_version())
     start.after_version = request.after_version();
   CO_RETURN_IF_ERROR(co_await watch.Start(start));

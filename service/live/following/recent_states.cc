@@ -27,11 +27,13 @@ Task<std::shared_ptr<const GameState>> RecentStates::At(LockedGame game,
     }
     history = held.log().HistoryTo(version);
   }
-  if (version > kShortReplay) {
-    co_await replayer_.Enter();
-    if (auto known = Find({uid, version})) co_return known;
-  }
+  co_await StepAsideFor(version);
+  if (auto known = Find({uid, version})) co_return known;
   co_return Keep(history.Replay());
+}
+
+Task<> RecentStates::StepAsideFor(int64_t events) {
+  if (events > kShortReplay) co_await replayer_.Enter();
 }
 
 std::shared_ptr<const GameState> RecentStates::Find(const Key& key) {

@@ -22,6 +22,9 @@ class RecentStates {
   // a thread of low priority.
   Task<std::shared_ptr<const GameState>> At(LockedGame game, int64_t version);
 
+  // Moves to that thread if the events are many.
+  Task<> StepAsideFor(int64_t events);
+
  private:
   using Key = std::pair<Uid, int64_t>;
   using States = std::list<std::shared_ptr<const GameState>>;

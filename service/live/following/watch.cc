@@ -30,6 +30,8 @@ Task<absl::Status> Watch::Start(Request request) {
   CO_ASSIGN_OR_RETURN(const LockedGame game,
                       co_await keeper_.Read(game_id_, caller_));
   const GameState& state = game.state();
+  if (request.uid && *request.uid != state.setup->uid)
+    co_return GameNotFound(game_id_ + " with that uid");
   version_ = request.after_version.value_or(state.version);
   CO_RETURN_IF_ERROR(CheckVersionReached(state, version_));
   uid_ = state.setup->uid;
@@ -91,20 +93,24 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Fetch() {
   co_return update;
 }
 
-Task<absl::StatusOr<LockedGame>> AwaitPerson(GameKeeper& keeper,
-                                             Changes& changes,
-                                             std::string_view game_id, Uid uid,
-                                             Caller& caller) {
+Task<absl::StatusOr<LockedGame>> AwaitGame(
+    GameKeeper& keeper, Changes& changes, std::string_view game_id,
+    std::optional<Uid> uid, std::function<bool(const GameState&)> ready,
+    absl::Duration wait, Caller& caller) {
+  const absl::Time until = SteadyNow() + wait;
   Changes::Waiter waiter(changes, GameTopic(game_id), caller);
   // Only the store knows what other servers did before the waiter was made.
   for (auto freshness = GameKeeper::Freshness::kCurrent;;
        freshness = GameKeeper::Freshness::kHeard) {
     {
       absl::StatusOr<LockedGame> game =
-          co_await ReadAgain(keeper, game_id, uid, freshness);
-      if (!game.ok() || !game->state().BotToMove()) co_return game;
+          co_await (uid ? ReadAgain(keeper, game_id, *uid, freshness)
+                        : keeper.Read(game_id, caller));
+      if (!game.ok() || ready(game->state()) || SteadyNow() >= until)
+        co_return game;
+      uid = game->state().setup->uid;
     }
-    CO_RETURN_IF_ERROR(co_await waiter.Woken());
+    CO_RETURN_IF_ERROR(co_await waiter.Woken(until - SteadyNow()));
   }
 }
 

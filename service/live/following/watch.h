@@ -2,6 +2,7 @@
 #define SERVICE_LIVE_FOLLOWING_WATCH_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,7 @@ class Watch {
   // The fields of the same names in WatchGameRequest.
   struct Request {
     std::optional<int64_t> after_version;
+    std::optional<Uid> uid;
     bool report_deadlines = false;
   };
   struct Update {
@@ -64,11 +66,22 @@ class Watch {
   std::optional<absl::Time> shown_deadline_;
 };
 
+// The game once it is `ready`, or as it is after `wait`. Without a `uid` it
+// waits for whichever game has the id now.
+Task<absl::StatusOr<LockedGame>> AwaitGame(
+    GameKeeper& keeper, Changes& changes, std::string_view game_id,
+    std::optional<Uid> uid, std::function<bool(const GameState&)> ready,
+    absl::Duration wait, Caller& caller);
+
 // The game with that uid, once a person is to move in it or it is over.
-Task<absl::StatusOr<LockedGame>> AwaitPerson(GameKeeper& keeper,
-                                             Changes& changes,
-                                             std::string_view game_id, Uid uid,
-                                             Caller& caller);
+inline Task<absl::StatusOr<LockedGame>> AwaitPerson(GameKeeper& keeper,
+                                                    Changes& changes,
+                                                    std::string_view game_id,
+                                                    Uid uid, Caller& caller) {
+  return AwaitGame(keeper, changes, game_id, uid,
+                   std::not_fn(&GameState::BotToMove), absl::InfiniteDuration(),
+                   caller);
+}
 
 }  // namespace tictactoe
 
