@@ -7,6 +7,7 @@
 #include <array>
 
 #include "absl/log/check.h"
+#include "absl/strings/escaping.h"
 
 namespace tictactoe {
 
@@ -17,6 +18,10 @@ std::string Sha256(std::string_view data) {
   CHECK(EVP_Digest(data.data(), data.size(), digest.data(), nullptr, kSha256,
                    nullptr));
   return {digest.begin(), digest.end()};
+}
+
+std::string Fingerprint(std::string_view text) {
+  return absl::WebSafeBase64Escape(Sha256(text).substr(0, 16));
 }
 
 std::string HmacSha256(std::string_view key, std::string_view data) {

@@ -10,6 +10,10 @@ namespace tictactoe {
 inline constexpr size_t kDigestBytes = 32;
 
 std::string Sha256(std::string_view data);
+
+// 22 characters that stand for the text without showing it. They are stored.
+std::string Fingerprint(std::string_view text);
+
 std::string HmacSha256(std::string_view key, std::string_view data);
 
 // Compares in constant time.

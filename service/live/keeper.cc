@@ -8,6 +8,7 @@
 #include "absl/log/log.h"
 #include "base/status_macros.h"
 #include "service/live/judge.h"
+#include "service/live/log/claims.h"
 #include "service/live/operator_log.h"
 #include "service/referee/match.h"
 #include "service/referee/referee.h"
@@ -59,11 +60,24 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Create(
       const absl::Status loaded = co_await Load(game, caller);
       if (!loaded.ok() && !absl::IsNotFound(loaded)) co_return loaded;
     }
+    if (!game.loaded() || game.log().FindRequest("", request_id) != 1)
+      CO_RETURN_IF_ERROR(co_await CheckNotSpent(creation));
   } while (!game.loaded());
   CO_RETURN_IF_ERROR(WithVersion(CheckRepeatedCreate(game.log(), creation),
                                  game.state().version));
   CO_RETURN_IF_ERROR(co_await Confirm());
   co_return Written{std::move(game), 1, true};
+}
+
+Task<absl::Status> GameKeeper::CheckNotSpent(const Event& creation) {
+  if (creation.request_id.empty()) co_return absl::OkStatus();
+  const std::string name = SpentName(creation);
+  CO_ASSIGN_OR_RETURN(const auto holders, co_await Holders({&name, 1}));
+  if (holders[0].empty()) co_return absl::OkStatus();
+  co_return AlreadyDeleted(
+      std::get<event::Created>(creation.change).setup->round
+          ? reason::kMatchNotFound
+          : reason::kGameNotFound);
 }
 
 Task<absl::StatusOr<LockedGame>> GameKeeper::CreateFull(
@@ -83,6 +97,8 @@ Task<absl::StatusOr<LockedGame>> GameKeeper::CreateFull(
     tictactoe::Write& sequel = write.sequels.emplace_back(LastWrite(log));
     std::ranges::move(std::exchange(sequel.claims, {}),
                       std::back_inserter(write.claims));
+    std::ranges::move(std::exchange(sequel.needs_free, {}),
+                      std::back_inserter(write.needs_free));
     std::erase(write.claims, std::exchange(sequel.gives_up, ""));
   }
   CO_RETURN_IF_ERROR((co_await Commit(game, std::move(write))).status());

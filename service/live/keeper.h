@@ -81,6 +81,11 @@ class GameKeeper {
   Task<absl::StatusOr<LockedGame>> ReadMatch(std::string_view match_id,
                                              const Caller& caller);
 
+  // As Store::Load, for a game that is about to be deleted.
+  Task<absl::StatusOr<StoredGame>> Inspect(std::string_view game_id) {
+    return store_.Load(game_id, {});
+  }
+
   // As Store::Holders.
   Task<absl::StatusOr<std::vector<std::string>>> Holders(
       std::span<const std::string> claims);
@@ -127,6 +132,8 @@ class GameKeeper {
   Task<absl::StatusOr<std::variant<Done, TooSoon>>> Execute(
       LockedGame& game, const Command& command, absl::Time arrival,
       const Caller& caller);
+  // Refuses a late copy of the request that created a game which was deleted.
+  Task<absl::Status> CheckNotSpent(const Event& creation);
   Task<absl::Status> RecordTimeout(LockedGame& game, Allowance clock);
   Task<absl::Status> Open(LockedGame& game, const Caller& caller,
                           Freshness freshness);

@@ -101,6 +101,13 @@ inline absl::Status MatchNotFound(std::string_view match_id) {
   return Refuse(reason::kMatchNotFound, "there is no match ", match_id);
 }
 
+// For a late copy of a request. `reason` is kGameNotFound or kMatchNotFound.
+inline absl::Status AlreadyDeleted(Reason reason) {
+  return WithFact(
+      Refuse(reason, "what this request_id created or joined has been deleted"),
+      "deleted", "true");
+}
+
 inline absl::Status CursorIsAhead() {
   return InvalidField(
       "cursor",

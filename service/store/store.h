@@ -66,7 +66,13 @@ struct Deletion {
   absl::Time cutoff = absl::InfiniteFuture();
   std::optional<Guard> guard;  // On a game of the only range.
   absl::Time time;
+  // For each range, names that kDeletedGame claims if the range is deleted.
+  std::vector<std::vector<std::string>> leaves =
+      decltype(leaves)(ranges.size());
 };
+
+// The holder of the claims that deletions leave, until they are forgotten.
+inline constexpr std::string_view kDeletedGame = "(deleted)";
 
 // One more record for the revocations of a game, or of all the rounds of a
 // match. The list is kept with the first game of the range, which is the
@@ -126,8 +132,8 @@ class Store {
   // A shared store's feeds show what was stored before its last NumberFeed.
   virtual Task<absl::Status> NumberFeed() { co_return absl::OkStatus(); }
 
-  // Drops some of the feed's entries from before `cutoff`, the oldest first.
-  // Returns whether there may be more.
+  // Drops some of the feed's entries and of kDeletedGame's claims from before
+  // `cutoff`, the oldest first. Returns whether there may be more.
   virtual Task<absl::StatusOr<bool>> Forget(absl::Time cutoff) = 0;
 
   // The games that have a due time, in that order.

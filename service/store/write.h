@@ -42,6 +42,8 @@ struct Write {
   // until it gives one up or is deleted.
   std::vector<std::string> claims;
   std::string gives_up;
+  // Names that must be free too, if the write creates a game or has claims.
+  std::vector<std::string> needs_free;
 
   // These are stored in the same transaction, and cannot fail if this one fits:
   // a match's next round, or further events of a game that this one creates.

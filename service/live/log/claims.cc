@@ -5,6 +5,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "base/digest.h"
 #include "service/live/log/record.h"
 
 namespace tictactoe {
@@ -21,6 +22,23 @@ std::string PoolOf(const Settings& settings) {
 
 std::string TicketOf(std::string_view player_id, std::string_view request_id) {
   return absl::StrCat("ticket ", player_id, "\t", request_id);
+}
+
+std::string SpentName(std::string_view ticket) {
+  return "spent " + Fingerprint(ticket);
+}
+
+std::string SpentName(const Event& event) {
+  const auto* joined = std::get_if<event::Joined>(&event.change);
+  if (joined != nullptr && joined->quick)
+    return SpentName(TicketOf(joined->player_id, event.request_id));
+  const auto* created = std::get_if<event::Created>(&event.change);
+  if (created == nullptr || event.request_id.empty()) return "";
+  const GameSetup& setup = *created->setup;
+  return SpentName(
+      setup.quick
+          ? TicketOf(setup.settings.players.at(0).id, event.request_id)
+          : absl::StrCat("create ", setup.game_id, "\t", event.request_id));
 }
 
 }  // namespace tictactoe

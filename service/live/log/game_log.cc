@@ -243,8 +243,12 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
                      state_.player_ids};
     std::erase(write.listing->player_ids, "");
   }
-  if (state_.setup->quick && write.listing)
-    AddClaims(EventAt(version), state_, write);
+  if (version == 1 || (state_.setup->quick && write.listing)) {
+    const Event event = EventAt(version);
+    if (state_.setup->quick) AddClaims(event, state_, write);
+    if (std::string spent = SpentName(event); !spent.empty())
+      write.needs_free = {std::move(spent)};
+  }
   return write;
 }
 

@@ -34,8 +34,10 @@ Task<absl::StatusOr<Seated>> Try(GameKeeper& keeper, const std::string& pool,
                                  std::string_view request_id,
                                  const Caller& caller) {
   const std::string& player_id = setup.settings.players[0].id;
-  const std::array claims = {TicketOf(player_id, request_id), pool};
+  const std::string ticket = TicketOf(player_id, request_id);
+  const std::array claims = {ticket, pool, SpentName(ticket)};
   CO_ASSIGN_OR_RETURN(const auto holders, co_await keeper.Holders(claims));
+  if (!holders[2].empty()) co_return AlreadyDeleted(reason::kGameNotFound);
   if (!holders[0].empty())
     co_return co_await Repeat(keeper, holders[0], pool, caller);
 
@@ -50,7 +52,8 @@ Task<absl::StatusOr<Seated>> Try(GameKeeper& keeper, const std::string& pool,
 // The game that was found has filled, ended or gone since, or a claim was
 // taken.
 bool LostARace(const absl::Status& status) {
-  return absl::IsAborted(status) || absl::IsNotFound(status) ||
+  return absl::IsAborted(status) ||
+         (absl::IsNotFound(status) && !status.GetPayload("deleted")) ||
          ReasonOf(status) == reason::kGameFull.name ||
          ReasonOf(status) == reason::kGameOver.name;
 }

@@ -8,7 +8,7 @@
 namespace tictactoe {
 
 // GAME_NOT_FOUND if `uid` is set and not the game's. Without an
-// `expected_version` the game is not read, so a damaged one goes too.
+// `expected_version` the game is not replayed, so a damaged one goes too.
 Task<absl::Status> DeleteGame(GameKeeper& keeper, std::string game_id,
                               std::optional<Uid> uid, int64_t expected_version,
                               const Caller& caller);

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
+#include "service/store/memory/claims.h"
 #include "service/store/memory/feed.h"
 #include "service/store/memory/lists.h"
 
@@ -19,7 +20,7 @@ using memory::Entry, memory::Index, memory::Key, memory::kNever, memory::Row;
 class MemoryStore final : public Store {
  public:
   MemoryStore(int max_games, int max_entries)
-      : max_games_(max_games), feed_(max_entries) {}
+      : max_games_(max_games), feed_(max_entries), claims_(max_entries) {}
 
   Task<absl::Status> Append(const Write& write) override {
     MutexLock lock(mu_);
@@ -29,12 +30,8 @@ class MemoryStore final : public Store {
             ? write.version == 1
             : row->log_end == LogEnd{write.uid, write.version - 1} &&
                   std::ssize(row->Revocations()) == write.revocation_bytes;
-    const bool taken =
-        std::ranges::any_of(write.claims, [&](const std::string& claim)
-                                              ABSL_NO_THREAD_SAFETY_ANALYSIS {
-                                                return holders_.contains(claim);
-                                              });
-    if (!follows || taken) co_return absl::AbortedError("the log has moved on");
+    if (!follows || !claims_.Allow(write))
+      co_return absl::AbortedError("the log has moved on");
     if (row == nullptr && std::ssize(rows_) >= max_games_) {
       co_return absl::ResourceExhaustedError(absl::StrCat(
           "the server holds ", max_games_, " games (--max_games)"));
@@ -59,11 +56,9 @@ class MemoryStore final : public Store {
       std::span<const std::string> claims) override {
     MutexLock lock(mu_);
     std::vector<std::string> game_ids;
-    for (const std::string& claim : claims) {
-      const auto holder = holders_.find(claim);
-      game_ids.push_back(holder == holders_.end() ? ""
-                                                  : holder->second->game_id);
-    }
+    game_ids.reserve(claims.size());
+    for (const std::string& claim : claims)
+      game_ids.emplace_back(claims_.HolderOf(claim));
     co_return game_ids;
   }
 
@@ -99,6 +94,7 @@ class MemoryStore final : public Store {
   Task<absl::StatusOr<bool>> Forget(absl::Time cutoff) override {
     MutexLock lock(mu_);
     feed_.Forget(cutoff);
+    claims_.Forget(cutoff);
     co_return false;
   }
 
@@ -178,14 +174,16 @@ class MemoryStore final : public Store {
     std::vector<std::string> game_ids;
     if (deletion.guard && !Holds(*deletion.guard)) co_return game_ids;
     const int64_t cutoff = Key(deletion.cutoff);
-    for (const IdRange& range : deletion.ranges) {
-      const std::vector<Row*> rows = InRange(range);
-      if (std::ranges::any_of(rows, [&](const Row* row) {
+    for (size_t range = 0; range < deletion.ranges.size(); ++range) {
+      const std::vector<Row*> rows = InRange(deletion.ranges[range]);
+      if (rows.empty() || std::ranges::any_of(rows, [&](const Row* row) {
             return row->due != kNever
                        ? cutoff != kNever
                        : row->touched != kNever && row->touched >= cutoff;
           }))
         continue;
+      for (const std::string& claim : deletion.leaves[range])
+        claims_.Leave(claim, deletion.time);
       for (Row* row : rows) {
         Announce({Notice::Kind::kDeleted, row->game_id, row->log_end, nullptr,
                   row->listing.label},
@@ -193,9 +191,7 @@ class MemoryStore final : public Store {
         game_ids.push_back(row->game_id);
         SetTimes(*row, kNever, kNever);
         SetBotHost(*row, std::nullopt);
-        if (const auto held = claims_.extract(row)) {
-          for (const std::string& claim : held.mapped()) holders_.erase(claim);
-        }
+        claims_.Remove(*row);
         lists_.Remove(*row);
         ids_.erase(game_ids.back());
         rows_.erase(game_ids.back());
@@ -261,12 +257,7 @@ class MemoryStore final : public Store {
                         write.record.end());
     SetTimes(*row, Key(write.touched), Key(write.due));
     SetBotHost(*row, write.bot_host);
-    for (const std::string& claim : write.claims) {
-      holders_[claim] = row;
-      claims_[row].push_back(claim);
-    }
-    if (!write.gives_up.empty() && std::erase(claims_[row], write.gives_up) > 0)
-      holders_.erase(write.gives_up);
+    claims_.Apply(write, *row);
     const int64_t number = Announce(NoticeOf(write), write.time);
     if (write.listing) lists_.Put(*row, *write.listing);
     if (write.gives_result()) lists_.AddResult(*row, number);
@@ -309,9 +300,7 @@ class MemoryStore final : public Store {
   Index by_due_ ABSL_GUARDED_BY(mu_);
   Index by_touched_ ABSL_GUARDED_BY(mu_);
   absl::btree_set<std::pair<ServerId, Row*>> by_bot_host_ ABSL_GUARDED_BY(mu_);
-  absl::flat_hash_map<std::string, const Row*> holders_ ABSL_GUARDED_BY(mu_);
-  absl::flat_hash_map<const Row*, std::vector<std::string>> claims_
-      ABSL_GUARDED_BY(mu_);
+  memory::Claims claims_ ABSL_GUARDED_BY(mu_);
   ServerReport last_report_ ABSL_GUARDED_BY(mu_);
   absl::btree_map<std::pair<std::string, absl::Time>, Outage> outages_
       ABSL_GUARDED_BY(mu_);

@@ -19,6 +19,8 @@ constexpr char kAdd[] = R"sql(
     SELECT * FROM jsonb_populate_recordset(NULL::tictactoe.feed, $1::jsonb -> 'feed') ON CONFLICT DO NOTHING),
   epochs AS (INSERT INTO tictactoe.epochs
     SELECT * FROM jsonb_populate_recordset(NULL::tictactoe.epochs, $1 -> 'epochs') ON CONFLICT DO NOTHING),
+  claims AS (INSERT INTO tictactoe.claims
+    SELECT * FROM jsonb_populate_recordset(NULL::tictactoe.claims, $1 -> 'claims') ON CONFLICT DO NOTHING),
   results AS (INSERT INTO tictactoe.results
     SELECT * FROM jsonb_populate_recordset(NULL::tictactoe.results, $1 -> 'results') ON CONFLICT DO NOTHING)
   SELECT

@@ -5,6 +5,7 @@
 
 #include "absl/log/log.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "service/async/clock.h"
@@ -196,14 +197,18 @@ class PostgresStore final : public Store {
       firsts.AddText(range.first);
       lasts.AddText(range.last);
     }
+    PostgresArray leaves;
+    for (const std::vector<std::string>& claims : deletion.leaves)
+      leaves.AddText(absl::StrJoin(claims, "\n"));
     const Guard guard = deletion.guard.value_or(Guard());
-    return ChangeRanges(
-        deletion.ranges.front().first,
-        "SELECT * FROM tictactoe.delete_games($1, $2, $3, $4, $5, $6, $7, $8)",
-        MicrosText(deletion.time), firsts.Text(), lasts.Text(),
-        MicrosText(deletion.cutoff), guard.game_id,
-        PostgresArray::ByteaText(BytesOf(guard.log_end.uid)),
-        guard.log_end.version);
+    return ChangeRanges(deletion.ranges.front().first,
+                        "SELECT * FROM tictactoe.delete_games($1, $2, $3, $4, "
+                        "$5, $6, $7, $8, $9)",
+                        MicrosText(deletion.time), firsts.Text(), lasts.Text(),
+                        leaves.Text(), MicrosText(deletion.cutoff),
+                        guard.game_id,
+                        PostgresArray::ByteaText(BytesOf(guard.log_end.uid)),
+                        guard.log_end.version);
   }
 
   Task<absl::StatusOr<Ids>> Revoke(const Revoking& revoking) override {

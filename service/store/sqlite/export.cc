@@ -26,6 +26,11 @@ constexpr std::array kPages = {
   FROM (SELECT * FROM results CROSS JOIN games ON games.id = game
         WHERE number > CAST(? AS INTEGER) ORDER BY number LIMIT 5000)
 )sql",
+    R"sql(
+  SELECT json_object('claims', json_group_array(json_object(
+    'name', name, 'game_id', '(deleted)', 'time', time))), max(name)
+  FROM (SELECT * FROM claims WHERE game = 0 AND name > ? ORDER BY name LIMIT 5000)
+)sql",
 };
 
 }  // namespace

@@ -107,6 +107,9 @@ constexpr char kFormat5[] = R"sql(
     time INTEGER NOT NULL,
     lines TEXT NOT NULL);
   INSERT INTO feed SELECT coalesce(max(last), 0), coalesce(id, 0), 0, '' FROM epochs;
+  -- A claim that a deletion has left has a time, and 0 for its game.
+  ALTER TABLE claims ADD time INTEGER;
+  CREATE INDEX claims_by_time ON claims (time) WHERE time IS NOT NULL;
   ALTER TABLE results ADD epoch INTEGER;
   UPDATE results SET epoch = (SELECT id FROM epochs WHERE last >= number ORDER BY last LIMIT 1);
 )sql";

@@ -82,10 +82,12 @@ absl::StatusOr<int64_t> AdvanceGame(SqliteConnection& db, const Write& write) {
 // False, having changed nothing, if the write is to be ABORTED.
 absl::StatusOr<bool> Put(SqliteConnection& db, FeedWriter& feed,
                          const Write& write) {
-  for (const std::string& claim : write.claims) {
-    ASSIGN_OR_RETURN(const int64_t holder,
-                     db.Int("SELECT game FROM claims WHERE name = ?", {claim}));
-    if (holder != 0) return false;
+  for (const auto* names : {&write.claims, &write.needs_free}) {
+    for (const std::string& name : *names) {
+      ASSIGN_OR_RETURN(const int64_t taken,
+                       db.Int("SELECT 1 FROM claims WHERE name = ?", {name}));
+      if (taken != 0) return false;
+    }
   }
   ASSIGN_OR_RETURN(const int64_t id, write.version == 1
                                          ? InsertGame(db, write)
@@ -109,7 +111,8 @@ absl::StatusOr<bool> Put(SqliteConnection& db, FeedWriter& feed,
   }
   RETURN_IF_ERROR(status);
   for (const std::string& claim : write.claims)
-    RETURN_IF_ERROR(db.Run("INSERT INTO claims VALUES (?, ?)", {claim, id}));
+    RETURN_IF_ERROR(
+        db.Run("INSERT INTO claims VALUES (?, ?, NULL)", {claim, id}));
   if (!write.gives_up.empty()) {
     RETURN_IF_ERROR(db.Run("DELETE FROM claims WHERE name = ? AND game = ?",
                            {write.gives_up, id}));
@@ -276,8 +279,16 @@ absl::Status Erase(SqliteConnection& db, int64_t epoch,
                      GetLogEnd(db, deletion.guard->game_id));
     if (!deletion.guard->HoldsFor(found)) return absl::OkStatus();
   }
-  for (const IdRange& range : deletion.ranges)
-    RETURN_IF_ERROR(EraseRange(db, range, deletion.cutoff, erased));
+  for (size_t range = 0; range < deletion.ranges.size(); ++range) {
+    const size_t before = erased.size();
+    RETURN_IF_ERROR(
+        EraseRange(db, deletion.ranges[range], deletion.cutoff, erased));
+    if (erased.size() == before) continue;
+    for (const std::string& claim : deletion.leaves[range]) {
+      RETURN_IF_ERROR(db.Run("REPLACE INTO claims VALUES (?, 0, ?)",
+                             {claim, Micros(deletion.time)}));
+    }
+  }
   FeedWriter feed(db, epoch);
   for (const Erased& game : erased)
     RETURN_IF_ERROR(feed.Add(game.notice(), deletion.time).status());

@@ -51,16 +51,18 @@ class SqliteStore final : public Store {
 
   Task<absl::StatusOr<std::vector<std::string>>> Holders(
       std::span<const std::string> claims) override {
-    return Read<std::vector<std::string>>([=](SqliteConnection& db,
-                                              auto& game_ids) {
-      for (const std::string& claim : claims) {
-        std::string& holder = game_ids.emplace_back();
-        RETURN_IF_ERROR(db.Run(
-            "SELECT game_id FROM claims JOIN games ON id = game WHERE name = ?",
-            {claim}, [&](const Row& row) { holder = row.Bytes(0); }));
-      }
-      return absl::OkStatus();
-    });
+    return Read<std::vector<std::string>>(
+        [=](SqliteConnection& db, auto& game_ids) {
+          for (const std::string& claim : claims) {
+            std::string& holder = game_ids.emplace_back();
+            RETURN_IF_ERROR(
+                db.Run("SELECT iif(game = 0, ?, (SELECT game_id FROM games "
+                       "WHERE id = game)) FROM claims WHERE name = ?",
+                       {kDeletedGame, claim},
+                       [&](const Row& row) { holder = row.Bytes(0); }));
+          }
+          return absl::OkStatus();
+        });
   }
 
   Task<absl::StatusOr<StoredPage>> List(const ListQuery& query) override {
@@ -88,8 +90,15 @@ class SqliteStore final : public Store {
 
   Task<absl::StatusOr<bool>> Forget(absl::Time cutoff) override {
     bool more = false;
-    CO_RETURN_IF_ERROR(co_await Change(
-        [&] { return ForgetEntries(file_.writer, cutoff, more); }));
+    CO_RETURN_IF_ERROR(co_await Change([&] {
+      RETURN_IF_ERROR(ForgetEntries(file_.writer, cutoff, more));
+      RETURN_IF_ERROR(file_.writer.Run(
+          "DELETE FROM claims WHERE name IN"
+          " (SELECT name FROM claims WHERE time < ? LIMIT 2000)",
+          {Micros(cutoff)}));
+      more |= file_.writer.Changed();
+      return absl::OkStatus();
+    }));
     co_return more;
   }
 

@@ -95,6 +95,9 @@ BEGIN
     UPDATE tictactoe.feed SET lines = '' WHERE last = expired;
     RETURN NEXT 'more';
   END IF;
+  DELETE FROM tictactoe.claims WHERE name = ANY (ARRAY(
+    SELECT name FROM tictactoe.claims WHERE time < cutoff LIMIT 2000 FOR UPDATE SKIP LOCKED));
+  IF FOUND THEN RETURN NEXT 'more'; END IF;
 END $forget$;
 
 -- Deletes the numbered news that the snapshot `seen` shows. It also deletes rows

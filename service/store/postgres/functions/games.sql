@@ -6,7 +6,7 @@ CREATE FUNCTION tictactoe.append_events(
     writer bigint, at bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
     created bigint[], touches bigint[], dues bigint[], sequels int[],
     phases bigint[], labels text[], players text[], bot_hosts bigint[],
-    known bigint[], claimed text[], given_up text[], heads text[], feeds int[])
+    known bigint[], claimed text[], given_up text[], heads text[], feeds int[], free text[])
   RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
 DECLARE
   w record;
@@ -16,10 +16,10 @@ BEGIN
   PERFORM tictactoe.writing(writer);
   FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
                                 dues, sequels, phases, labels, players, bot_hosts, known,
-                                claimed, given_up, heads, feeds)
+                                claimed, given_up, heads, feeds, free)
       WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
                            sequel, phase, label, players, bot_host, known,
-                           claims, gives_up, head, feeds, n) LOOP
+                           claims, gives_up, head, feeds, needs_free, n) LOOP
     CONTINUE WHEN w.sequel = 1 AND NOT stored;
     stored := false;
     IF w.claims <> '' THEN
@@ -30,13 +30,14 @@ BEGIN
         CONTINUE;
       END IF;
       CONTINUE WHEN EXISTS (SELECT FROM tictactoe.claims
-        WHERE name = ANY (string_to_array(w.claims, E'\n')));
+        WHERE name = ANY (string_to_array(w.claims || E'\n' || w.needs_free, E'\n')));
     END IF;
     IF w.version = 1 THEN
       -- ON CONFLICT alone would wait for whoever is updating that game.
       INSERT INTO tictactoe.games
         SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, coalesce(w.touched, at), '', nullif(w.head, '')
         WHERE NOT EXISTS (SELECT FROM tictactoe.games WHERE game_id = w.id)
+          AND NOT EXISTS (SELECT FROM tictactoe.claims WHERE name = ANY (string_to_array(w.needs_free, E'\n')))
         ON CONFLICT DO NOTHING;
     ELSE
       UPDATE tictactoe.games
@@ -84,7 +85,7 @@ BEGIN
 END $append$;
 
 -- Store::Delete. A range with a row that is locked gives NULL, without waiting.
-CREATE FUNCTION tictactoe.delete_games(writer bigint, at bigint, firsts text[], lasts text[], cutoff bigint,
+CREATE FUNCTION tictactoe.delete_games(writer bigint, at bigint, firsts text[], lasts text[], left_claims text[], cutoff bigint,
                                 guard_id text, guard_uid bytea, guard_version bigint)
   RETURNS SETOF text LANGUAGE plpgsql AS $erase$
 DECLARE
@@ -95,7 +96,7 @@ DECLARE
   latest bigint;
 BEGIN
   PERFORM tictactoe.writing(writer);
-  FOR r IN SELECT * FROM unnest(firsts, lasts) AS t(first_id, last_id) LOOP
+  FOR r IN SELECT * FROM unnest(firsts, lasts, left_claims) AS t(first_id, last_id, leaves) LOOP
     SELECT count(*) INTO locked FROM (SELECT FROM tictactoe.games
       WHERE game_id BETWEEN r.first_id AND r.last_id FOR UPDATE SKIP LOCKED) AS family;
     -- Counted afterwards, so that a round which has just been added shows.
@@ -115,6 +116,8 @@ BEGIN
     DELETE FROM tictactoe.events WHERE game_id BETWEEN r.first_id AND r.last_id;
     DELETE FROM tictactoe.listings WHERE game_id BETWEEN r.first_id AND r.last_id;
     DELETE FROM tictactoe.claims WHERE game_id BETWEEN r.first_id AND r.last_id;
+    INSERT INTO tictactoe.claims SELECT unnest(string_to_array(r.leaves, E'\n')), '(deleted)', at
+      ON CONFLICT DO NOTHING;
     RETURN QUERY DELETE FROM tictactoe.games
       WHERE game_id BETWEEN r.first_id AND r.last_id RETURNING game_id;
   END LOOP;

@@ -67,7 +67,7 @@ BEGIN
   BEGIN
     PERFORM tictactoe.append_events(writer, 0, ARRAY[id, id], '{"",""}', '{1,2}', '{"",""}', '{0,0}',
                              '{}', '{}', '{0,0}', '{0,6}', '{"",""}', '{"",""}', '{}', '{0,0}',
-                             '{}', ARRAY[id], '{}', '{1,2}');
+                             '{}', ARRAY[id], '{}', '{1,2}', '{}', '{}');
     INSERT INTO tictactoe.claims VALUES (id, id);
     INSERT INTO tictactoe.heartbeats VALUES (writer, 0, 0, 0, 0, '', true, true);
     INSERT INTO tictactoe.outages (game_id, start_time, end_time, reported) VALUES (id, 0, 0, 0);

@@ -20,6 +20,10 @@ R"sql(
     AND EXISTS (SELECT FROM tictactoe.events WHERE game_id = game.game_id AND version > 1
       AND '\x01' IN (substr(record, 10, 1), substr(record, 11, 1)) AND position('\x1a00' IN record) > 0);
 
+  -- A claim that a deletion has left has a time.
+  ALTER TABLE tictactoe.claims ADD time bigint;
+  CREATE INDEX ON tictactoe.claims (time) WHERE time IS NOT NULL;
+
   -- Release 1.1 named a locked game by its uid.
   ALTER TABLE tictactoe.outages DROP CONSTRAINT outages_pkey,
     ADD game_id text COLLATE "C" NOT NULL DEFAULT '', ADD PRIMARY KEY (game_id, start_time),
