@@ -161,6 +161,9 @@ TEST_P(TokensTest, BadInputNamesItsField) {
   EXPECT_THAT(Said(backend_.GetSeatToken(
                   Text("game_id: 'g' player_id: 'X' ttl { seconds: -1 }"))),
               HasSubstr("INVALID_FIELD: ttl"));
+  EXPECT_THAT(
+      Said(backend_.GetSeatToken(Text("game_id: 'g' player_id: 'X' ttl {}"))),
+      HasSubstr("INVALID_FIELD: ttl"));
   EXPECT_THAT(Said(backend_.RevokeTokens(Text("game_id: 'g'"))),
               HasSubstr("INVALID_FIELD: player_id"));
   EXPECT_THAT(Said(backend_.RevokeTokens(Text("spectators: true"))),

@@ -40,6 +40,8 @@ Handlers::Answer Handlers::Handle(Context context,
       CheckHolder(request.player_id(), "spectator", request.spectator()));
   CO_ASSIGN_OR_RETURN(const absl::Duration ttl,
                       ParseDuration("ttl", request.ttl()));
+  if (request.has_ttl() && ttl == absl::ZeroDuration())
+    co_return InvalidField("ttl", "must be above zero");
   CO_ASSIGN_OR_RETURN(
       const LockedGame game,
       co_await ReadLatest(live_.keeper, target, context.caller));
