@@ -84,6 +84,14 @@ struct Revoking {
   std::string record;
 };
 
+// A store keeps one count of all its revocations. A token carries the count at
+// its making, and only a revocation with a higher number can end it.
+struct NumberedRevocation {
+  std::string subject;  // Opaque to the store.
+  int64_t number = 0;
+  bool repeated = false;
+};
+
 // Told the size and the duration of each group commit.
 using CommitObserver = std::function<void(int writes, absl::Duration took)>;
 
@@ -167,6 +175,17 @@ class Store {
   // as Append does.
   virtual Task<absl::StatusOr<std::vector<std::string>>> Revoke(
       const Revoking& revoking) = 0;
+
+  // Stores a revocation under `name`, with a number that is above all earlier
+  // ones and at least `now` in microseconds. So a store that has been restored
+  // gives no number twice. If the name is the subject, it replaces an earlier
+  // one of that name. Any other name that is taken gives what it holds.
+  virtual Task<absl::StatusOr<NumberedRevocation>> NumberRevocation(
+      const std::string& name, const std::string& subject, absl::Time now) = 0;
+
+  // In the order of their numbers.
+  virtual Task<absl::StatusOr<std::vector<NumberedRevocation>>>
+  RevocationsAfter(int64_t number, int limit) = 0;
 
   // Random bytes that last as long as the games, for signing seat tokens.
   virtual std::string_view secret() const = 0;

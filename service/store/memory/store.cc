@@ -11,6 +11,7 @@
 #include "service/store/memory/claims.h"
 #include "service/store/memory/feed.h"
 #include "service/store/memory/lists.h"
+#include "service/store/memory/revocations.h"
 
 namespace tictactoe {
 namespace {
@@ -216,6 +217,19 @@ class MemoryStore final : public Store {
     co_return game_ids;
   }
 
+  Task<absl::StatusOr<NumberedRevocation>> NumberRevocation(
+      const std::string& name, const std::string& subject,
+      absl::Time now) override {
+    MutexLock lock(mu_);
+    co_return revocations_.Add(name, subject, now);
+  }
+
+  Task<absl::StatusOr<std::vector<NumberedRevocation>>> RevocationsAfter(
+      int64_t number, int limit) override {
+    MutexLock lock(mu_);
+    co_return revocations_.After(number, limit);
+  }
+
   std::string_view secret() const override { return secret_; }
 
  private:
@@ -301,6 +315,7 @@ class MemoryStore final : public Store {
   Index by_touched_ ABSL_GUARDED_BY(mu_);
   absl::btree_set<std::pair<ServerId, Row*>> by_bot_host_ ABSL_GUARDED_BY(mu_);
   memory::Claims claims_ ABSL_GUARDED_BY(mu_);
+  memory::Revocations revocations_ ABSL_GUARDED_BY(mu_);
   ServerReport last_report_ ABSL_GUARDED_BY(mu_);
   absl::btree_map<std::pair<std::string, absl::Time>, Outage> outages_
       ABSL_GUARDED_BY(mu_);

@@ -11,6 +11,7 @@ constexpr char kClear[] = R"sql(
     DELETE FROM tictactoe.feed;
     DELETE FROM tictactoe.epochs;
     DELETE FROM tictactoe.results;
+    DELETE FROM tictactoe.revocations;
   END $clear$
 )sql";
 
@@ -21,6 +22,8 @@ constexpr char kAdd[] = R"sql(
     SELECT * FROM jsonb_populate_recordset(NULL::tictactoe.epochs, $1 -> 'epochs') ON CONFLICT DO NOTHING),
   claims AS (INSERT INTO tictactoe.claims
     SELECT * FROM jsonb_populate_recordset(NULL::tictactoe.claims, $1 -> 'claims') ON CONFLICT DO NOTHING),
+  revocations AS (INSERT INTO tictactoe.revocations
+    SELECT * FROM jsonb_populate_recordset(NULL::tictactoe.revocations, $1 -> 'revocations') ON CONFLICT DO NOTHING),
   results AS (INSERT INTO tictactoe.results
     SELECT * FROM jsonb_populate_recordset(NULL::tictactoe.results, $1 -> 'results') ON CONFLICT DO NOTHING)
   SELECT

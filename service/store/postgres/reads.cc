@@ -220,6 +220,18 @@ absl::StatusOr<std::vector<SortKey>> ReadDue(PostgresConnection& db,
   return rows.Map([&](int row) { return KeyOf(rows, row); });
 }
 
+absl::StatusOr<std::vector<NumberedRevocation>> ReadRevocations(
+    PostgresConnection& db, int64_t after, int limit) {
+  ASSIGN_OR_RETURN(const PostgresRows rows,
+                   db.Run("SELECT subject, number FROM tictactoe.revocations "
+                          "WHERE number > $1 ORDER BY number LIMIT $2",
+                          {absl::StrCat(after), absl::StrCat(limit)}));
+  return rows.Map([&](int row) {
+    return NumberedRevocation{std::string(rows.Bytes(row, 0)),
+                              rows.Int(row, 1)};
+  });
+}
+
 absl::StatusOr<int> ReadCount(PostgresConnection& db, const IdRange& range) {
   ASSIGN_OR_RETURN(const PostgresRows rows,
                    db.Run("SELECT count(*) FROM tictactoe.games WHERE game_id "

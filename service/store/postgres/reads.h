@@ -35,6 +35,8 @@ absl::StatusOr<StoredResults> ReadResults(PostgresConnection& db,
                                           int64_t confirmed);
 absl::StatusOr<std::vector<SortKey>> ReadDue(PostgresConnection& db,
                                              const SortKey& after, int limit);
+absl::StatusOr<std::vector<NumberedRevocation>> ReadRevocations(
+    PostgresConnection& db, int64_t after, int limit);
 absl::StatusOr<int> ReadCount(PostgresConnection& db, const IdRange& range);
 
 }  // namespace tictactoe

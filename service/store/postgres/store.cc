@@ -220,6 +220,29 @@ class PostgresStore final : public Store {
         revoking.known_bytes, PostgresArray::ByteaText(revoking.record));
   }
 
+  Task<absl::StatusOr<NumberedRevocation>> NumberRevocation(
+      const std::string& name, const std::string& subject,
+      absl::Time now) override {
+    co_await chore_thread_.Enter();
+    CO_ASSIGN_OR_RETURN(
+        const PostgresRows rows,
+        Change(chores_,
+               "SELECT * FROM tictactoe.number_revocation($1, $2, $3, $4)",
+               name, subject, MicrosText(now)));
+    co_return NumberedRevocation{std::string(rows.Bytes(0, 0)), rows.Int(0, 1),
+                                 rows.Int(0, 2) != 0};
+  }
+
+  // Moves may be waiting for this, so it must not queue behind lists.
+  Task<absl::StatusOr<std::vector<NumberedRevocation>>> RevocationsAfter(
+      int64_t number, int limit) override {
+    co_await heartbeat_thread_.Enter();
+    if (!monitor_.answers()) co_return DatabaseAway();
+    auto found = ReadRevocations(heartbeats_, number, limit);
+    if (found.ok()) co_return found;
+    co_return ForCallers(found.status());
+  }
+
   std::string_view secret() const override { return secret_; }
   bool healthy() const override { return monitor_.writable(); }
   bool shared() const override { return true; }

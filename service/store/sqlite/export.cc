@@ -31,6 +31,11 @@ constexpr std::array kPages = {
     'name', name, 'game_id', '(deleted)', 'time', time))), max(name)
   FROM (SELECT * FROM claims WHERE game = 0 AND name > ? ORDER BY name LIMIT 5000)
 )sql",
+    R"sql(
+  SELECT json_object('revocations', json_group_array(json_object(
+    'number', number, 'name', name, 'subject', subject))), max(number)
+  FROM (SELECT * FROM revocations WHERE number > CAST(? AS INTEGER) ORDER BY number LIMIT 5000)
+)sql",
 };
 
 }  // namespace

@@ -110,6 +110,10 @@ constexpr char kFormat5[] = R"sql(
   -- A claim that a deletion has left has a time, and 0 for its game.
   ALTER TABLE claims ADD time INTEGER;
   CREATE INDEX claims_by_time ON claims (time) WHERE time IS NOT NULL;
+  CREATE TABLE revocations (
+    number INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    subject TEXT NOT NULL);
   ALTER TABLE results ADD epoch INTEGER;
   UPDATE results SET epoch = (SELECT id FROM epochs WHERE last >= number ORDER BY last LIMIT 1);
 )sql";

@@ -180,6 +180,41 @@ class SqliteStore final : public Store {
     co_return game_ids;
   }
 
+  Task<absl::StatusOr<NumberedRevocation>> NumberRevocation(
+      const std::string& name, const std::string& subject,
+      absl::Time now) override {
+    NumberedRevocation stored;
+    CO_RETURN_IF_ERROR(co_await Change([&] {
+      RETURN_IF_ERROR(
+          file_.writer.Run("INSERT INTO revocations SELECT "
+                           "max(coalesce(max(number) + 1, 0), ?), ?, ?"
+                           " FROM revocations WHERE true"
+                           " ON CONFLICT (name) DO UPDATE SET number = "
+                           "excluded.number WHERE name = subject",
+                           {Micros(now), name, subject}));
+      const bool repeated = !file_.writer.Changed();
+      return file_.writer.Run(
+          "SELECT subject, number FROM revocations WHERE name = ?", {name},
+          [&](const Row& row) {
+            stored = {std::string(row.Bytes(0)), row.Int(1), repeated};
+          });
+    }));
+    co_return stored;
+  }
+
+  Task<absl::StatusOr<std::vector<NumberedRevocation>>> RevocationsAfter(
+      int64_t number, int limit) override {
+    return Read<std::vector<NumberedRevocation>>(
+        [=](SqliteConnection& db, auto& found) {
+          return db.Run(
+              "SELECT subject, number FROM revocations WHERE number > ? ORDER "
+              "BY number LIMIT ?",
+              {number, limit}, [&](const Row& row) {
+                found.push_back({std::string(row.Bytes(0)), row.Int(1)});
+              });
+        });
+  }
+
   std::string_view secret() const override { return file_.secret; }
   bool healthy() const override { return health_.ok(); }
 

@@ -68,6 +68,15 @@ class ForwardingStore : public Store {
       const Revoking& revoking) override {
     return real_->Revoke(revoking);
   }
+  Task<absl::StatusOr<NumberedRevocation>> NumberRevocation(
+      const std::string& name, const std::string& subject,
+      absl::Time now) override {
+    return real_->NumberRevocation(name, subject, now);
+  }
+  Task<absl::StatusOr<std::vector<NumberedRevocation>>> RevocationsAfter(
+      int64_t number, int limit) override {
+    return real_->RevocationsAfter(number, limit);
+  }
   std::string_view secret() const override { return real_->secret(); }
   Notices& notices() override { return real_->notices(); }
 

@@ -149,3 +149,16 @@ BEGIN
     FROM tictactoe.games WHERE game_id BETWEEN first_id AND last_id;
   RETURN QUERY SELECT unnest(ids);
 END $revoke$;
+
+-- Store::NumberRevocation. The lock makes the numbers commit in their order.
+CREATE FUNCTION tictactoe.number_revocation(writer bigint, new_name text, new_subject text, at bigint)
+  RETURNS TABLE (stored_subject text, stored_number bigint, repeated boolean) LANGUAGE plpgsql AS $count$
+BEGIN
+  PERFORM tictactoe.writing(writer);
+  PERFORM pg_advisory_xact_lock(1416189025, -3);
+  INSERT INTO tictactoe.revocations AS kept
+    SELECT new_name, new_subject, greatest(max(number) + 1, at) FROM tictactoe.revocations
+    ON CONFLICT (name) DO UPDATE SET number = excluded.number WHERE kept.name = kept.subject;
+  repeated := NOT FOUND;
+  RETURN QUERY SELECT subject, number, repeated FROM tictactoe.revocations WHERE name = new_name;
+END $count$;

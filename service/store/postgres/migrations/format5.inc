@@ -24,6 +24,12 @@ R"sql(
   ALTER TABLE tictactoe.claims ADD time bigint;
   CREATE INDEX ON tictactoe.claims (time) WHERE time IS NOT NULL;
 
+  CREATE TABLE tictactoe.revocations (
+    name text COLLATE "C" PRIMARY KEY,
+    subject text NOT NULL,
+    number bigint NOT NULL);
+  CREATE INDEX ON tictactoe.revocations (number);
+
   -- Release 1.1 named a locked game by its uid.
   ALTER TABLE tictactoe.outages DROP CONSTRAINT outages_pkey,
     ADD game_id text COLLATE "C" NOT NULL DEFAULT '', ADD PRIMARY KEY (game_id, start_time),
