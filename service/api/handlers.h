@@ -61,12 +61,15 @@ class Handlers {
     if (absl::IsResourceExhausted(admitted)) TurnedAway(request, call.caller);
     CO_RETURN_IF_ERROR(admitted);
     call.caller.key_withdrawn = pass.key_withdrawn.get();
+    absl::Status status;
     if constexpr (IsCommand<Request> &&
                   !OneOf<Request, v1::MoveRequest, v1::LeaveGameRequest>) {
-      co_return co_await HandleCommand(call.caller, request, response);
+      status = co_await HandleCommand(call.caller, request, response);
     } else {
-      co_return co_await Handle({pass, call.caller}, request, response);
+      status = co_await Handle({pass, call.caller}, request, response);
     }
+    if (pass.seat && absl::IsUnauthenticated(status)) gate_.SetApart(pass);
+    co_return status;
   }
 
  private:

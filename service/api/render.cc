@@ -270,6 +270,18 @@ void Render(const Event& event, int64_t version, const GameState& later,
       event.change);
 }
 
+void Hide(std::span<const std::string> hidden, v1::Game& game) {
+  for (v1::Player& player : *game.mutable_players()) {
+    if (std::ranges::count(hidden, player.player_id()) > 0)
+      player.clear_player_id();
+  }
+}
+
+void Hide(std::span<const std::string> hidden, v1::Event& event) {
+  if (std::ranges::count(hidden, event.player_id()) > 0)
+    event.clear_player_id();
+}
+
 void RenderMatch(const GameState& last_round, v1::Match& match) {
   const Round& round = *last_round.setup->round;
   const Standings standings = StandingsAfter(last_round);

@@ -2,6 +2,8 @@
 #define SERVICE_API_RENDER_H_
 
 #include <optional>
+#include <span>
+#include <string>
 
 #include "engine/bot/bot.h"
 #include "service/referee/game_state.h"
@@ -29,6 +31,10 @@ void Render(const Event& event, const GameState& after, v1::Event& out);
 // `later` is the game at the event's version, or at any version since.
 void Render(const Event& event, int64_t version, const GameState& later,
             v1::Event& out);
+
+// These empty the ids of the `hidden` players in what has been rendered.
+void Hide(std::span<const std::string> hidden, v1::Game& game);
+void Hide(std::span<const std::string> hidden, v1::Event& event);
 
 void RenderMatch(const GameState& last_round, v1::Match& match);
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "service/async/signal.h"
 #include "service/referee/tokens.h"
@@ -18,9 +19,19 @@ struct Caller {
     wake.Notify();
   }
 
-  // Whether the same seat has had other calls under way. If so, an overload
+  // Whether the same player has had other calls under way. If so, an overload
   // that refuses this call may be the player's own doing.
   bool floods() const { return overlapped != nullptr && *overlapped; }
+
+  // The label that a list is for. A token for one label sees no other.
+  std::string LabelFor(const std::string& asked) const {
+    return grant ? std::string(grant->label()) : asked;
+  }
+
+  // The ids that must be kept from this caller when it reads the game's past.
+  std::vector<std::string> HiddenIn(const GameState& latest) const {
+    return grant ? Departed(latest) : std::vector<std::string>();
+  }
 
   const std::atomic<bool>* overlapped = nullptr;
   // If this becomes true, the call's waits end with BAD_CREDENTIALS.

@@ -9,10 +9,6 @@ absl::StatusOr<Decision> Judge(const GameLog& log, const Command& command,
                                const Caller& caller, Moment moment,
                                int64_t max_events) {
   const GameState& state = log.state();
-  const auto* move = std::get_if<action::Move>(&command.action);
-  if (move != nullptr && !move->row && !state.settings().rules.gravity) {
-    return InvalidField("row", "is required in a game without gravity");
-  }
   // Look for a repeat before checking the turn: if the first attempt landed, it
   // is now the opponent's move and the retry would be refused.
   const int64_t earlier =
@@ -21,6 +17,10 @@ absl::StatusOr<Decision> Judge(const GameLog& log, const Command& command,
   if (caller.grant && (earlier == 0 || !std::holds_alternative<action::Leave>(
                                            command.action))) {
     RETURN_IF_ERROR(CheckNotDeparted(*caller.grant, state));
+  }
+  const auto* move = std::get_if<action::Move>(&command.action);
+  if (move != nullptr && !move->row && !state.settings().rules.gravity) {
+    return InvalidField("row", "is required in a game without gravity");
   }
   if (earlier == 0) return Decide(state, command, moment, max_events);
   if (Repeats(command.action, log.EventAt(earlier))) return Repeat{earlier};

@@ -28,9 +28,11 @@ bool IsTimed(const GameState& state) {
 
 }  // namespace
 
-GameKeeper::GameKeeper(Store& store, Uptime& uptime, const Limits& limits)
+GameKeeper::GameKeeper(Store& store, Uptime& uptime, Access& access,
+                       const Limits& limits)
     : store_(store),
       uptime_(uptime),
+      access_(access),
       max_events_(limits.max_events_per_game),
       writes_(limits.max_queued_writes),
       registry_(limits.max_loaded_games) {}
@@ -177,6 +179,9 @@ GameKeeper::Execute(LockedGame& game, const Command& command,
       // catch a wrong refusal, so look at the store first.
       CO_RETURN_IF_ERROR(co_await Load(game, caller));
     } else if (!decision.ok()) {
+      // A player who has left learns nothing more about the game.
+      if (caller.grant && !CheckNotDeparted(*caller.grant, state).ok())
+        co_return decision.status();
       co_return WithLateness(WithVersion(decision.status(), version), state,
                              command, arrival);
     } else {

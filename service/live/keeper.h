@@ -10,6 +10,7 @@
 
 #include "base/random.h"
 #include "service/async/quota.h"
+#include "service/live/access.h"
 #include "service/live/caller.h"
 #include "service/live/limits.h"
 #include "service/live/registry.h"
@@ -51,7 +52,8 @@ class GameKeeper {
     bool repeated;
   };
 
-  GameKeeper(Store& store, Uptime& uptime, const Limits& limits);
+  GameKeeper(Store& store, Uptime& uptime, Access& access,
+             const Limits& limits);
 
   // Before any other call.
   void AddListener(GameListener& listener) { listeners_.push_back(&listener); }
@@ -111,6 +113,7 @@ class GameKeeper {
   // was stored.
   Task<absl::Status> Confirm();
 
+  Access& access() { return access_; }
   GameRegistry& registry() { return registry_; }
   int queued_writes() const { return writes_.used(); }
 
@@ -138,6 +141,7 @@ class GameKeeper {
   Task<absl::Status> Open(LockedGame& game, const Caller& caller,
                           Freshness freshness);
   Task<absl::Status> Load(LockedGame& game, const Caller& caller);
+  Task<absl::Status> Fetch(LockedGame& game);
   Task<absl::StatusOr<Outcome>> Record(LockedGame& game, const Event& event,
                                        absl::Duration given_back,
                                        std::string_view key_name = {});
@@ -149,6 +153,7 @@ class GameKeeper {
 
   Store& store_;
   Uptime& uptime_;
+  Access& access_;
   const int64_t max_events_;
   Quota writes_;
   GameRegistry registry_;

@@ -12,7 +12,7 @@ namespace tictactoe {
 namespace {
 
 bool IsForCaller(const Caller& caller, const GameState& state) {
-  return !caller.grant || IsFor(*caller.grant, *state.setup);
+  return !caller.grant || IsFor(*caller.grant, state);
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ Task<absl::StatusOr<LockedGame>> GameKeeper::ReadMatch(
   for (int number = *rounds;; ++number) {
     auto round = co_await Read(RoundId(match_id, number), caller);
     if (absl::IsNotFound(round.status())) {
-      co_return caller.grant ? TokensGameDeleted() : MatchNotFound(match_id);
+      co_return caller.grant ? NotFor(*caller.grant) : MatchNotFound(match_id);
     }
     if (!round.ok() || !HasNextRound(round->state())) co_return round;
   }
@@ -51,18 +51,31 @@ Task<absl::StatusOr<std::vector<std::string>>> GameKeeper::Holders(
 // Loads the game if need be, and checks that the caller's token may see it.
 Task<absl::Status> GameKeeper::Open(LockedGame& game, const Caller& caller,
                                     Freshness freshness) {
+  if (caller.grant) CO_RETURN_IF_ERROR(co_await access_.Admit(*caller.grant));
   const bool will_do =
       game.loaded() && (freshness == Freshness::kCached || !game.outdated()) &&
       (IsCurrent(game) ||
        (freshness != Freshness::kCurrent && IsForCaller(caller, game.state())));
   if (!will_do) CO_RETURN_IF_ERROR(co_await Load(game, caller));
-  if (!caller.grant) co_return absl::OkStatus();
-  if (!IsForCaller(caller, game.state()))
-    co_return WithVersion(TokensGameDeleted(), game.state().version);
-  co_return CheckNotRevoked(*caller.grant, game.log().revocations());
+  co_return caller.grant ? access_.Check(*caller.grant, game.log())
+                         : absl::OkStatus();
 }
 
 Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
+  const absl::Status status = co_await Fetch(game);
+  if (status.ok()) co_return status;
+  const std::optional<Grant>& grant = caller.grant;
+  // Nobody can tell whose scope a damaged game is in.
+  if (grant && grant->wide() && absl::IsDataLoss(status))
+    co_return NotFor(*grant);
+  if (!absl::IsNotFound(status)) co_return StoreFailure(status);
+  // A match's token may be asking for a round that has not begun.
+  co_return grant && grant->scope != Scope::kMatch ? NotFor(*grant)
+                                                   : GameNotFound(game.id());
+}
+
+// Brings the copy in memory up to date. Its errors are the store's.
+Task<absl::Status> GameKeeper::Fetch(LockedGame& game) {
   std::optional<GameLog>& log = game.loaded();
   const int64_t arrivals = game.arrivals();
   const int64_t heard = game.TakeHeard();
@@ -71,13 +84,11 @@ Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
       co_await store_.Load(game.id(), known);
   if (absl::IsNotFound(stored.status())) {
     log.reset();
-    // A match's token may be asking for a round that has not begun.
-    const bool had_it = caller.grant && !caller.grant->for_match;
-    co_return had_it ? TokensGameDeleted() : GameNotFound(game.id());
+    co_return stored.status();
   }
   if (!stored.ok()) {
     game.PutBackHeard(heard);
-    co_return StoreFailure(stored.status());
+    co_return stored.status();
   }
 
   absl::Status replayed;
@@ -92,7 +103,7 @@ Task<absl::Status> GameKeeper::Load(LockedGame& game, const Caller& caller) {
   if (!replayed.ok()) {
     log.reset();
     LOG_EVERY_N_SEC(ERROR, 10) << replayed.message();
-    co_return StoreFailure(replayed);
+    co_return replayed;
   }
   game.MarkCurrentFor(arrivals);
   if (known != stored->log_end) Announce(log->state(), /*on_duty=*/false);

@@ -6,19 +6,21 @@ namespace tictactoe {
 
 LiveService::LiveService(Store& store, Clock& clock, const Limits& limits)
     : uptime(store, clock, limits.reconnect_grace),
-      keeper(store, uptime, limits),
-      lists(store),
-      openings(store),
+      access(store, clock),
+      keeper(store, uptime, access, limits),
+      lists(store, access),
+      openings(store, access),
       analyses(limits),
       bot_turns(keeper, store, uptime, limits),
       deadlines(keeper, store, uptime),
-      changes(store.notices(), keeper.registry()),
-      feeds(store, changes),
+      changes(store.notices(), keeper.registry(), access),
+      feeds(store, changes, access),
       store_(store),
       limits_(limits) {
   keeper.AddListener(bot_turns);
   keeper.AddListener(deadlines);
   uptime.Listen([this](auto outages) { changes.HearOf(outages); });
+  access.Listen([this] { changes.WakeAll(); });
   uptime.Tick();
   uptime.Join();
 }
@@ -47,6 +49,8 @@ void LiveService::Start() {
   every(limits_.unload_after, "unloader",
         [this] { keeper.registry().UnloadIdle(); });
   if (store_.shared()) {
+    every(absl::Milliseconds(250), "revocations",
+          [this] { Wait(access.Refresh()).IgnoreError(); });
     // Number the feed steadily, so that no reader waits for a large backlog.
     every(absl::Seconds(1), "numberer",
           [this] { Wait(store_.NumberFeed()).IgnoreError(); });

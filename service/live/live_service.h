@@ -35,6 +35,7 @@ class LiveService {
   void Stop();
 
   Uptime uptime;
+  Access access;
   GameKeeper keeper;
   QuickMatch quick_match{keeper};
   PageReader lists;

@@ -34,6 +34,7 @@ inline constexpr Reason kAlreadySeated = {"ALREADY_SEATED", kAlreadyExists};
 inline constexpr Reason kBadCredentials = {"BAD_CREDENTIALS", kUnauthenticated};
 inline constexpr Reason kNotAPlayer = {"NOT_A_PLAYER", kPermissionDenied};
 inline constexpr Reason kWrongSeat = {"WRONG_SEAT", kPermissionDenied};
+inline constexpr Reason kReadOnly = {"READ_ONLY", kPermissionDenied};
 inline constexpr Reason kGameOver = {"GAME_OVER", kFailedPrecondition};
 inline constexpr Reason kGameNotStarted = {"GAME_NOT_STARTED",
                                            kFailedPrecondition};

@@ -28,9 +28,9 @@ void AddOptions(FlagSet& flags, Options& to) {
             "$XDG_STATE_HOME/tictactoe/games.db");
   flags.Add("to", to.to,
             "The new file for backup; the postgresql:// URL for copy");
-  flags.Add(
-      "api_keys_file", to.api_keys_file,
-      "Require a key from this file, which has \"name key\" on each line");
+  flags.Add("api_keys_file", to.api_keys_file,
+            "Require a key from this file, which has \"name key\" or \"name "
+            "key read-only\" on each line");
   flags.Add("tls_cert_file", to.tls.cert,
             "Serve TLS with this PEM certificate chain");
   flags.Add("tls_key_file", to.tls.key, "The certificate's PEM key");
@@ -82,8 +82,9 @@ void AddLimits(FlagSet& flags, Limits& to) {
   flags.Add("max_watchers", to.max_watchers, "Open watches");
   flags.Add("max_waiting_moves", to.max_waiting_moves,
             "Moves under way with wait_for_bots");
-  flags.Add("max_calls_per_seat", to.max_calls_per_seat,
-            "Calls under way with one seat's tokens, and as many watches");
+  flags.Add(
+      "max_calls_per_seat", to.max_calls_per_seat,
+      "Calls under way with all the tokens of one player, and as many watches");
   flags.Add("max_streams_per_connection", to.max_streams_per_connection,
             "Calls and watches on one connection, beyond which a client queues "
             "them; 0 leaves room for all that the other caps allow",

@@ -33,15 +33,17 @@ absl::StatusOr<ApiKeys> Parse(std::string_view bytes, bool may_be_empty) {
 }
 
 // A write that stalls may leave the first few letters of a key, which anyone
-// could guess.
-bool IsCutInMidWord(std::string_view whole, std::string_view part) {
-  return !part.empty() && whole.size() > part.size() &&
-         whole.starts_with(part) && absl::ascii_isgraph(part.back()) &&
-         absl::ascii_isgraph(whole[part.size()]);
+// could guess, or a key without its `read-only`.
+bool IsCutInMidLine(std::string_view whole, std::string_view part) {
+  if (part.empty() || whole.size() <= part.size() || !whole.starts_with(part))
+    return false;
+  const std::string_view rest = whole.substr(part.size());
+  return (absl::ascii_isgraph(part.back()) && absl::ascii_isgraph(rest[0])) ||
+         absl::StripLeadingAsciiWhitespace(rest).starts_with("read-only");
 }
 
 absl::StatusOr<ApiKeys> KeysAfter(const FileWatcher::Change& change) {
-  if (IsCutInMidWord(change.in_use[0], change.fresh[0]))
+  if (IsCutInMidLine(change.in_use[0], change.fresh[0]))
     return absl::InvalidArgumentError("it is only half written");
   return Parse(change.fresh[0], /*may_be_empty=*/change.age > kLongestRewrite);
 }

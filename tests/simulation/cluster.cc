@@ -21,7 +21,7 @@ SimulatedServer::SimulatedServer(World& world, int which)
       store(world, which, clock),
       limits{.max_queued_writes = world.scenario.max_queued_writes},
       uptime(store, clock, limits.reconnect_grace),
-      keeper(store, uptime, limits),
+      keeper(store, uptime, access, limits),
       deadlines(keeper, store, uptime) {
   clock.Set(ReadClock(world));
   keeper.AddListener(deadlines);

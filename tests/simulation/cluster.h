@@ -18,6 +18,7 @@ struct SimulatedServer {
   Connection store;
   const Limits limits;
   Uptime uptime;
+  Access access{store, clock};
   GameKeeper keeper;
   Deadlines deadlines;
   bool listening = false;

@@ -21,8 +21,13 @@ absl::StatusOr<ApiKeys> ApiKeys::Parse(std::span<const std::string> lines) {
         std::ranges::find(words, '#', [](auto word) { return word[0]; }),
         words.end());
     if (words.empty()) continue;
-    if (words.size() != 2)
-      return ErrorAt(number, "expected a name and a key, with a space between");
+    const bool read_only = words.size() == 3 && words[2] == "read-only";
+    // Otherwise a line that lacks its name or key would make that word a key.
+    if ((words.size() != 2 && !read_only) || words[1] == "read-only") {
+      return ErrorAt(number,
+                     "expected a name, a key and optionally read-only, with "
+                     "spaces between");
+    }
     if (!std::ranges::all_of(words[1], absl::ascii_isgraph)) {
       return ErrorAt(number,
                      "a key must be printable ASCII, to travel in a header");
@@ -30,7 +35,7 @@ absl::StatusOr<ApiKeys> ApiKeys::Parse(std::span<const std::string> lines) {
     if (keys.Find(words[1]) != nullptr)
       return ErrorAt(number, "the key is on an earlier line too");
     keys.keys_.push_back({std::string(words[0]), Sha256(words[1]),
-                          words[1].size() < kShortestSafe});
+                          words[1].size() < kShortestSafe, read_only});
   }
   return keys;
 }

@@ -21,12 +21,14 @@ class ApiKeys {
     std::string name;
     std::string digest;
     bool guessable = false;  // It is shorter than kShortestSafe.
+    bool read_only = false;
     std::shared_ptr<std::atomic<bool>> withdrawn =
         std::make_shared<std::atomic<bool>>();
   };
 
-  // Each line is `name key`, and `#` starts a comment. A name may have several
-  // keys. An error gives the line's number and never quotes it.
+  // Each line is `name key` or `name key read-only`, and `#` starts a comment.
+  // A name may have several keys. An error gives the line's number and never
+  // quotes it.
   static absl::StatusOr<ApiKeys> Parse(std::span<const std::string> lines);
 
   // Null for an unknown key. How long it takes reveals nothing about the keys.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/hash/hash.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "base/status_macros.h"
@@ -10,23 +11,14 @@
 namespace tictactoe {
 namespace {
 
-absl::Status CheckScope(const Grant& seat,
-                        const std::optional<SeatScope>& scope) {
-  if (!scope)
-    return Refuse(reason::kWrongSeat, "a seat token does not allow this call");
-  const bool same_game = seat.for_match
-                             ? scope->match_id == seat.id ||
-                                   scope->game_id.starts_with(seat.id + ":")
-                             : scope->game_id == seat.id;
-  const bool watches = seat.player_id.empty();
-  if (same_game && (!scope->player_id ||
-                    (!watches && (scope->player_id->empty() ||
-                                  *scope->player_id == seat.player_id)))) {
-    return absl::OkStatus();
-  }
-  return Refuse(reason::kWrongSeat, "the seat token is for ",
-                watches ? "a spectator" : seat.player_id, " in ",
-                seat.for_match ? "match " : "game ", seat.id);
+constexpr size_t kMostSetApart = 100'000;
+
+// Whose calls are counted together. A seat that was given no player's id is
+// named by its mark's letter, and that is another person in each game.
+std::string HolderOf(const Grant& grant) {
+  if (grant.spectator()) return absl::StrCat("\t", grant.serial);
+  if (grant.wide() || grant.player_id.size() > 1) return grant.player_id;
+  return absl::StrCat(grant.player_id, "\t", BytesOf(grant.uid));
 }
 
 }  // namespace
@@ -48,17 +40,28 @@ void Gate::SetKeys(ApiKeys keys) {
 }
 
 absl::Status Gate::Admit(std::optional<std::string_view> authorization,
-                         const std::optional<SeatScope>& scope, Cap& cap,
-                         Pass& pass) {
+                         const Need& need, Cap& cap, Pass& pass) {
   const bool watches = &cap == &watchers_;
-  RETURN_IF_ERROR(Identify(authorization, watches, pass));
+  RETURN_IF_ERROR(Identify(authorization, /*waits=*/&cap != &calls_, pass));
+  if (pass.read_only && need.writes())
+    return Refuse(reason::kReadOnly, "the API key of ", pass.backend,
+                  " may only read");
   if (pass.seat) {
-    RETURN_IF_ERROR(CheckScope(*pass.seat, scope));
+    RETURN_IF_ERROR(FitToNeed(*pass.seat, need));
     if (!TakeSeatSlot(*pass.seat, watches, pass)) {
       return LimitReached(max_calls_per_seat_,
                           watches ? "watches are open for this seat"
                                   : "calls are under way for this seat",
                           "max_calls_per_seat");
+    }
+  }
+  if (pass.seat && pass.seat->spectator()) {
+    pass.spectator_slot = cap.for_spectators.TryTake();
+    if (pass.spectator_slot == nullptr) {
+      return LimitReached(
+          cap.for_spectators.limit(),
+          absl::StrCat(cap.what, " for spectators, who get half of the limit"),
+          cap.flag);
     }
   }
   pass.slot = cap.TryTake();
@@ -67,7 +70,7 @@ absl::Status Gate::Admit(std::optional<std::string_view> authorization,
 }
 
 absl::Status Gate::Identify(std::optional<std::string_view> authorization,
-                            bool watches, Pass& pass) {
+                            bool waits, Pass& pass) {
   std::shared_ptr<const ApiKeys> keys;
   {
     MutexLock lock(mu_);
@@ -86,21 +89,28 @@ absl::Status Gate::Identify(std::optional<std::string_view> authorization,
       absl::StripAsciiWhitespace(authorization->substr(kScheme.size()));
   if (const auto* key = keys != nullptr ? keys->Find(bearer) : nullptr) {
     pass.backend = key->name;
-    if (watches) pass.key_withdrawn = key->withdrawn;
+    pass.read_only = key->read_only;
+    if (waits) pass.key_withdrawn = key->withdrawn;
     return absl::OkStatus();
   }
   pass.seat = ReadSeatToken(bearer, secret_);
+  pass.token_hash = absl::HashOf(bearer);
   if (pass.seat) return CheckNotExpired(*pass.seat, clock_());
   return Refuse(reason::kBadCredentials,
                 "not an API key or a seat token of this service");
 }
 
-// Watches are counted separately, so that they leave room for writes. So are
-// tokens from before a revocation, so that they cannot crowd out a new one.
-bool Gate::TakeSeatSlot(const Grant& seat, bool watches, Pass& pass) {
-  std::string key = absl::StrCat(BytesOf(seat.uid), watches, " ", seat.serial,
-                                 " ", seat.revocations, " ", seat.player_id);
+void Gate::SetApart(const Pass& pass) {
   MutexLock lock(mu_);
+  if (set_apart_.size() == kMostSetApart) set_apart_.clear();
+  set_apart_.insert(pass.token_hash);
+}
+
+// Watches are counted separately, so that they leave room for writes.
+bool Gate::TakeSeatSlot(const Grant& seat, bool watches, Pass& pass) {
+  std::string key = HolderOf(seat);
+  MutexLock lock(mu_);
+  absl::StrAppend(&key, watches, set_apart_.contains(pass.token_hash));
   SeatCalls& calls = calls_by_seat_[key];
   if (++calls.count > 1) calls.overlapped = true;
   pass.seat_slot.reset(&calls.overlapped, [this, key = std::move(key)](auto*) {

@@ -8,9 +8,11 @@
 #include <string>
 #include <string_view>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
 #include "absl/status/statusor.h"
 #include "service/api/auth/api_keys.h"
+#include "service/api/auth/need.h"
 #include "service/api/auth/seat_token.h"
 #include "service/async/mutex.h"
 #include "service/async/quota.h"
@@ -19,34 +21,6 @@
 
 namespace tictactoe {
 
-// What a request would have a seat token cover.
-struct SeatScope {
-  std::string_view game_id;
-  std::string_view match_id;
-  std::optional<std::string_view> player_id;  // Unset for a read.
-};
-
-template <typename T, typename... Types>
-concept OneOf = (std::is_same_v<T, Types> || ...);
-
-// Seat tokens may make only the requests listed here.
-template <typename Request>
-std::optional<SeatScope> SeatScopeOf(const Request& request) {
-  if constexpr (OneOf<Request, v1::MoveRequest, v1::UndoRequest,
-                      v1::ResignRequest, v1::OfferDrawRequest,
-                      v1::AnswerOfferRequest, v1::LeaveGameRequest>) {
-    return SeatScope{.game_id = request.game_id(),
-                     .player_id = request.player_id()};
-  } else if constexpr (OneOf<Request, v1::GetStateRequest,
-                             v1::WatchGameRequest>) {
-    return SeatScope{.game_id = request.game_id()};
-  } else if constexpr (OneOf<Request, v1::GetMatchRequest>) {
-    return SeatScope{.match_id = request.match_id()};
-  } else {
-    return std::nullopt;
-  }
-}
-
 // The one check that every call passes: who is calling, may they, and is there
 // room. Thread-safe.
 class Gate {
@@ -54,11 +28,14 @@ class Gate {
   // An admitted call. It holds its places under the caps until it is destroyed.
   struct Pass {
     std::string backend;  // The API key's name, if there was one.
-    // Becomes true if that key is taken out of use. Set only for a watch.
+    // Becomes true if that key is taken out of use. Only for a call that waits.
     std::shared_ptr<const std::atomic<bool>> key_withdrawn;
+    bool read_only = false;
     std::optional<Grant> seat;
-    // Becomes true once another call of the same seat is under way beside this.
+    size_t token_hash = 0;
+    // Becomes true once another call of the same holder is under way.
     std::shared_ptr<const std::atomic<bool>> seat_slot;
+    Quota::Slot spectator_slot;
     Quota::Slot slot;
   };
 
@@ -73,8 +50,12 @@ class Gate {
   template <typename Request>
   absl::Status Admit(std::optional<std::string_view> authorization,
                      const Request& request, Pass& pass) {
-    return Admit(authorization, SeatScopeOf(request), CapFor(request), pass);
+    return Admit(authorization, NeedOf(request), CapFor(request), pass);
   }
+
+  // The call's token has turned out to be revoked. From now on its calls are
+  // counted apart, so that they cannot crowd out the player's new token.
+  void SetApart(const Pass& pass);
 
   std::string TokenFor(const Grant& grant) const {
     return SignSeatToken(grant, secret_);
@@ -89,7 +70,11 @@ class Gate {
  private:
   struct Cap : Quota {
     Cap(int limit, std::string_view of, std::string_view set_by)
-        : Quota(limit), what(of), flag(set_by) {}
+        : Quota(limit),
+          for_spectators((limit + 1) / 2),
+          what(of),
+          flag(set_by) {}
+    Quota for_spectators;  // The rest is kept for players and backends.
     std::string_view what;
     std::string_view flag;
   };
@@ -114,11 +99,10 @@ class Gate {
   }
 
   absl::Status Admit(std::optional<std::string_view> authorization,
-                     const std::optional<SeatScope>& scope, Cap& cap,
-                     Pass& pass);
+                     const Need& need, Cap& cap, Pass& pass);
   absl::Status Identify(std::optional<std::string_view> authorization,
-                        bool watches, Pass& pass);
-  // False if the seat already has as many calls as it may.
+                        bool waits, Pass& pass);
+  // False if the token's holder already has as many calls as they may.
   bool TakeSeatSlot(const Grant& seat, bool watches, Pass& pass);
 
   const std::string secret_;
@@ -131,6 +115,7 @@ class Gate {
   std::shared_ptr<const ApiKeys> keys_ ABSL_GUARDED_BY(mu_);
   absl::node_hash_map<std::string, SeatCalls> calls_by_seat_
       ABSL_GUARDED_BY(mu_);
+  absl::flat_hash_set<size_t> set_apart_ ABSL_GUARDED_BY(mu_);
 };
 
 }  // namespace tictactoe

@@ -14,11 +14,18 @@
 namespace tictactoe {
 namespace {
 
-// Then, in URL-safe base64: the signature, 'g' or 'm', the uid, the id, a space
-// and the player's id. If the grant has numbers, the letter is a capital, which
-// the first release refuses, and they follow after tabs. Tokens outlive
-// releases, so this is a stored format.
+// Then, in URL-safe base64: the signature, a letter for the scope, the uid, the
+// id, a separator and the player's id. If the grant has numbers, the letter is
+// a capital and they follow after tabs. Tokens outlive releases, so this is a
+// stored format.
 constexpr std::string_view kPrefix = "seat1.";
+
+constexpr std::string_view kLetters = "gmlaGMLA";
+
+// A label may contain spaces.
+const char* SeparatorOf(const Grant& grant) {
+  return grant.wide() ? "\n" : " ";
+}
 
 // The expiry, the revocations, the departures and the serial.
 using Numbers = std::array<int64_t, 4>;
@@ -30,10 +37,10 @@ std::string SignSeatToken(const Grant& grant, std::string_view secret) {
       absl::ToUnixMicros(grant.expiry.value_or(absl::UnixEpoch())),
       grant.revocations, grant.departures, grant.serial};
   const bool plain = numbers == Numbers();
-  const std::string_view letters = plain ? "gm" : "GM";
+  const size_t letter = static_cast<size_t>(grant.scope) + (plain ? 0 : 4);
   std::string body =
-      absl::StrCat(letters.substr(grant.for_match ? 1 : 0, 1),
-                   BytesOf(grant.uid), grant.id, " ", grant.player_id);
+      absl::StrCat(kLetters.substr(letter, 1), BytesOf(grant.uid), grant.id,
+                   SeparatorOf(grant), grant.player_id);
   if (!plain) absl::StrAppend(&body, "\t", absl::StrJoin(numbers, "\t"));
   return absl::StrCat(
       kPrefix, absl::WebSafeBase64Escape(HmacSha256(secret, body) + body));
@@ -57,16 +64,15 @@ std::optional<Grant> ReadSeatToken(std::string_view token,
         (i < 3 && numbers[i] < 0))
       return std::nullopt;
   }
+  Grant grant = {.scope = static_cast<Scope>(kLetters.find(body[0]) % 4),
+                 .uid = UidOf(body.substr(1)),
+                 .revocations = numbers[1],
+                 .departures = numbers[2],
+                 .serial = numbers[3]};
   const std::pair<std::string, std::string> names =
-      absl::StrSplit(fields[0], absl::MaxSplits(' ', 1));
-  Grant grant = {body[0] == 'm' || body[0] == 'M',
-                 UidOf(body.substr(1)),
-                 names.first,
-                 names.second,
-                 std::nullopt,
-                 numbers[1],
-                 numbers[2],
-                 numbers[3]};
+      absl::StrSplit(fields[0], absl::MaxSplits(SeparatorOf(grant), 1));
+  grant.id = names.first;
+  grant.player_id = names.second;
   if (numbers[0] != 0) grant.expiry = absl::FromUnixMicros(numbers[0]);
   // Comparing whole tokens leaves a grant only one spelling.
   if (!SecretsEqual(SignSeatToken(grant, secret), token)) return std::nullopt;

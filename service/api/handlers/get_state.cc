@@ -57,6 +57,7 @@ Handlers::Answer Handlers::Handle(Context context,
   const int64_t after = request.include_events()
                             ? std::min(request.after_version(), version)
                             : version;
+  const std::vector<std::string> hidden = context.caller.HiddenIn(game.state());
   const History events = game.log().HistoryBetween(after, version);
 
   // Work on the past is done without the game's lock.
@@ -74,6 +75,8 @@ Handlers::Answer Handlers::Handle(Context context,
   if (request.include_moves()) RenderMoves(state, response);
   if (request.include_legal_moves()) RenderLegalMoves(state, response);
   RenderEvents(events, state, response);
+  Hide(hidden, *response.mutable_game());
+  for (v1::Event& event : *response.mutable_events()) Hide(hidden, event);
   co_return absl::OkStatus();
 }
 

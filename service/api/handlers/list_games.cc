@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/digest.h"
+#include "service/api/auth/seal.h"
 #include "service/api/handlers.h"
 #include "service/api/parse.h"
 #include "service/referee/refusal.h"
@@ -12,38 +13,50 @@
 namespace tictactoe {
 namespace {
 
-// A key, with a digest that binds it to the filters.
-std::string PageToken(const v1::ListGamesRequest& request,
-                      const SortKey& after) {
-  const std::string key =
-      absl::StrCat(absl::ToUnixMicros(after.time), " ", after.game_id);
-  std::string filters =
-      absl::StrCat(key, "\n", request.player_id(), "\n", request.label(), "\n",
-                   request.status(), "\n", request.has_result_is_final(),
-                   request.result_is_final());
-  // Added only when set, so that page tokens from release 1.0 stay valid.
+// What a page token is bound to.
+std::string FiltersOf(const v1::ListGamesRequest& request) {
+  std::string filters = absl::StrCat(
+      request.player_id(), "\n", request.label(), "\n", request.status(), "\n",
+      request.has_result_is_final(), request.result_is_final());
   if (request.newest_first() || !request.next_player_id().empty()) {
     absl::StrAppend(&filters, "\n", request.newest_first(),
                     request.next_player_id());
   }
-  const std::string digest = Sha256(filters);
-  return absl::WebSafeBase64Escape(absl::StrCat(key, " ", digest.substr(0, 9)));
+  return filters;
 }
 
-absl::StatusOr<SortKey> ParsePageToken(const v1::ListGamesRequest& request) {
+// It is sealed, because it may name a game that the page left out.
+std::string PageToken(const v1::ListGamesRequest& request, const SortKey& after,
+                      std::string_view secret) {
+  return Seal(absl::StrCat(absl::ToUnixMicros(after.time), " ", after.game_id),
+              "page " + FiltersOf(request), secret);
+}
+
+// Such a token is its key in the clear, a space, and nine bytes of a digest.
+std::optional<std::string> OpenFromRelease1(
+    const v1::ListGamesRequest& request) {
+  std::string bytes;
+  if (!absl::WebSafeBase64Unescape(request.page_token(), &bytes) ||
+      bytes.size() < 10)
+    return std::nullopt;
+  std::string key = bytes.substr(0, bytes.size() - 10);
+  const std::string digest = Sha256(key + "\n" + FiltersOf(request));
+  if (bytes != key + " " + digest.substr(0, 9)) return std::nullopt;
+  return key;
+}
+
+absl::StatusOr<SortKey> ParsePageToken(const v1::ListGamesRequest& request,
+                                       std::string_view secret) {
   if (request.page_token().empty())
     return request.newest_first() ? LastKey() : SortKey();
-  std::string text;
-  if (absl::WebSafeBase64Unescape(request.page_token(), &text)) {
-    const std::pair<std::string_view, std::string_view> words =
-        absl::StrSplit(text, ' ');
-    int64_t micros = 0;
-    if (absl::SimpleAtoi(words.first, &micros) &&
-        CheckGameId(words.second).ok()) {
-      SortKey after = {absl::FromUnixMicros(micros), std::string(words.second)};
-      if (PageToken(request, after) == request.page_token()) return after;
-    }
-  }
+  std::optional<std::string> key =
+      Unseal(request.page_token(), "page " + FiltersOf(request), secret);
+  if (!key) key = OpenFromRelease1(request);
+  const std::pair<std::string, std::string> words =
+      absl::StrSplit(key.value_or(""), ' ');
+  if (int64_t micros = 0;
+      absl::SimpleAtoi(words.first, &micros) && CheckGameId(words.second).ok())
+    return SortKey{absl::FromUnixMicros(micros), words.second};
   return InvalidField("page_token",
                       "must be a next_page_token for the same filters");
 }
@@ -71,7 +84,6 @@ absl::StatusOr<ListQuery> ParseQuery(const v1::ListGamesRequest& request) {
            (request.has_result_is_final() &&
             request.result_is_final() != IsFinal(phase));
   });
-  ASSIGN_OR_RETURN(query.after, ParsePageToken(request));
   return query;
 }
 
@@ -88,12 +100,19 @@ Handlers::Answer Handlers::Handle(Context context,
                                   const v1::ListGamesRequest& request,
                                   v1::ListGamesResponse& response) {
   CO_ASSIGN_OR_RETURN(ListQuery query, ParseQuery(request));
+  CO_ASSIGN_OR_RETURN(query.after, ParsePageToken(request, gate_.secret()));
+  query.label = context.caller.LabelFor(request.label());
+  // A player pages through their own games, even if they name an opponent too.
+  if (const auto& grant = context.caller.grant; grant && !grant->spectator())
+    query.player_id = grant->player_id;
   CO_ASSIGN_OR_RETURN(const Page page, co_await live_.lists.Read(
                                            std::move(query), context.caller));
   for (const GameState& game : page.games) {
     if (IsWanted(request, game)) RenderCurrent(game, *response.add_games());
   }
-  if (page.next) response.set_next_page_token(PageToken(request, *page.next));
+  if (page.next)
+    response.set_next_page_token(
+        PageToken(request, *page.next, gate_.secret()));
   co_return absl::OkStatus();
 }
 

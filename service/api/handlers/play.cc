@@ -45,9 +45,11 @@ Handlers::Answer Handlers::Handle(Context context,
   // A token that has left sees nothing that came afterwards.
   const int64_t version =
       context.caller.grant ? written.version : written.game.state().version;
+  const auto hidden = context.caller.HiddenIn(written.game.state());
   const auto state =
       co_await live_.recent_states.At(std::move(written.game), version);
   RenderCurrent(*state, *response.mutable_game());
+  Hide(hidden, *response.mutable_game());
   co_return absl::OkStatus();
 }
 

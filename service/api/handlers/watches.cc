@@ -32,13 +32,17 @@ Handlers::Answer Handlers::Handle(Context context,
     if (!update) co_return absl::OkStatus();
     auto message = std::make_unique<v1::WatchGameResponse>();
     message->set_heartbeat(update->state == nullptr);
-    if (update->state != nullptr)
+    if (update->state != nullptr) {
       Render(*update->state, *message->mutable_game());
+      Hide(update->hidden, *message->mutable_game());
+    }
     if (const std::optional<Allowance>& clock = update->clock)
       RenderDeadline(clock->deadline, clock->turn_left,
                      *message->mutable_game());
-    if (update->event)
+    if (update->event) {
       Render(*update->event, *update->state, *message->mutable_event());
+      Hide(update->hidden, *message->mutable_event());
+    }
     update.reset();  // The reader may take its time.
     if (!co_await stream.Send(std::move(message))) co_return CallerGone();
   }
@@ -56,8 +60,9 @@ Handlers::Answer Handlers::Handle(Context context,
   GamesWatch watch(
       live_.keeper, live_.openings, live_.changes, live_.recent_states,
       live_.uptime,
-      {request.player_id(), request.label(), request.report_deadlines()},
-      request.report_deletions(), context.caller);
+      {request.player_id(), context.caller.LabelFor(request.label()),
+       request.report_deadlines(), request.report_deletions()},
+      context.caller);
   stream.Open();
   while (true) {
     CO_ASSIGN_OR_RETURN(GamesWatch::Update update,
@@ -67,8 +72,10 @@ Handlers::Answer Handlers::Handle(Context context,
     message->set_deleted_game_id(update.deleted_game_id);
     message->set_heartbeat(!update.caught_up && update.state == nullptr &&
                            update.deleted_game_id.empty());
-    if (update.state != nullptr)
+    if (update.state != nullptr) {
       RenderCurrent(*update.state, *message->mutable_game());
+      Hide(update.hidden, *message->mutable_game());
+    }
     update.state.reset();  // The reader may take its time.
     if (!co_await stream.Send(std::move(message))) co_return CallerGone();
   }

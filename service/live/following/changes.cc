@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "service/referee/refusal.h"
 
 namespace tictactoe {
@@ -24,9 +25,10 @@ std::string EventsTopic(std::string_view label) {
   return absl::StrCat("events ", label);
 }
 
-Changes::Changes(Notices& notices, GameRegistry& registry)
+Changes::Changes(Notices& notices, GameRegistry& registry, const Access& access)
     : notices_(notices),
       registry_(registry),
+      access_(access),
       followed_games_(
           [this](const auto& filter) { Wake(GamesTopic(filter)); }) {
   notices.Listen([this](const Notice& notice) { Hear(notice); });
@@ -50,6 +52,9 @@ void Changes::Hear(const Notice& notice) {
     Wake(EventsTopic(""));
     if (!notice.label.empty()) Wake(EventsTopic(notice.label));
   }
+  if (notice.kind == kRevoked)
+    followed_games_.Recheck(
+        [&](std::string_view id) { return id == notice.game_id; });
   if (notice.listing != nullptr && IsFinal(notice.listing->phase)) {
     Wake(ResultsTopic(""));
     Wake(ResultsTopic(notice.listing->label));
@@ -63,7 +68,7 @@ void Changes::HearOf(std::span<const Outage> outages) {
     game_ids.insert(outage.game_id);
     Wake(GameTopic(outage.game_id));
   }
-  followed_games_.HearOfOutage(
+  followed_games_.Recheck(
       [&](std::string_view id) { return all || game_ids.contains(id); });
   if (all) WakeAll();
 }
@@ -109,6 +114,8 @@ void Changes::Waiter::Enlist() {
 }
 
 Task<absl::Status> Changes::Waiter::Woken(absl::Duration patience) {
+  if (caller_.grant)
+    patience = std::min(patience, changes_.access_.TimeLeft(*caller_.grant));
   std::optional<Alarms::Alarm> alarm;
   if (patience != absl::InfiniteDuration())
     alarm.emplace(changes_.alarms_, caller_.wake, patience);
@@ -127,6 +134,8 @@ absl::Status Changes::Waiter::MayGoOn() const {
   if (caller_.gone) return CallerGone();
   if (caller_.key_withdrawn != nullptr && *caller_.key_withdrawn)
     return Refuse(reason::kBadCredentials, "the API key has been withdrawn");
+  if (caller_.grant)
+    RETURN_IF_ERROR(changes_.access_.CheckLasts(*caller_.grant));
   if (changes_.stopping_) return ShuttingDown();
   if (changes_.notices_.flowing()) return absl::OkStatus();
   return Refuse(reason::kStoreUnavailable,

@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "service/async/alarms.h"
 #include "service/async/thread_pool.h"
+#include "service/live/access.h"
 #include "service/live/caller.h"
 #include "service/live/following/followed_games.h"
 #include "service/live/registry.h"
@@ -44,8 +45,8 @@ class Changes {
     // Fails as MayGoOn does.
     Task<absl::Status> StepAside();
 
-    // Fails if the caller has gone or lost its API key, or if the server is
-    // stopping or no longer hears of changes.
+    // Fails if the caller has gone or its credential has ended, or if the
+    // server is stopping or no longer hears of changes.
     absl::Status MayGoOn() const;
 
    private:
@@ -57,7 +58,7 @@ class Changes {
     const Notices::Interest interest_;
   };
 
-  Changes(Notices& notices, GameRegistry& registry);
+  Changes(Notices& notices, GameRegistry& registry, const Access& access);
   ~Changes() { notices_.Listen({}); }
 
   FollowedGames& followed_games() { return followed_games_; }
@@ -75,6 +76,7 @@ class Changes {
 
   Notices& notices_;
   GameRegistry& registry_;
+  const Access& access_;
   FollowedGames followed_games_;
   std::atomic<bool> stopping_ = false;
   Mutex mu_;

@@ -11,8 +11,8 @@ namespace tictactoe {
 // nothing to give waits for more, for at most `wait`. Thread-safe.
 class Feeds {
  public:
-  Feeds(Store& store, Changes& changes)
-      : pages_(store), store_(store), changes_(changes) {}
+  Feeds(Store& store, Changes& changes, Access& access)
+      : pages_(store, access), store_(store), changes_(changes) {}
 
   // Empty only if the caller has caught up.
   Task<absl::StatusOr<Results>> Read(FeedQuery query, absl::Duration wait,

@@ -66,8 +66,10 @@ FollowedGames::Follower::Next() {
     place_ = place;
     const Entry& entry = games_.entries_.at({uid, group_});
     if (entry.stage != Stage::kExpected && given_.erase(place) == 0)
-      return Change{
-          entry.game_id, {uid, entry.version}, entry.stage == Stage::kClosed};
+      return Change{entry.game_id,
+                    {uid, entry.version},
+                    entry.stage == Stage::kClosed,
+                    entry.label};
   }
   given_ = {};
   return std::nullopt;
@@ -86,9 +88,9 @@ void FollowedGames::Hear(const Notice& notice) {
   if (notice.listing != nullptr) {
     notice.listing->ForEachFilter(
         [&](auto player_id, auto label) ABSL_NO_THREAD_SAFETY_ANALYSIS {
-          for (const bool with_outages : {false, true}) {
+          for (const bool rechecks : {false, true}) {
             const auto group = groups_.find(
-                {std::string(player_id), std::string(label), with_outages});
+                {std::string(player_id), std::string(label), rechecks});
             if (group != groups_.end())
               Enter({uid, &group->second}, notice.game_id);
           }
@@ -101,6 +103,7 @@ void FollowedGames::Hear(const Notice& notice) {
       Update(key, entry->second, notice);
     } else if (entry->second.stage != Stage::kClosed) {
       entry->second.version = INT64_MAX;
+      entry->second.label = notice.label;
       Advance(key, entry->second, Stage::kClosed);
     }
     entry = entries_.upper_bound(key);
@@ -112,11 +115,10 @@ void FollowedGames::Hear(const Notice& notice) {
   }
 }
 
-void FollowedGames::HearOfOutage(
-    absl::FunctionRef<bool(std::string_view)> meets) {
+void FollowedGames::Recheck(absl::FunctionRef<bool(std::string_view)> meets) {
   MutexLock lock(mu_);
   for (auto& [key, entry] : entries_) {
-    if (key.second->filter->with_outages && entry.stage == Stage::kOpen &&
+    if (key.second->filter->rechecks && entry.stage == Stage::kOpen &&
         meets(entry.game_id))
       Advance(key, entry, Stage::kOpen);
   }

@@ -28,7 +28,7 @@ class FollowedGames {
   struct Filter {
     std::string player_id;
     std::string label;
-    bool with_outages = false;  // An outage counts as a change to its games.
+    bool rechecks = false;  // An outage or a revocation counts as a change too.
 
     friend auto operator<=>(const Filter&, const Filter&) = default;
   };
@@ -37,6 +37,7 @@ class FollowedGames {
     std::string game_id;
     LogEnd log_end;  // After a deletion, a version that no game reaches.
     bool last = false;
+    std::string label;  // Only after a deletion.
   };
 
   // Sees the changes made after it was created. It needs a Notices::Interest.
@@ -71,8 +72,8 @@ class FollowedGames {
 
   // For appends, deletions and gaps.
   void Hear(const Notice& notice);
-  // An outage has met the games for whose id `meets` is true.
-  void HearOfOutage(absl::FunctionRef<bool(std::string_view)> meets);
+  // An outage or a revocation has met the games for whose id `meets` is true.
+  void Recheck(absl::FunctionRef<bool(std::string_view)> meets);
 
  private:
   struct Group {
@@ -90,6 +91,7 @@ class FollowedGames {
     int64_t version = 0;
     int64_t place = 0;
     Stage stage = Stage::kExpected;
+    std::string label;
   };
   using Key = std::pair<Uid, Group*>;
 

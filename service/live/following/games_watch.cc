@@ -10,19 +10,20 @@ namespace tictactoe {
 
 GamesWatch::GamesWatch(GameKeeper& keeper, PageReader& pages, Changes& changes,
                        RecentStates& states, Uptime& uptime,
-                       const FollowedGames::Filter& filter,
-                       bool report_deletions, Caller& caller)
+                       const Request& request, Caller& caller)
     : keeper_(keeper),
       pages_(pages),
       states_(states),
       uptime_(uptime),
-      report_deadlines_(filter.with_outages),
-      report_deletions_(report_deletions),
+      report_deadlines_(request.report_deadlines),
+      report_deletions_(request.report_deletions),
+      rechecks_(report_deadlines_ || (report_deletions_ && caller.grant)),
       caller_(caller),
-      waiter_(changes, GamesTopic(filter), caller),
-      follower_(changes.followed_games(), filter),
+      waiter_(changes, GamesTopic({request.player_id, request.label}), caller),
+      follower_(changes.followed_games(),
+                {request.player_id, request.label, rechecks_}),
       query_{
-          .player_id = filter.player_id, .label = filter.label, .limit = 50} {
+          .player_id = request.player_id, .label = request.label, .limit = 50} {
   std::erase_if(query_.phases, IsFinal);
 }
 
@@ -48,20 +49,19 @@ Task<absl::StatusOr<GamesWatch::Update>> GamesWatch::Next(
         CO_RETURN_IF_ERROR(co_await waiter_.Woken(beat - SteadyNow()));
     }
     if (!change) continue;
-    CO_ASSIGN_OR_RETURN(auto state, co_await StateAfter(*change));
-    CO_RETURN_IF_ERROR(co_await waiter_.StepAside());
-    const bool news = state != nullptr && IsNews(*state);
+    CO_ASSIGN_OR_RETURN(std::optional<Update> update,
+                        co_await UpdateFor(*change));
     if (change->last) given_.erase(change->log_end.uid);
-    if (news) co_return Update{std::move(state)};
-    if (state == nullptr && change->last && report_deletions_)
-      co_return Update{.deleted_game_id = std::move(change->game_id)};
+    CO_RETURN_IF_ERROR(co_await waiter_.StepAside());
+    if (update) co_return *std::move(update);
   }
 }
 
 bool GamesWatch::IsNews(const GameState& state) {
-  if (!report_deadlines_) return true;
-  const std::pair shown = {
-      state.version, uptime_.ClockOf(state).value_or(Allowance()).deadline};
+  if (!rechecks_) return true;
+  const std::optional<Allowance> clock =
+      report_deadlines_ ? uptime_.ClockOf(state) : std::nullopt;
+  const std::pair shown = {state.version, clock.value_or(Allowance()).deadline};
   return std::exchange(given_[state.setup->uid], shown) != shown;
 }
 
@@ -79,8 +79,9 @@ Task<absl::StatusOr<std::optional<GamesWatch::Change>>> GamesWatch::Open(
     Change listed) {
   const Uid uid = listed.log_end.uid;
   follower_.Expect(listed.game_id, uid);
+  const Caller server;
   const absl::StatusOr<LockedGame> game =
-      co_await keeper_.Read(listed.game_id, caller_);
+      co_await keeper_.Read(listed.game_id, server);
   if (!game.ok() && !absl::IsNotFound(game.status())) co_return game.status();
   const bool open =
       game.ok() && game->state().setup->uid == uid &&
@@ -91,21 +92,45 @@ Task<absl::StatusOr<std::optional<GamesWatch::Change>>> GamesWatch::Open(
 }
 
 // It gives exactly that version. A later one would be sent twice, since its
-// notice is still to come.
-Task<absl::StatusOr<std::shared_ptr<const GameState>>> GamesWatch::StateAfter(
+// notice is still to come. A player who leaves gets that version and no other.
+Task<absl::StatusOr<std::optional<GamesWatch::Update>>> GamesWatch::UpdateFor(
     const Change& change) {
-  for (const auto freshness :
-       {GameKeeper::Freshness::kCached, GameKeeper::Freshness::kCurrent}) {
+  const std::optional<Grant>& grant = caller_.grant;
+  if (grant) CO_RETURN_IF_ERROR(co_await keeper_.access().Admit(*grant));
+  using enum GameKeeper::Freshness;
+  const Caller server;
+  // A token must meet the revocations that notices have told of.
+  for (const auto freshness : {grant ? kHeard : kCached, kCurrent}) {
     absl::StatusOr<LockedGame> game =
-        co_await keeper_.Read(change.game_id, caller_, freshness);
+        co_await keeper_.Read(change.game_id, server, freshness);
     if (absl::IsNotFound(game.status())) break;
     if (!game.ok()) co_return game.status();
     const LogEnd found = game->log().log_end();
-    if (found.uid == change.log_end.uid &&
-        found.version >= change.log_end.version)
-      co_return co_await states_.At(*std::move(game), change.log_end.version);
+    if (found.uid != change.log_end.uid ||
+        found.version < change.log_end.version)
+      continue;
+    if (grant && !keeper_.access().Check(*grant, game->log()).ok()) {
+      given_.erase(found.uid);
+      co_return std::nullopt;
+    }
+    Update update = {.hidden = caller_.HiddenIn(game->state())};
+    update.state =
+        co_await states_.At(*std::move(game), change.log_end.version);
+    if (!IsNews(*update.state)) co_return std::nullopt;
+    co_return update;
   }
-  co_return nullptr;
+  co_return Deletion(change);
+}
+
+// A token hears only of a game that it was given, and that was still open to
+// it.
+std::optional<GamesWatch::Update> GamesWatch::Deletion(const Change& change) {
+  const std::optional<Grant>& grant = caller_.grant;
+  if (!change.last || !report_deletions_ ||
+      (grant && !(given_.contains(change.log_end.uid) &&
+                  keeper_.access().Check(*grant, change.label).ok())))
+    return std::nullopt;
+  return Update{.deleted_game_id = change.game_id};
 }
 
 }  // namespace tictactoe

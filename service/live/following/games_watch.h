@@ -18,16 +18,23 @@ namespace tictactoe {
 // final, and then each as it changes.
 class GamesWatch {
  public:
+  // The fields of the same names in WatchGamesRequest.
+  struct Request {
+    std::string player_id;
+    std::string label;
+    bool report_deadlines = false;
+    bool report_deletions = false;
+  };
   // An update with no field set is a heartbeat.
   struct Update {
     std::shared_ptr<const GameState> state;
     bool caught_up = false;
     std::string deleted_game_id;
+    std::vector<std::string> hidden;  // As Caller::HiddenIn.
   };
 
   GamesWatch(GameKeeper& keeper, PageReader& pages, Changes& changes,
-             RecentStates& states, Uptime& uptime,
-             const FollowedGames::Filter& filter, bool report_deletions,
+             RecentStates& states, Uptime& uptime, const Request& request,
              Caller& caller);
 
   // Waits for the next update, or gives a heartbeat after `heartbeat`.
@@ -39,9 +46,9 @@ class GamesWatch {
 
   Task<absl::Status> ListMore();
   Task<absl::StatusOr<std::optional<Change>>> Open(Change listed);
-  // Null if the game has been deleted.
-  Task<absl::StatusOr<std::shared_ptr<const GameState>>> StateAfter(
-      const Change& change);
+  // Unset if the reader is not to hear of the change.
+  Task<absl::StatusOr<std::optional<Update>>> UpdateFor(const Change& change);
+  std::optional<Update> Deletion(const Change& change);
   // False if the reader has had that version with the same deadline.
   bool IsNews(const GameState& state);
 
@@ -51,6 +58,7 @@ class GamesWatch {
   Uptime& uptime_;
   const bool report_deadlines_;
   const bool report_deletions_;
+  const bool rechecks_;
   Caller& caller_;
   Changes::Waiter waiter_;
   FollowedGames::Follower follower_;

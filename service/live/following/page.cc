@@ -2,6 +2,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/log/log.h"
+#include "base/status_macros.h"
 #include "service/live/log/game_log.h"
 #include "service/referee/refusal.h"
 
@@ -21,9 +22,9 @@ int64_t WorkOf(const GameState& state) {
 
 Task<absl::StatusOr<Page>> PageReader::Read(ListQuery query,
                                             const Caller& caller) {
-  co_await AsyncLock::Acquire(turn_);
-  const absl::Cleanup release = [this] { turn_.Release(); };
-  if (caller.gone) co_return CallerGone();
+  co_await AsyncLock::Acquire(TurnOf(caller));
+  const absl::Cleanup release = [&] { TurnOf(caller).Release(); };
+  CO_RETURN_IF_ERROR(co_await Admit(caller));
   query.enough_events = kEventsAPage;
   const absl::StatusOr<StoredPage> listed = co_await store_.List(query);
   co_await thread_.Enter();
@@ -34,7 +35,7 @@ Task<absl::StatusOr<Page>> PageReader::Read(ListQuery query,
   for (const StoredGame& stored : listed->games) {
     const absl::StatusOr<GameLog> log = GameLog::Replay(stored);
     if (log.ok()) {
-      page.games.push_back(log->state());
+      if (MaySee(caller, *log)) page.games.push_back(log->state());
       work += WorkOf(log->state());
       if (work < kEventsAPage || &stored == &listed->games.back()) continue;
       page.next = stored.key;
@@ -46,11 +47,26 @@ Task<absl::StatusOr<Page>> PageReader::Read(ListQuery query,
   co_return page;
 }
 
+Task<absl::Status> PageReader::Admit(const Caller& caller) {
+  if (caller.gone) co_return CallerGone();
+  if (!caller.grant) co_return absl::OkStatus();
+  co_return co_await access_.Admit(*caller.grant);
+}
+
 Task<absl::StatusOr<Results>> PageReader::Read(FeedQuery query,
                                                const Caller& caller) {
-  co_await AsyncLock::Acquire(turn_);
-  const absl::Cleanup release = [this] { turn_.Release(); };
-  if (caller.gone) co_return CallerGone();
+  while (true) {
+    CO_ASSIGN_OR_RETURN(Results results, co_await ReadOnce(query, caller));
+    if (!results.games.empty() || !results.full) co_return results;
+    query.after = results.end;
+  }
+}
+
+Task<absl::StatusOr<Results>> PageReader::ReadOnce(FeedQuery query,
+                                                   const Caller& caller) {
+  co_await AsyncLock::Acquire(TurnOf(caller));
+  const absl::Cleanup release = [&] { TurnOf(caller).Release(); };
+  CO_RETURN_IF_ERROR(co_await Admit(caller));
   query.enough_events = kEventsAPage;
   const absl::StatusOr<StoredResults> listed =
       co_await store_.ListResults(query);
@@ -65,13 +81,12 @@ Task<absl::StatusOr<Results>> PageReader::Read(FeedQuery query,
     if (!log.ok() && results.games.empty())
       co_return StoreFailure(log.status());
     if (!log.ok()) break;
-    results.games.push_back(log->state());
+    if (MaySee(caller, *log)) results.games.push_back(log->state());
     results.end = stored.place;
     work += WorkOf(log->state());
     if (work >= kEventsAPage) break;
   }
-  results.full =
-      std::ssize(results.games) == query.limit || work >= kEventsAPage;
+  results.full = std::ssize(**listed) == query.limit || work >= kEventsAPage;
   co_return results;
 }
 

@@ -6,6 +6,7 @@
 
 #include "service/async/async_lock.h"
 #include "service/async/thread_pool.h"
+#include "service/live/access.h"
 #include "service/live/caller.h"
 #include "service/referee/game_state.h"
 #include "service/store/store.h"
@@ -27,10 +28,11 @@ struct Results {
 
 // Reads pages straight from the store, so that paging evicts no cached game. It
 // reads one page at a time, which leaves the store's other connections free for
-// moves. Lists, WatchGames and the feed each have their own. Thread-safe.
+// moves. Lists, WatchGames and the feed each have their own. A page leaves
+// out the games that are closed to the caller's token. Thread-safe.
 class PageReader {
  public:
-  explicit PageReader(Store& store) : store_(store) {}
+  PageReader(Store& store, Access& access) : store_(store), access_(access) {}
 
   // A page of long games is short. Ends on the reader's own thread.
   Task<absl::StatusOr<Page>> Read(ListQuery query, const Caller& caller);
@@ -38,8 +40,19 @@ class PageReader {
   Task<absl::StatusOr<Results>> Read(FeedQuery query, const Caller& caller);
 
  private:
+  Task<absl::StatusOr<Results>> ReadOnce(FeedQuery query, const Caller& caller);
+  AsyncLock& TurnOf(const Caller& caller) {
+    return caller.grant && caller.grant->spectator() ? spectators_turn_ : turn_;
+  }
+  Task<absl::Status> Admit(const Caller& caller);
+  bool MaySee(const Caller& caller, const GameLog& log) const {
+    return !caller.grant || access_.Check(*caller.grant, log).ok();
+  }
+
   Store& store_;
+  Access& access_;
   AsyncLock turn_;
+  AsyncLock spectators_turn_;  // Nobody else queues behind them.
   ThreadPool thread_{"pages", 1};
 };
 

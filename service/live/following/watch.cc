@@ -12,14 +12,20 @@ namespace {
 
 // Reads the game again. A new game with the same id counts as a deletion.
 Task<absl::StatusOr<LockedGame>> ReadAgain(
-    GameKeeper& keeper, std::string_view game_id, Uid uid,
+    GameKeeper& keeper, std::string_view game_id, Uid uid, const Caller& caller,
     GameKeeper::Freshness freshness = GameKeeper::Freshness::kHeard) {
-  const Caller admitted;
+  const std::optional<Grant>& grant = caller.grant;
+  if (grant) CO_RETURN_IF_ERROR(co_await keeper.access().Admit(*grant));
+  const Caller server;
   absl::StatusOr<LockedGame> game =
-      co_await keeper.Read(game_id, admitted, freshness);
+      co_await keeper.Read(game_id, server, freshness);
   if (game.ok() ? game->state().setup->uid != uid
                 : absl::IsNotFound(game.status())) {
     co_return Refuse(reason::kGameNotFound, "game ", game_id, " was deleted");
+  }
+  if (game.ok() && grant) {
+    CO_RETURN_IF_ERROR(keeper.access().Check(*grant, game->log()));
+    CO_RETURN_IF_ERROR(CheckNotDeparted(*grant, game->state()));
   }
   co_return game;
 }
@@ -53,10 +59,7 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next(
       CO_RETURN_IF_ERROR(waiter_.MayGoOn());
       co_return Update();
     }
-    const auto expiry = caller_.grant ? caller_.grant->expiry : std::nullopt;
-    CO_RETURN_IF_ERROR(co_await waiter_.Woken(
-        std::min({beat - SteadyNow(),
-                  expiry.value_or(absl::InfiniteFuture()) - uptime_.Now()})));
+    CO_RETURN_IF_ERROR(co_await waiter_.Woken(beat - SteadyNow()));
     CO_ASSIGN_OR_RETURN(update, co_await Fetch());
   }
   CO_RETURN_IF_ERROR(co_await waiter_.StepAside());
@@ -67,14 +70,9 @@ Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Next(
 
 Task<absl::StatusOr<std::optional<Watch::Update>>> Watch::Fetch() {
   CO_ASSIGN_OR_RETURN(LockedGame game,
-                      co_await ReadAgain(keeper_, game_id_, uid_));
+                      co_await ReadAgain(keeper_, game_id_, uid_, caller_));
   const GameLog& log = game.log();
-  if (const std::optional<Grant>& grant = caller_.grant) {
-    CO_RETURN_IF_ERROR(CheckNotExpired(*grant, uptime_.Now()));
-    CO_RETURN_IF_ERROR(CheckNotRevoked(*grant, log.revocations()));
-    CO_RETURN_IF_ERROR(CheckNotDeparted(*grant, log.state()));
-  }
-  Update update;
+  Update update = {.hidden = caller_.HiddenIn(log.state())};
   int64_t version = log.state().version;
   if (!owes_current_ && version_ < version) {
     version = version_ + 1;
@@ -104,7 +102,7 @@ Task<absl::StatusOr<LockedGame>> AwaitGame(
        freshness = GameKeeper::Freshness::kHeard) {
     {
       absl::StatusOr<LockedGame> game =
-          co_await (uid ? ReadAgain(keeper, game_id, *uid, freshness)
+          co_await (uid ? ReadAgain(keeper, game_id, *uid, caller, freshness)
                         : keeper.Read(game_id, caller));
       if (!game.ok() || ready(game->state()) || SteadyNow() >= until)
         co_return game;

@@ -27,7 +27,8 @@ class Watch {
   struct Update {
     std::optional<Event> event;              // Unset for the game as it stands.
     std::shared_ptr<const GameState> state;  // Null for a heartbeat.
-    std::optional<Allowance> clock;  // For the latest version, if it is due.
+    std::optional<Allowance> clock;   // For the latest version, if it is due.
+    std::vector<std::string> hidden;  // As Caller::HiddenIn.
   };
 
   Watch(GameKeeper& keeper, Changes& changes, RecentStates& states,

@@ -90,6 +90,13 @@ void AddedFields(Codec& codec, Value& event) {
     codec.Added(moved->time_used);
 }
 
+template <typename Codec, typename Value>
+void AddedFields(Codec& codec, Value& revocation)
+  requires std::same_as<std::remove_const_t<Value>, Revocation>
+{
+  codec.Added(revocation.number);
+}
+
 // The last value of each stored enum.
 constexpr auto LastOf(OfferKind /*unused*/) { return OfferKind::kDraw; }
 constexpr auto LastOf(Ruling /*unused*/) { return Ruling::kAbort; }
@@ -272,7 +279,7 @@ std::string Encode(const T& value, int64_t version) {
   Writer record;
   record.bytes.reserve(value.request_id.size() + 32);
   record(value);
-  if constexpr (std::same_as<T, Event>) AddedFields(record, value);
+  AddedFields(record, value);
   Writer length;
   length(record.bytes.size());
   record(Checksum(record.bytes, version));
@@ -289,9 +296,7 @@ absl::StatusOr<T> Decode(std::string_view& bytes, int64_t version) {
   }
   bytes = record.rest();
   auto value = payload.Next<T>();
-  if constexpr (std::same_as<T, Event>) {
-    if (payload.ok()) AddedFields(payload, value);
-  }
+  if (payload.ok()) AddedFields(payload, value);
   if (!payload.ok() || !payload.rest().empty())
     return absl::DataLossError("is unreadable");
   return value;
@@ -303,8 +308,8 @@ std::string EncodeRecord(const Event& event, int64_t version) {
   return Encode(event, version);
 }
 
-std::string EncodeRecord(const Revocation& revocation, int64_t number) {
-  return Encode(revocation, number);
+std::string EncodeRecord(const Revocation& revocation, int64_t place) {
+  return Encode(revocation, place);
 }
 
 absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
@@ -312,8 +317,11 @@ absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version) {
 }
 
 absl::StatusOr<Revocation> DecodeRevocation(std::string_view& bytes,
-                                            int64_t number) {
-  return Decode<Revocation>(bytes, number);
+                                            int64_t place) {
+  absl::StatusOr<Revocation> revocation = Decode<Revocation>(bytes, place);
+  // In release 1, a revocation's number was its place in the game's list.
+  if (revocation.ok() && revocation->number == 0) revocation->number = place;
+  return revocation;
 }
 
 }  // namespace tictactoe

@@ -23,13 +23,13 @@
 namespace tictactoe {
 
 std::string EncodeRecord(const Event& event, int64_t version);
-std::string EncodeRecord(const Revocation& revocation, int64_t number);
+std::string EncodeRecord(const Revocation& revocation, int64_t place);
 
 // Takes one record off the front of `bytes`. DATA_LOSS if it is damaged, was
 // written for another version, or has an unknown kind, field or value.
 absl::StatusOr<Event> DecodeRecord(std::string_view& bytes, int64_t version);
 absl::StatusOr<Revocation> DecodeRevocation(std::string_view& bytes,
-                                            int64_t number);
+                                            int64_t place);
 
 }  // namespace tictactoe
 

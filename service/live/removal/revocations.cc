@@ -26,9 +26,10 @@ absl::StatusOr<std::optional<Revoking>> Judge(const GameLog& log,
   const auto earlier =
       std::ranges::find(stored, wanted.request_id, &Revocation::request_id);
   if (!wanted.request_id.empty() && earlier != stored.end()) {
-    if (*earlier == wanted) return std::nullopt;
-    return Refuse(reason::kRequestIdReused,
-                  "this request_id was used to revoke other tokens");
+    if (earlier->player_id == wanted.player_id &&
+        earlier->round_id == wanted.round_id)
+      return std::nullopt;
+    return RevocationIdReused();
   }
   RETURN_IF_ERROR(CheckHolder(log.state(), wanted.player_id));
   if (std::ssize(stored) >= kMaxRevocations) {
@@ -45,34 +46,42 @@ absl::StatusOr<std::optional<Revoking>> Judge(const GameLog& log,
 }  // namespace
 
 Task<absl::StatusOr<LockedGame>> ReadLatest(GameKeeper& keeper,
-                                            const GameOrMatch& target,
+                                            const Target& target,
                                             const Caller& caller) {
-  return target.is_match ? keeper.ReadMatch(target.id, caller)
-                         : keeper.Read(target.id, caller);
+  return target.scope == Scope::kMatch ? keeper.ReadMatch(target.id, caller)
+                                       : keeper.Read(target.id, caller);
 }
 
-absl::StatusOr<Grant> GrantFor(const GameOrMatch& target, const GameLog& log,
-                               const std::string& player_id) {
-  const GameState& state = log.state();
-  RETURN_IF_ERROR(CheckHolder(state, player_id));
-  return Grant{
-      .for_match = target.is_match,
-      .uid = target.is_match ? state.setup->round->match_uid : state.setup->uid,
-      .id = target.id,
-      .player_id = player_id,
-      .revocations = std::ssize(log.revocations()),
-      .departures = std::ssize(state.have_left),
-      .serial = player_id.empty() ? RandomId() : 0};
+Task<absl::StatusOr<Grant>> GrantFor(GameKeeper& keeper, const Target& target,
+                                     const std::string& player_id,
+                                     const Caller& caller) {
+  Grant grant = {.scope = target.scope,
+                 .id = target.id,
+                 .player_id = player_id,
+                 .serial = player_id.empty() ? RandomId() : 0};
+  CO_ASSIGN_OR_RETURN(grant.revocations, co_await keeper.access().Refresh());
+  if (target.wide()) co_return grant;
+  CO_ASSIGN_OR_RETURN(const LockedGame game,
+                      co_await ReadLatest(keeper, target, caller));
+  const GameState& state = game.state();
+  CO_RETURN_IF_ERROR(CheckHolder(state, player_id));
+  grant.uid = target.scope == Scope::kMatch ? state.setup->round->match_uid
+                                            : state.setup->uid;
+  grant.departures = std::ssize(state.have_left);
+  co_return grant;
 }
 
 Task<absl::StatusOr<bool>> RevokeTokens(GameKeeper& keeper,
-                                        const GameOrMatch& target,
+                                        const Target& target,
                                         std::string player_id,
                                         std::string request_id,
                                         const Caller& caller) {
-  const Revocation wanted = {std::move(player_id),
-                             IsRoundId(target.id) ? target.id : "",
-                             std::move(request_id)};
+  if (target.wide())
+    co_return co_await keeper.access().Revoke(target.id, player_id, request_id);
+  Revocation wanted = {std::move(player_id),
+                       IsRoundId(target.id) ? target.id : "",
+                       std::move(request_id)};
+  CO_ASSIGN_OR_RETURN(wanted.number, co_await keeper.access().TakeNumber());
   while (true) {
     std::optional<Revoking> revoking;
     {

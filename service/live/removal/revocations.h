@@ -7,23 +7,27 @@
 
 namespace tictactoe {
 
-struct GameOrMatch {
-  bool is_match = false;
-  std::string id;
+// What a token or a revocation is for.
+struct Target {
+  bool wide() const { return scope >= Scope::kLabel; }
+
+  Scope scope = Scope::kGame;
+  std::string id;  // The id of the game or match, or the label.
 };
 
 // The game, or the match's last round.
 Task<absl::StatusOr<LockedGame>> ReadLatest(GameKeeper& keeper,
-                                            const GameOrMatch& target,
+                                            const Target& target,
                                             const Caller& caller);
 
 // For a token that is made now. An empty `player_id` is a spectator's.
-absl::StatusOr<Grant> GrantFor(const GameOrMatch& target, const GameLog& log,
-                               const std::string& player_id);
+Task<absl::StatusOr<Grant>> GrantFor(GameKeeper& keeper, const Target& target,
+                                     const std::string& player_id,
+                                     const Caller& caller);
 
 // Returns whether it was a retry.
 Task<absl::StatusOr<bool>> RevokeTokens(GameKeeper& keeper,
-                                        const GameOrMatch& target,
+                                        const Target& target,
                                         std::string player_id,
                                         std::string request_id,
                                         const Caller& caller);

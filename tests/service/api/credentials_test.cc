@@ -24,20 +24,30 @@ TEST(ApiKeysTest, ReadsCommentsAndEveryLineEnding) {
 }
 
 TEST(ApiKeysTest, ABadFileNamesTheLineAndNotTheKey) {
-  for (const char* text : {"a b\nsecret", "a b\nc secret more",
-                           "a secret\nb secret", "a b\nc secreté"}) {
+  for (const char* text :
+       {"a b\nsecret", "a b\nc secret more", "a secret\nb secret",
+        "a b\nsecret read-only", "a b\nc secret readonly", "a b\nc secreté"}) {
     EXPECT_THAT(
         Said(Parse(text)),
         testing::AllOf(HasSubstr("line 2"), testing::Not(HasSubstr("secret"))));
   }
-  EXPECT_THAT(Said(Parse("# nothing")), HasSubstr("no keys"));
 }
 
 TEST(SeatTokenTest, ReadsBackOnlyWhenUnchangedAndUnderItsSecret) {
-  const Grant plain = {true, UidOf("uid"), "final", "Ann Lee"};
+  const Grant plain = {Scope::kMatch, UidOf("uid"), "final", "Ann Lee"};
   EXPECT_EQ(ReadSeatToken(SignSeatToken(plain, "secret"), "secret"), plain);
-  const Grant grant = {
-      true, UidOf("u\tid"), "final", "", absl::FromUnixSeconds(9), 1, 2, -3};
+  const Grant wide = {
+      Scope::kLabel, {}, "spring cup", "Ann Lee", absl::FromUnixSeconds(9),
+      1000};
+  EXPECT_EQ(ReadSeatToken(SignSeatToken(wide, "secret"), "secret"), wide);
+  const Grant grant = {Scope::kMatch,
+                       UidOf("u\tid"),
+                       "final",
+                       "",
+                       absl::FromUnixSeconds(9),
+                       1,
+                       2,
+                       -3};
   const std::string token = SignSeatToken(grant, "secret");
   EXPECT_EQ(ReadSeatToken(token, "secret"), grant);
   EXPECT_FALSE(ReadSeatToken(token, "another"));
