@@ -6,10 +6,15 @@
 #include <array>
 #include <vector>
 
+#include "absl/base/no_destructor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "service/async/clock.h"
 
@@ -18,20 +23,38 @@ namespace {
 
 constexpr int kLeastVersion = 14;
 
-constexpr char kSessionSettings[] = R"sql(
-  SET statement_timeout = '3s';
-  SET default_transaction_isolation = 'read committed';
-  -- Every statement is an index look-up, however small the table was when it
-  -- was planned.
-  SET plan_cache_mode = force_generic_plan;
-  SET enable_seqscan = off;
-  SET enable_bitmapscan = off;
-  SET jit = off;
-  -- Set even where it is right, so that no reload can turn it off under us.
-  SELECT set_config('synchronous_commit', CASE now WHEN 'off' THEN 'on' ELSE now END, false)
-    FROM current_setting('synchronous_commit') AS now;
-  SET client_min_messages = warning;
+// Every statement is an index look-up, however small the table was when it was
+// planned. synchronous_commit is set even where it is right, so that no reload
+// can turn it off under us. The placeholder says whether the settings are local
+// to the transaction.
+constexpr char kSettings[] = R"sql(
+  SELECT set_config('statement_timeout', '3s', %1$s),
+    set_config('default_transaction_isolation', 'read committed', %1$s),
+    set_config('plan_cache_mode', 'force_generic_plan', %1$s),
+    set_config('enable_seqscan', 'off', %1$s),
+    set_config('enable_bitmapscan', 'off', %1$s),
+    set_config('jit', 'off', %1$s),
+    set_config('client_min_messages', 'warning', %1$s),
+    set_config('synchronous_commit', CASE current_setting('synchronous_commit')
+      WHEN 'off' THEN 'on' ELSE current_setting('synchronous_commit') END, %1$s)
 )sql";
+
+constexpr char kBegin[] = "BEGIN ISOLATION LEVEL READ COMMITTED";
+
+const std::string& LocalSettings() {
+  static const absl::NoDestructor<std::string> kLocal(
+      absl::StrFormat(kSettings, "true"));
+  return *kLocal;
+}
+
+// Whether the URL's parameter of that name cannot be a piece of a password.
+bool IsSafeToName(std::string_view url, std::string_view name) {
+  const size_t query = url.find('?');
+  const size_t place = url.find(absl::StrCat(name, "="), query);
+  return place != std::string_view::npos &&
+         !absl::StrContains(url.substr(query), '@') &&
+         !absl::StrContains(url.substr(query, place - query), "password=");
+}
 
 // A commit whose wait for the standby is cancelled succeeds, with only a
 // warning. The function that gave it is the same in every language.
@@ -138,17 +161,32 @@ bool PostgresConnection::IsOpen() {
 absl::Status PostgresConnection::Connect() {
   if (IsOpen()) return absl::OkStatus();
   prepared_.clear();
+  listening_ = false;
+  absl::Status dialled = Dial("read-write");
+  // A hosted database whose disk is full is made read-only, and reads must go
+  // on.
+  if (absl::StrContains(dialled.message(), "read-only"))
+    dialled = Dial("primary");
+  return dialled.ok() ? SetUpSession() : dialled;
+}
+
+absl::Status PostgresConnection::Dial(const char* session_attrs) {
   // The URL overrides what comes before it, and not what comes after.
   const std::array<const char*, 6> names = {
       "connect_timeout", "target_session_attrs", "application_name",
       "dbname",          "client_encoding",      nullptr};
   const std::array<const char*, 6> values = {
-      "2", "read-write", "tictactoe", url_.c_str(), "UTF8", nullptr};
+      "2", session_attrs, "tictactoe", url_.c_str(), "UTF8", nullptr};
   connection_.reset(
       PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
-  if (PQstatus(connection_.get()) != CONNECTION_OK) {
-    return Fail(PQerrorMessage(connection_.get()));
-  }
+  if (PQstatus(connection_.get()) == CONNECTION_OK) return absl::OkStatus();
+  // The message has lines for each of the URL's hosts.
+  return Fail(absl::StrReplaceAll(
+      absl::StripAsciiWhitespace(PQerrorMessage(connection_.get())),
+      {{"\n\t", " "}, {"\n", "; "}}));
+}
+
+absl::Status PostgresConnection::SetUpSession() {
   if (const int version = PQserverVersion(connection_.get()) / 10'000;
       version < kLeastVersion) {
     return Fail(absl::StrCat("the database is of version ", version,
@@ -156,14 +194,24 @@ absl::Status PostgresConnection::Connect() {
   }
   PQsetNoticeReceiver(connection_.get(), NoteUnreplicated, unreplicated_.get());
   PQsetnonblocking(connection_.get(), 1);
+  // A pooler makes up the process id that it gives at the start.
+  ASSIGN_OR_RETURN(
+      const PostgresRows rows,
+      Receive(PQsendQuery(connection_.get(), "SELECT pg_backend_pid()")));
+  pooled_ = rows.Bytes(0, 0) != absl::StrCat(PQbackendPID(connection_.get()));
+  if (pooled_) return absl::OkStatus();
   return Receive(PQsendQuery(connection_.get(),
-                             (kSessionSettings + on_connect_).c_str()))
+                             absl::StrFormat(kSettings, "false").c_str()))
       .status();
 }
 
 absl::StatusOr<PostgresRows> PostgresConnection::Run(
     const char* sql, std::initializer_list<std::string> values) {
   RETURN_IF_ERROR(Connect());
+  std::vector<const char*> texts;
+  texts.reserve(values.size());
+  for (const std::string& value : values) texts.push_back(value.c_str());
+  if (pooled_) return RunPooled(sql, texts);
   std::string& name = prepared_[sql];
   if (name.empty()) {
     name = absl::StrCat("s", prepared_.size());
@@ -171,21 +219,52 @@ absl::StatusOr<PostgresRows> PostgresConnection::Run(
         Receive(PQsendPrepare(connection_.get(), name.c_str(), sql, 0, nullptr))
             .status());
   }
-  std::vector<const char*> texts;
-  texts.reserve(values.size());
-  for (const std::string& value : values) texts.push_back(value.c_str());
   return Receive(PQsendQueryPrepared(
       connection_.get(), name.c_str(), static_cast<int>(texts.size()),
       texts.data(), nullptr, nullptr, /*resultFormat=*/1));
 }
 
+// A pipeline keeps it to one round trip.
+absl::StatusOr<PostgresRows> PostgresConnection::RunPooled(
+    const char* sql, std::span<const char* const> values) {
+  pg_conn* const connection = connection_.get();
+  const auto send = [&](const char* statement,
+                        std::span<const char* const> with = {}) {
+    return PQsendQueryParams(
+               connection, statement, static_cast<int>(with.size()), nullptr,
+               with.data(), nullptr, nullptr, /*resultFormat=*/1) == 1;
+  };
+  const bool sent = PQenterPipelineMode(connection) == 1 && send(kBegin) &&
+                    send(LocalSettings().c_str()) && send(sql, values) &&
+                    send("COMMIT") && PQpipelineSync(connection) == 1;
+  // The four statements and the pipeline's end each have their own results.
+  RETURN_IF_ERROR(Receive(sent ? 1 : 0).status());
+  RETURN_IF_ERROR(Receive(1).status());
+  ASSIGN_OR_RETURN(PostgresRows rows, Receive(1));
+  RETURN_IF_ERROR(Receive(1).status());
+  RETURN_IF_ERROR(Receive(1).status());
+  if (PQexitPipelineMode(connection) == 1) return rows;
+  return Fail(PQerrorMessage(connection));
+}
+
 absl::Status PostgresConnection::RunScript(const std::string& sql,
                                            absl::Duration timeout) {
   RETURN_IF_ERROR(Connect());
-  return Receive(PQsendQuery(connection_.get(), sql.c_str()), timeout).status();
+  const std::string script =
+      pooled_
+          ? absl::StrCat(kBegin, ";", LocalSettings(), ";", sql, "\n;COMMIT")
+          : sql;
+  return Receive(PQsendQuery(connection_.get(), script.c_str()), timeout)
+      .status();
 }
 
 bool PostgresConnection::AwaitNotification(absl::Duration time) {
+  if (pooled_ && IsOpen()) {
+    absl::SleepFor(time);
+    return true;
+  }
+  if (!listening_ && IsOpen())
+    return listening_ = RunScript("LISTEN tictactoe").ok();
   const auto take_all = [this] {
     bool any = false;
     if (!IsOpen()) return any;

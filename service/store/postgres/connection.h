@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -72,6 +73,10 @@ class PostgresArray {
 // the database cancelled, ABORTED for one that gave up on a lock,
 // PERMISSION_DENIED for one that a grant or a trigger forbade, DATA_LOSS for
 // tables that disagree, and otherwise UNAVAILABLE.
+//
+// A pooler may give each transaction another session, and that session to other
+// programs. So behind one, nothing is set, prepared or awaited beyond the end
+// of a transaction.
 class PostgresConnection {
  public:
   static constexpr absl::Duration kTimeout = absl::Seconds(4);
@@ -79,9 +84,10 @@ class PostgresConnection {
   // INVALID_ARGUMENT for a URL that libpq would not read as it was meant.
   static absl::Status CheckUrl(const std::string& url);
 
-  // `on_connect` is SQL for the start of each session.
-  explicit PostgresConnection(std::string url, std::string on_connect = "")
-      : url_(std::move(url)), on_connect_(std::move(on_connect)) {}
+  explicit PostgresConnection(std::string url) : url_(std::move(url)) {}
+
+  // Does nothing if it is connected. The other methods call it themselves.
+  absl::Status Connect();
 
   // Runs one statement, as a transaction of its own, in one round trip. `sql`
   // is a literal: it is prepared once, and found again by its address.
@@ -92,8 +98,9 @@ class PostgresConnection {
   absl::Status RunScript(const std::string& sql,
                          absl::Duration timeout = kTimeout);
 
-  // Whether a notification has come since the last call, or comes within
-  // `time`. Without a connection it only waits.
+  // Whether a notification on the channel `tictactoe` may have come since the
+  // last call, or within `time`. Without a connection it only waits. Behind a
+  // pooler, which loses notifications, it waits and then says yes.
   bool AwaitNotification(absl::Duration time);
 
  private:
@@ -101,7 +108,10 @@ class PostgresConnection {
     void operator()(pg_conn* connection) const;
   };
 
-  absl::Status Connect();
+  absl::Status Dial(const char* session_attrs);
+  absl::Status SetUpSession();
+  absl::StatusOr<PostgresRows> RunPooled(const char* sql,
+                                         std::span<const char* const> values);
   // Collects the result of what was sent. Any error closes the connection.
   absl::StatusOr<PostgresRows> Receive(int sent,
                                        absl::Duration timeout = kTimeout);
@@ -111,7 +121,8 @@ class PostgresConnection {
   bool IsOpen();
 
   std::string url_;
-  std::string on_connect_;
+  bool pooled_ = false;
+  bool listening_ = false;
   // On the heap, as libpq keeps its address.
   std::unique_ptr<bool> unreplicated_ = std::make_unique<bool>();
   std::unique_ptr<pg_conn, Finish> connection_;
