@@ -131,7 +131,17 @@ void PostgresConnection::Finish::operator()(pg_conn* connection) const {
 absl::Status PostgresConnection::CheckUrl(const std::string& url) {
   // libpq's messages quote what it could not use. With an unescaped '@' or '/'
   // that would be part of the password, taken for a host, port or database.
-  PQconninfoOption* const options = PQconninfoParse(url.c_str(), nullptr);
+  char* error = nullptr;
+  PQconninfoOption* const options = PQconninfoParse(url.c_str(), &error);
+  const std::array<std::string, 2> said =
+      absl::StrSplit(absl::NullSafeStringView(error), '"');
+  PQfreemem(error);
+  if (said[0] == "invalid URI query parameter: " &&
+      IsSafeToName(url, said[1])) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the PostgreSQL URL has the parameter \"", said[1],
+                     "\", which libpq does not know; leave it out"));
+  }
   bool sound = options != nullptr;
   for (const auto* option = options; sound && option->keyword != nullptr;
        ++option) {
