@@ -21,9 +21,9 @@ absl::StatusOr<absl::Time> ReadClock(PostgresConnection& db);
 class PostgresMonitor {
  public:
   // `probe` tries a write, on the monitor's thread.
-  PostgresMonitor(const std::string& url, Clock& clock,
+  PostgresMonitor(PostgresConnection db, Clock& clock,
                   std::function<absl::Status()> probe)
-      : clock_(clock), probe_(std::move(probe)), db_(url) {}
+      : clock_(clock), probe_(std::move(probe)), db_(std::move(db)) {}
 
   // Checks reading and writing once, and then goes on in the background.
   void Start();

@@ -55,13 +55,13 @@ void TellLine(std::string_view line, Notices& notices) {
 
 }  // namespace
 
-News::News(const std::string& url, Notices& notices,
+News::News(PostgresConnection db, Notices& notices,
            std::function<void()> notify,
            std::function<void(const std::string&)> forget)
     : notices_(notices),
       notify_(std::move(notify)),
       forget_(std::move(forget)),
-      db_(url, "LISTEN tictactoe"),
+      db_(std::move(db)),
       bell_("store-bell", absl::InfiniteDuration(),
             [this] {
               {

@@ -25,7 +25,7 @@ class News {
  public:
   // These may block. `notify` sends on the channel `tictactoe`; `forget`
   // deletes the rows that a snapshot shows.
-  News(const std::string& url, Notices& notices, std::function<void()> notify,
+  News(PostgresConnection db, Notices& notices, std::function<void()> notify,
        std::function<void(const std::string& snapshot)> forget);
 
   // After a commit that has left news.

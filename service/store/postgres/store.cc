@@ -26,6 +26,8 @@ using Ids = std::vector<std::string>;
 // Two of each, so that one slow read holds up no other.
 constexpr int kLoaders = 2;
 constexpr int kReaders = 2;
+// The others are for writes, chores, heartbeats, the monitor and the news.
+constexpr int kConnections = kLoaders + kReaders + 5;
 // Keeps one statement well within its timeout.
 constexpr size_t kMostAtOnce = 2048;
 // How long a server may be silent before its bots' turns go to another.
@@ -41,6 +43,12 @@ absl::Status ForCallers(const absl::Status& error) {
 }
 
 absl::Status DatabaseAway() { return ForCallers(absl::UnavailableError("")); }
+
+PostgresConnection TakeOne(std::vector<PostgresConnection>& open) {
+  PostgresConnection one = std::move(open.back());
+  open.pop_back();
+  return one;
+}
 
 // Has `run` deal with the items, which each have a `result`. If `is_own` says
 // that an error may be one item's fault, they are run one by one. Once two have
@@ -66,15 +74,15 @@ void RunAll(std::span<Item* const> items, Run run, IsOwn is_own) {
 
 class PostgresStore final : public Store {
  public:
-  PostgresStore(const std::string& url, std::string secret, absl::Time now,
-                CommitObserver observer)
+  PostgresStore(std::vector<PostgresConnection> open, std::string secret,
+                absl::Time now, CommitObserver observer)
       : secret_(std::move(secret)),
-        writer_(url),
-        chores_(url),
-        heartbeats_(url),
-        loaders_{PostgresConnection(url), PostgresConnection(url)},
-        readers_{PostgresConnection(url), PostgresConnection(url)},
-        monitor_(url, clock(),
+        writer_(TakeOne(open)),
+        chores_(TakeOne(open)),
+        heartbeats_(TakeOne(open)),
+        loaders_{TakeOne(open), TakeOne(open)},
+        readers_{TakeOne(open), TakeOne(open)},
+        monitor_(TakeOne(open), clock(),
                  [this] {
                    return Wait(
                        commits_.Between([&] { return Probe(/*alone=*/true); }));
@@ -82,7 +90,7 @@ class PostgresStore final : public Store {
         loads_("store-loader", kLoaders,
                [this](auto batch) { RunLoads(batch); }),
         news_(
-            url, notices(), [this] { Notify(); },
+            TakeOne(open), notices(), [this] { Notify(); },
             [this](const std::string& snapshot) {
               Wait(Chore("SELECT * FROM tictactoe.drop_news($1, $2)", snapshot))
                   .IgnoreError();
@@ -390,17 +398,26 @@ absl::StatusOr<std::unique_ptr<Store>> OpenPostgresStore(
     const std::string& url, CommitObserver observer,
     std::string_view wanted_secret) {
   RETURN_IF_ERROR(PostgresConnection::CheckUrl(url));
-  PostgresConnection db(url);
-  absl::StatusOr<std::string> secret = PreparePostgres(db, wanted_secret);
+  std::vector<PostgresConnection> open;
+  while (open.size() < kConnections) {
+    const absl::Status connected = open.emplace_back(url).Connect();
+    if (connected.ok()) continue;
+    const std::string shortage = absl::StrCat(
+        "each server needs ", kConnections,
+        " connections, and this one got only ", open.size() - 1, ": ");
+    return absl::UnavailableError(absl::StrCat(
+        "PostgreSQL: ", open.size() > 1 ? shortage : "", connected.message()));
+  }
+  absl::StatusOr<std::string> secret = PreparePostgres(open[0], wanted_secret);
   if (!secret.ok()) {
     return absl::Status(
         secret.status().code(),
         absl::StrCat("PostgreSQL: ", secret.status().message()));
   }
   // The machine's own time must never be used: it may be far off.
-  ASSIGN_OR_RETURN(const absl::Time now, ReadClock(db));
-  return std::make_unique<PostgresStore>(url, *std::move(secret), now,
-                                         std::move(observer));
+  ASSIGN_OR_RETURN(const absl::Time now, ReadClock(open[0]));
+  return std::make_unique<PostgresStore>(std::move(open), *std::move(secret),
+                                         now, std::move(observer));
 }
 
 }  // namespace tictactoe
