@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <optional>
+#include <thread>
 
 #include "absl/log/log.h"
 #include "base/logging.h"
@@ -75,6 +76,21 @@ sigset_t BlockSignals() {
   return signals;
 }
 
+// Opening a store can wait for a long migration. That is one transaction, so
+// the process may simply end. This does so at a signal, until the thread is
+// destroyed.
+std::jthread ExitAtASignal(const sigset_t& signals) {
+  return std::jthread([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      const timespec pause = absl::ToTimespec(absl::Milliseconds(10));
+      const int signal = sigtimedwait(&signals, nullptr, &pause);
+      if (signal != SIGINT && signal != SIGTERM) continue;
+      LOG(INFO) << "stopping before the store was open";
+      _exit(EXIT_SUCCESS);
+    }
+  });
+}
+
 // Keeps the health service true to the store until it is time to stop: at
 // Ctrl-C, at a second SIGTERM, or --drain_delay after the first.
 void RunUntilStopped(const sigset_t& signals, const Options& options,
@@ -114,10 +130,12 @@ absl::Status Serve(const Options& options) {
 
   Metrics metrics;
   std::string where;
+  std::jthread until_open = ExitAtASignal(signals);
   ASSIGN_OR_RETURN(
       const std::unique_ptr<Store> store,
       OpenStore(options, std::bind_front(&Metrics::CountCommit, &metrics),
                 where));
+  until_open = {};
   LiveService live(*store, store->clock(), options.limits);
   live.keeper.AddListener(metrics);
   Gate gate(
