@@ -102,6 +102,10 @@ Task<absl::Status> GameKeeper::Fetch(LockedGame& game) {
   }
   if (!replayed.ok()) {
     log.reset();
+    if (absl::IsAborted(replayed)) {
+      store_.ReportLoss(replayed.message());
+      co_return co_await Fetch(game);
+    }
     LOG_EVERY_N_SEC(ERROR, 10) << replayed.message();
     co_return replayed;
   }

@@ -40,6 +40,9 @@ std::vector<Metrics::Gauge> GaugesOf(LiveService& live, const Gate& gate,
            [&] { return live.bot_turns.size(); }},
           {"last_outage_timestamp_seconds", "When the last outage ended.",
            [&] { return absl::ToUnixSeconds(live.uptime.LastOutage()); }},
+          {"last_loss_timestamp_seconds",
+           "When the database was last found to have lost commits.",
+           [&] { return absl::ToUnixSeconds(store.last_loss()); }},
           {"store_healthy", "1 while the store works.",
            [&] { return store.healthy() ? 1 : 0; }}};
 }

@@ -78,7 +78,11 @@ class Notices {
     flows_until_ = absl::ToUnixMicros(SteadyNow() + time);
   }
 
+  // How many there have been, whether or not they were wanted.
+  int64_t gaps() const { return gaps_; }
+
   void Tell(const Notice& notice) {
+    if (notice.kind == Notice::Kind::kGap) ++gaps_;
     if (!wanted()) return;
     MutexLock lock(mu_);
     if (listener_) listener_(notice);
@@ -86,6 +90,7 @@ class Notices {
 
  private:
   std::atomic<int> interests_ = 0;
+  std::atomic<int64_t> gaps_ = 0;
   std::atomic<int64_t> flows_until_ = INT64_MAX;
   Mutex mu_;
   Listener listener_ ABSL_GUARDED_BY(mu_);

@@ -1,6 +1,7 @@
 #ifndef SERVICE_STORE_STORE_H_
 #define SERVICE_STORE_STORE_H_
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/log/log.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "service/async/clock.h"
@@ -112,8 +114,8 @@ class Store {
   // database can show a commit that is on no standby.
   virtual Task<absl::Status> Confirm() { co_return absl::OkStatus(); }
 
-  // NOT_FOUND if there is no such game. The records that a holder of `known`
-  // has already may be left out.
+  // NOT_FOUND if there is no such game. The records before the last one that a
+  // holder of `known` has may be left out.
   virtual Task<absl::StatusOr<StoredGame>> Load(std::string_view game_id,
                                                 LogEnd known) = 0;
 
@@ -198,12 +200,25 @@ class Store {
 
   virtual Notices& notices() { return notices_; }
 
+  // Logs that the store no longer has something that it had confirmed, as after
+  // a restore or a failover to a standby that was behind.
+  void ReportLoss(std::string_view what) {
+    last_loss_ = absl::ToUnixSeconds(clock_.Now());
+    LOG_EVERY_N_SEC(ERROR, 1)
+        << "the database has gone back, and has lost " << what;
+  }
+  // When that was last noticed. The epoch if it never was.
+  absl::Time last_loss() const {
+    return absl::FromUnixSeconds(last_loss_.load());
+  }
+
   // The clock that all the store's servers go by.
   Clock& clock() { return clock_; }
 
  private:
   Clock clock_;
   Notices notices_;
+  std::atomic<int64_t> last_loss_ = 0;
 };
 
 // A time as it is stored.

@@ -13,6 +13,8 @@
 
 namespace tictactoe {
 
+inline constexpr size_t kTailBytes = 5;
+
 // One more record for a game's log, and what the indexes say afterwards.
 // Times are whole microseconds.
 struct Write {
@@ -24,6 +26,9 @@ struct Write {
   Uid uid = {};
   int64_t version = 0;  // 1 creates the game.
   std::string record;   // Opaque to the store.
+  // If not empty, a store that can lose commits takes the write only if the
+  // log's last record ends with these kTailBytes, which hold its checksum.
+  std::string follows;
   absl::Time create_time;
   std::optional<absl::Time> touched;  // Unset, the game is never Untouched().
   std::optional<absl::Time> due;      // The game's deadline.

@@ -24,6 +24,12 @@ Handlers::Answer Handlers::Handle(Context context,
                           .report_deadlines = request.report_deadlines()};
   if (request.has_after_version())
     start.after_version = request.after_version();
+  if (request.has_after_time()) {
+    if (request.after_version() == 0)
+      co_return InvalidField("after_time", "needs an after_version above 0");
+    start.after_time = absl::FromUnixSeconds(request.after_time().seconds()) +
+                       absl::Nanoseconds(request.after_time().nanos());
+  }
   CO_RETURN_IF_ERROR(co_await watch.Start(start));
   stream.Open();
   while (true) {

@@ -67,6 +67,11 @@ int BotTurns::thinking() const {
 }
 
 void BotTurns::Adopt() {
+  // The store may have lost a bot's move, and so have given its turn back to
+  // us.
+  if (const int64_t gaps = store_.notices().gaps();
+      std::exchange(gaps_, gaps) != gaps)
+    uptime_.ChangeBotHost();
   std::vector<std::string> game_ids;
   {
     MutexLock lock(mu_);

@@ -63,6 +63,7 @@ class BotTurns final : public GameListener {
   GameKeeper& keeper_;
   Store& store_;
   Uptime& uptime_;
+  int64_t gaps_ = store_.notices().gaps();  // As Adopt last saw them.
   const absl::Duration think_time_;
   const int search_threads_;
   std::atomic<bool> stopping_ = false;

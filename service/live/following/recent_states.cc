@@ -1,5 +1,7 @@
 #include "service/live/following/recent_states.h"
 
+#include "absl/log/check.h"
+
 namespace tictactoe {
 namespace {
 
@@ -14,22 +16,23 @@ constexpr int64_t kShortReplay = 500;
 Task<std::shared_ptr<const GameState>> RecentStates::At(LockedGame game,
                                                         int64_t version) {
   const Uid uid = game.state().setup->uid;
+  const Key key = {uid, version, game.log().TailAt(version)};
   History history;
   {
     const LockedGame held = std::move(game);
-    if (auto known = Find({uid, version})) co_return known;
-    if (version == held.state().version) co_return Keep(held.state());
-    if (const auto before = Find({uid, version - 1})) {
+    if (auto known = Find(key)) co_return known;
+    if (version == held.state().version) co_return Keep(key, held.state());
+    if (const auto before =
+            Find({uid, version - 1, held.log().TailAt(version - 1)})) {
       GameState state = *before;
-      // This fails only if the store has lost commits since `before` was kept.
-      if (Apply(held.log().EventAt(version), state))
-        co_return Keep(std::move(state));
+      CHECK(Apply(held.log().EventAt(version), state));
+      co_return Keep(key, std::move(state));
     }
     history = held.log().HistoryTo(version);
   }
   co_await StepAsideFor(version);
-  if (auto known = Find({uid, version})) co_return known;
-  co_return Keep(history.Replay());
+  if (auto known = Find(key)) co_return known;
+  co_return Keep(key, history.Replay());
 }
 
 Task<> RecentStates::StepAsideFor(int64_t events) {
@@ -41,19 +44,17 @@ std::shared_ptr<const GameState> RecentStates::Find(const Key& key) {
   const auto found = by_key_.find(key);
   if (found == by_key_.end()) return nullptr;
   states_.splice(states_.end(), states_, found->second);
-  return *found->second;
+  return found->second->second;
 }
 
-std::shared_ptr<const GameState> RecentStates::Keep(GameState state) {
-  const auto key_of = [](const GameState& kept) {
-    return Key(kept.setup->uid, kept.version);
-  };
+std::shared_ptr<const GameState> RecentStates::Keep(const Key& key,
+                                                    GameState state) {
   auto shared = std::make_shared<const GameState>(std::move(state));
   MutexLock lock(mu_);
-  const auto [entry, is_new] = by_key_.try_emplace(key_of(*shared));
-  if (is_new) entry->second = states_.insert(states_.end(), shared);
+  const auto [entry, is_new] = by_key_.try_emplace(key);
+  if (is_new) entry->second = states_.emplace(states_.end(), key, shared);
   if (states_.size() > kCapacity) {
-    by_key_.erase(key_of(*states_.front()));
+    by_key_.erase(states_.front().first);
     states_.pop_front();
   }
   return shared;

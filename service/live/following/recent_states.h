@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <string>
+#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -26,11 +28,11 @@ class RecentStates {
   Task<> StepAsideFor(int64_t events);
 
  private:
-  using Key = std::pair<Uid, int64_t>;
-  using States = std::list<std::shared_ptr<const GameState>>;
+  using Key = std::tuple<Uid, int64_t, std::string>;  // With the record's tail.
+  using States = std::list<std::pair<Key, std::shared_ptr<const GameState>>>;
 
   std::shared_ptr<const GameState> Find(const Key& key);
-  std::shared_ptr<const GameState> Keep(GameState state);
+  std::shared_ptr<const GameState> Keep(const Key& key, GameState state);
 
   Mutex mu_;
   States states_ ABSL_GUARDED_BY(mu_);  // The longest unused first.

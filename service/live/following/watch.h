@@ -14,6 +14,17 @@
 
 namespace tictactoe {
 
+// The last event of a game that a caller has seen.
+struct Seen {
+  static Seen In(const GameLog& log, int64_t version) {
+    return {log.log_end().uid, version, log.TailAt(version)};
+  }
+
+  Uid uid = {};
+  int64_t version = 0;
+  std::string tail;
+};
+
 // A cursor into one game's log. It holds no state and no backlog, so a reader
 // that stops costs no more memory and delays nobody.
 class Watch {
@@ -21,6 +32,7 @@ class Watch {
   // The fields of the same names in WatchGameRequest.
   struct Request {
     std::optional<int64_t> after_version;
+    std::optional<absl::Time> after_time;
     std::optional<Uid> uid;
     bool report_deadlines = false;
   };
@@ -59,8 +71,7 @@ class Watch {
   const std::string game_id_;
   Caller& caller_;
   Changes::Waiter waiter_;
-  Uid uid_ = {};
-  int64_t version_ = 0;
+  Seen seen_;
   bool at_the_end_ = false;  // Of a game whose result is final.
   bool owes_current_ = false;
   bool report_deadlines_ = false;

@@ -88,17 +88,25 @@ absl::StatusOr<GameLog> GameLog::Replay(const StoredGame& stored) {
   if (!first.ok() || !CreatesGame(*first, stored)) return Damaged(stored, 1);
   GameLog log(*first, Before(records, stored.records));
   log.ReserveRecords(stored.records.size());
+  if (stored.log_end.version < 1) return Damaged(stored, 1);
   RETURN_IF_ERROR(log.CatchUp(stored));
   return log;
 }
 
 absl::Status GameLog::CatchUp(const StoredGame& stored) {
+  const auto lost = [&] {
+    return absl::AbortedError("events of game " + stored.key.game_id);
+  };
+  if (stored.log_end.version < state_.version) return lost();
   std::string_view records = stored.records;
   for (int64_t version = stored.first_version; !records.empty(); ++version) {
     const std::string_view from = records;
     const absl::StatusOr<Event> event = DecodeRecord(records, version);
     if (!event.ok()) return Damaged(stored, version);
-    if (version > state_.version && !Append(*event, Before(records, from))) {
+    const std::string_view record = Before(records, from);
+    if (version <= state_.version) {
+      if (record != RecordAt(version)) return lost();
+    } else if (!Append(*event, record)) {
       return Damaged(stored, version);
     }
   }
@@ -159,6 +167,12 @@ History GameLog::HistoryBetween(int64_t after, int64_t last) const {
 std::string_view GameLog::RecordAt(int64_t version) const {
   const size_t begin = version == 1 ? 0 : entries_[version - 2].end;
   return {records_->data() + begin, entries_[version - 1].end - begin};
+}
+
+std::string GameLog::TailAt(int64_t version) const {
+  if (version == 0) return "";
+  const std::string_view record = RecordAt(version);
+  return std::string(record.substr(record.size() - kTailBytes));
 }
 
 Event GameLog::EventAt(int64_t version) const {
@@ -223,6 +237,7 @@ Write GameLog::WriteFor(int64_t version, ServerId server) const {
                  .uid = state_.setup->uid,
                  .version = version,
                  .record = std::string(RecordAt(version)),
+                 .follows = TailAt(version - 1),
                  .create_time = state_.create_time,
                  .due = state_.Deadline(),
                  .revocation_bytes = revocation_bytes_,

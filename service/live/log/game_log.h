@@ -49,8 +49,9 @@ class GameLog {
   // DATA_LOSS if the records are not a game. They start at version 1.
   static absl::StatusOr<GameLog> Replay(const StoredGame& stored);
 
-  // Adds the records that follow this log's last. After an error, and after a
-  // false from Append, the log is of no further use.
+  // Adds the records that follow this log's last. ABORTED if the store has lost
+  // some that this log has. After an error, and after a false from Append, the
+  // log is of no further use.
   absl::Status CatchUp(const StoredGame& stored);
   [[nodiscard]] bool Append(const Event& event);
 
@@ -66,6 +67,9 @@ class GameLog {
 
   // Versions run from 1 to state().version.
   Event EventAt(int64_t version) const;
+  // A store that loses commits gives a version to a second event. This tells
+  // the two apart. It is empty for version 0.
+  std::string TailAt(int64_t version) const;
   // What the move of that version brought its maker.
   MoveResult ResultAt(int64_t version) const {
     return entries_[version - 1].result;

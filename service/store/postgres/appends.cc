@@ -33,6 +33,7 @@ struct Appends {
     claimed.AddText(absl::StrJoin(write.claims, "\n"));
     free.AddText(absl::StrJoin(write.needs_free, "\n"));
     given_up.AddText(write.gives_up);
+    follows.AddBytes(write.follows);
     heads.AddText(write.head);
     feeds.Add(write.copied ? 0 : write.gives_result() ? 2 : 1);
   }
@@ -40,22 +41,21 @@ struct Appends {
   absl::StatusOr<PostgresRows> Run(PostgresConnection& db,
                                    int64_t writer) const {
     return db.Run(
-        "SELECT * FROM tictactoe.append_events($1, $2, $3, $4, $5, $6, $7, $8, "
-        "$9, "
-        "$10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)",
+        "SELECT * FROM tictactoe.append_events($1, $2, $3, $4, $5, $6, $7, $8,"
+        " $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)",
         {absl::StrCat(writer), MicrosText(latest), ids.Text(),
          uids.Text(),          versions.Text(),    records.Text(),
          created.Text(),       touches.Text(),     dues.Text(),
          sequels.Text(),       phases.Text(),      labels.Text(),
          players.Text(),       bot_hosts.Text(),   revoked.Text(),
          claimed.Text(),       given_up.Text(),    heads.Text(),
-         feeds.Text(),         free.Text()});
+         feeds.Text(),         free.Text(),        follows.Text()});
   }
 
   absl::Time latest;
   PostgresArray ids, uids, versions, records, created, touches, dues, sequels,
       phases, labels, players, bot_hosts, revoked, claimed, given_up, heads,
-      feeds, free;
+      feeds, free, follows;
 };
 
 }  // namespace

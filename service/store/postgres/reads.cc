@@ -12,7 +12,7 @@ namespace {
 constexpr char kLoad[] = R"sql(
   SELECT g.create_time, g.game_id, g.uid, g.version,
     (SELECT string_agg(record, '' ORDER BY e.version) FROM tictactoe.events e
-     WHERE e.game_id = g.game_id AND e.version > CASE WHEN g.uid = t.uid THEN t.version ELSE 0 END),
+     WHERE e.game_id = g.game_id AND e.version >= CASE WHEN g.uid = t.uid THEN t.version ELSE 0 END),
     tictactoe.revocations_of(g.revoked, g.head)
   FROM unnest($1::text[], $2::bytea[], $3::bigint[]) WITH ORDINALITY AS t(id, uid, version, n)
   LEFT JOIN LATERAL (SELECT * FROM tictactoe.games WHERE game_id = t.id LIMIT 1) AS g ON true
@@ -120,7 +120,7 @@ absl::Status ReadGames(PostgresConnection& db,
   for (int row = 0; PendingLoad* load : loads) {
     StoredGame game = GameOf(rows, row++);
     if (game.log_end.uid == load->known.uid)
-      game.first_version = load->known.version + 1;
+      game.first_version = std::max<int64_t>(load->known.version, 1);
     if (game.log_end.version == 0) {
       load->result = absl::NotFoundError("no such game");
     } else {

@@ -380,11 +380,17 @@ class PostgresStore final : public Store {
   ThreadPool heartbeat_thread_{"store-heartbeat", 1};
   Numbering numbering_{
       chore_thread_, [this](int most, const Numbering::Progress& last) {
-        return Change(chores_,
-                      "SELECT * FROM tictactoe.number_feed($1, $2, $3, $4, $5, "
-                      "$6, $7, $8)",
-                      most, last.newest.epoch, last.newest.number,
-                      last.own.epoch, last.own.number, last.era, last.cleared);
+        auto rows =
+            Change(chores_,
+                   "SELECT * FROM tictactoe.number_feed($1, $2, $3, $4, $5, "
+                   "$6, $7, $8)",
+                   most, last.newest.epoch, last.newest.number, last.own.epoch,
+                   last.own.number, last.era, last.cleared);
+        if (rows.ok() && rows->Int(0, 7) != 0) {
+          ReportLoss("the newest entries of the feed of events");
+          notices().Tell({Notice::Kind::kGap});
+        }
+        return rows;
       }};
   LockWaits lock_waits_;
   Batcher<PendingLoad> loads_;

@@ -24,8 +24,13 @@ absl::Time At(int seconds) {
 }
 
 Write First(const std::string& game_id, int created = 0, Listing listing = {}) {
-  Write write = {game_id,     UidOf(game_id), 1,  std::string("one\0\xff", 5),
-                 At(created), At(created),    {}, listing};
+  Write write = {.game_id = game_id,
+                 .uid = UidOf(game_id),
+                 .version = 1,
+                 .record = std::string("one\0\xff", 5),
+                 .create_time = At(created),
+                 .touched = At(created),
+                 .listing = listing};
   write.time = At(created);
   write.label = listing.label;
   return write;

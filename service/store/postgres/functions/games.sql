@@ -6,7 +6,8 @@ CREATE FUNCTION tictactoe.append_events(
     writer bigint, at bigint, ids text[], uids bytea[], versions bigint[], records bytea[],
     created bigint[], touches bigint[], dues bigint[], sequels int[],
     phases bigint[], labels text[], players text[], bot_hosts bigint[],
-    known bigint[], claimed text[], given_up text[], heads text[], feeds int[], free text[])
+    known bigint[], claimed text[], given_up text[], heads text[], feeds int[], free text[],
+    follows bytea[])
   RETURNS SETOF bigint LANGUAGE plpgsql AS $append$
 DECLARE
   w record;
@@ -16,10 +17,10 @@ BEGIN
   PERFORM tictactoe.writing(writer);
   FOR w IN SELECT * FROM unnest(ids, uids, versions, records, created, touches,
                                 dues, sequels, phases, labels, players, bot_hosts, known,
-                                claimed, given_up, heads, feeds, free)
+                                claimed, given_up, heads, feeds, free, follows)
       WITH ORDINALITY AS t(id, uid, version, record, created, touched, due,
                            sequel, phase, label, players, bot_host, known,
-                           claims, gives_up, head, feeds, needs_free, n) LOOP
+                           claims, gives_up, head, feeds, needs_free, follows, n) LOOP
     CONTINUE WHEN w.sequel = 1 AND NOT stored;
     stored := false;
     IF w.claims <> '' THEN
@@ -35,23 +36,25 @@ BEGIN
     IF w.version = 1 THEN
       -- ON CONFLICT alone would wait for whoever is updating that game.
       INSERT INTO tictactoe.games
-        SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, coalesce(w.touched, at), '', nullif(w.head, '')
+        SELECT w.id, w.uid, 1, w.created, w.touched, w.due, w.bot_host, coalesce(w.touched, at), '',
+          substr(w.record, length(w.record) - 4), nullif(w.head, '')
         WHERE NOT EXISTS (SELECT FROM tictactoe.games WHERE game_id = w.id)
           AND NOT EXISTS (SELECT FROM tictactoe.claims WHERE name = ANY (string_to_array(w.needs_free, E'\n')))
         ON CONFLICT DO NOTHING;
     ELSE
       UPDATE tictactoe.games
         SET version = w.version, due = w.due, bot_host = w.bot_host, retouched = coalesce(w.touched, at),
+          tail = substr(w.record, length(w.record) - 4),
           idle_since = CASE WHEN w.phase IS NULL AND w.touched > idle_since THEN idle_since ELSE w.touched END
         WHERE ctid = (SELECT ctid FROM tictactoe.games
-          WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
+          WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1 AND (w.follows IN ('', tail)) IS NOT FALSE
             AND length(tictactoe.revocations_of(revoked, head)) = w.known
           FOR NO KEY UPDATE SKIP LOCKED);
     END IF;
     stored := FOUND;
     IF NOT stored THEN
       RETURN QUERY SELECT -w.n FROM tictactoe.games
-        WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1
+        WHERE game_id = w.id AND uid = w.uid AND version = w.version - 1 AND (w.follows IN ('', tail)) IS NOT FALSE
           AND length(tictactoe.revocations_of(revoked, head)) = w.known;
       CONTINUE;
     END IF;

@@ -7,6 +7,9 @@ R"sql(
   ALTER TABLE tictactoe.games RENAME revocations TO revoked;
   ALTER TABLE tictactoe.games ALTER revoked DROP DEFAULT;
 
+  -- The end of the game's last record, once this format has written one.
+  ALTER TABLE tictactoe.games ADD tail bytea;
+
   -- A match's later rounds share the revocations of its first.
   ALTER TABLE tictactoe.games ADD head text COLLATE "C";
   UPDATE tictactoe.games SET head = split_part(game_id, ':', 1) || ':1', revoked = ''
