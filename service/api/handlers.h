@@ -11,6 +11,7 @@
 #include "service/api/render.h"
 #include "service/live/live_service.h"
 #include "tictactoe/v1/game_service.pb.h"
+#include "tictactoe/v1/test_service.pb.h"
 
 namespace tictactoe {
 
@@ -47,6 +48,9 @@ inline void RenderOutages(Uptime& uptime, const GameState& state,
 class Handlers {
  public:
   Handlers(LiveService& live, Gate& gate) : live_(live), gate_(gate) {}
+
+  // Whether TestService is to be served.
+  bool has_manual_time() const { return live_.has_manual_time(); }
 
   // The only way in, so no RPC can skip the gate.
   template <typename Request, typename Response>
@@ -117,6 +121,8 @@ class Handlers {
 #include "tictactoe/v1/rpcs.inc"
 #undef UNARY
 #undef STREAM
+  Answer Handle(Context, const v1::AdvanceTimeRequest&,
+                v1::AdvanceTimeResponse&);
 
   LiveService& live_;
   Gate& gate_;

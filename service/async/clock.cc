@@ -25,6 +25,11 @@ absl::Time SteadyNow() {
   return kBoot + SinceBoot();
 }
 
+void Clock::MakeManual() {
+  steady_ = [start = steady_()] { return start; };
+  manual_ = true;
+}
+
 absl::Time Clock::Now() const {
   return absl::FromUnixMicros(absl::ToUnixMicros(steady_()) + offset_);
 }

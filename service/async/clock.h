@@ -21,6 +21,10 @@ class Clock {
   explicit Clock(std::function<absl::Time()> steady = SteadyNow)
       : steady_(std::move(steady)) {}
 
+  // Before anybody has used the time. From now on only AtLeast moves it.
+  void MakeManual();
+  bool manual() const { return manual_; }
+
   absl::Time Now() const;
   // How far it is ahead of the steady clock.
   absl::Duration offset() const { return absl::Microseconds(offset_.load()); }
@@ -38,7 +42,8 @@ class Clock {
  private:
   int64_t OffsetTo(absl::Time time) const;
 
-  const std::function<absl::Time()> steady_;
+  std::function<absl::Time()> steady_;
+  bool manual_ = false;
   std::atomic<int64_t> offset_ = 0;
 };
 

@@ -69,6 +69,10 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
                                : grpc::InsecureServerCredentials(),
                            &server->port_);
   builder.RegisterService(server->service_.get());
+  if (handlers.has_manual_time()) {
+    server->test_service_ = NewTestService(handlers);
+    builder.RegisterService(server->test_service_.get());
+  }
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.SetResourceQuota(
       grpc::ResourceQuota().Resize(MemoryForCalls(limits)));

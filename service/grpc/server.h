@@ -43,6 +43,7 @@ class GrpcServer {
   std::atomic<bool> serving_ = true;
   std::unique_ptr<Certificates> certificates_;  // Null without TLS.
   std::unique_ptr<grpc::Service> service_;
+  std::unique_ptr<grpc::Service> test_service_;  // Only with manual time.
   std::unique_ptr<grpc::Server> server_;
 };
 

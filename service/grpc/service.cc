@@ -10,6 +10,7 @@
 #include "service/grpc/arena_allocator.h"
 #include "service/referee/refusal.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
+#include "tictactoe/v1/test_service.grpc.pb.h"
 
 namespace tictactoe {
 namespace {
@@ -181,7 +182,29 @@ class GrpcService final : public ServiceBase {
   BatchArenas batch_arenas_;
 };
 
+class TestService final : public v1::TestService::CallbackService {
+ public:
+  explicit TestService(Handlers& handlers) : handlers_(handlers) {}
+
+  grpc::ServerUnaryReactor* AdvanceTime(
+      grpc::CallbackServerContext* context,
+      const v1::AdvanceTimeRequest* request,
+      v1::AdvanceTimeResponse* response) override {
+    auto* reactor = new Reactor<grpc::ServerUnaryReactor>(*context);
+    reactor->Run(handlers_, nobody_, *request, *response);
+    return reactor;
+  }
+
+ private:
+  Handlers& handlers_;
+  const CallObserver nobody_ = [](const EndedCall&) {};
+};
+
 }  // namespace
+
+std::unique_ptr<grpc::Service> NewTestService(Handlers& handlers) {
+  return std::make_unique<TestService>(handlers);
+}
 
 std::unique_ptr<grpc::Service> NewGrpcService(Handlers& handlers,
                                               CallObserver observer) {

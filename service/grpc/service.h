@@ -17,6 +17,9 @@ namespace tictactoe {
 std::unique_ptr<grpc::Service> NewGrpcService(Handlers& handlers,
                                               CallObserver observer);
 
+// TestService likewise. Its calls are neither logged nor counted.
+std::unique_ptr<grpc::Service> NewTestService(Handlers& handlers);
+
 }  // namespace tictactoe
 
 #endif  // SERVICE_GRPC_SERVICE_H_

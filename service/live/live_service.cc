@@ -1,6 +1,10 @@
 #include "service/live/live_service.h"
 
+#include <future>
+
+#include "absl/time/clock.h"
 #include "service/live/removal/deletes.h"
+#include "service/referee/refusal.h"
 
 namespace tictactoe {
 
@@ -16,7 +20,9 @@ LiveService::LiveService(Store& store, Clock& clock, const Limits& limits)
       changes(store.notices(), keeper.registry(), access),
       feeds(store, changes, access),
       store_(store),
+      clock_(clock),
       limits_(limits) {
+  if (clock.manual()) time_thread_.emplace("manual-time", 1);
   keeper.AddListener(bot_turns);
   keeper.AddListener(deadlines);
   uptime.Listen([this](auto outages) { changes.HearOf(outages); });
@@ -65,6 +71,40 @@ void LiveService::Expire() {
   for (bool more = limits_.event_retention != absl::InfiniteDuration();
        more && !stopping_;)
     more = Wait(store_.Forget(now - limits_.event_retention)).value_or(false);
+}
+
+Task<absl::Status> LiveService::AdvanceTime(absl::Duration time) {
+  co_await time_thread_->Enter();
+  // A thread that is running a coroutine cannot Wait for another.
+  co_return std::async(std::launch::async, [&] {
+    return StepThrough(time);
+  }).get();
+}
+
+absl::Status LiveService::StepThrough(absl::Duration time) {
+  constexpr absl::Time kYear9000 = absl::FromUnixSeconds(221'845'392'000);
+  const absl::Time end = clock_.Now() + time;
+  if (end > kYear9000)
+    return InvalidField("duration", "would lead past the year 9000");
+  while (!stopping_) {
+    if (bot_turns.owes_people()) {
+      absl::SleepFor(absl::Milliseconds(1));
+      continue;
+    }
+    const std::vector<SortKey> next = Wait(store_.Due({}, 1)).value();
+    if (next.empty() || next[0].time > end) {
+      clock_.AtLeast(end);
+      Expire();
+      changes.WakeAll();  // Tokens may have expired.
+      return absl::OkStatus();
+    }
+    clock_.AtLeast(next[0].time);
+    // A game whose clock an overload has stopped is due again when that ends.
+    const absl::Time again = Wait(keeper.CheckClock(next[0].game_id))
+                                 .value_or(absl::InfiniteFuture());
+    if (again != absl::InfiniteFuture()) clock_.AtLeast(again);
+  }
+  return ShuttingDown();
 }
 
 void LiveService::Stop() {

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <list>
+#include <optional>
 
 #include "service/live/bots/analyses.h"
 #include "service/live/bots/bot_turns.h"
@@ -31,6 +32,12 @@ class LiveService {
   // Applies both retentions. Blocks.
   void Expire();
 
+  bool has_manual_time() const { return clock_.manual(); }
+  // For a manual clock. It stops at each deadline on the way and records it.
+  // Before each step it waits for the bots that people are waiting for, so that
+  // the outcome does not depend on how fast they are.
+  Task<absl::Status> AdvanceTime(absl::Duration time);
+
   // Ends the calls that could wait without limit, such as watches.
   void Stop();
 
@@ -48,10 +55,14 @@ class LiveService {
   Feeds feeds;
 
  private:
+  absl::Status StepThrough(absl::Duration time);
+
   Store& store_;
+  Clock& clock_;
   const Limits limits_;
   std::atomic<bool> stopping_ = false;
   std::list<Ticker> chores_;
+  std::optional<ThreadPool> time_thread_;  // For AdvanceTime.
 };
 
 }  // namespace tictactoe

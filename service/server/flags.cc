@@ -45,6 +45,10 @@ void AddOptions(FlagSet& flags, Options& to) {
             "HOST:PORT to serve Prometheus' /metrics on, and /health");
   flags.Add("log_format", to.log_format, "text or json");
   flags.Add("log_calls", to.log_calls, "Log a line for every call");
+  flags.Add("manual_time", to.manual_time,
+            "For your tests: time moves only by TestService.AdvanceTime, and "
+            "nothing is deleted "
+            "unless a retention is given. It needs --store=memory");
   flags.Add("max_games", to.max_games,
             "Games that the memory store holds before it refuses new ones");
 }
@@ -106,6 +110,8 @@ absl::Status Check(const Options& options) {
     return absl::InvalidArgumentError(
         "backup and copy need --to, and only they take it");
   }
+  if (options.manual_time && options.store != "memory")
+    return absl::InvalidArgumentError("--manual_time needs --store=memory");
   if (options.log_format != "text" && options.log_format != "json")
     return absl::InvalidArgumentError("--log_format must be text or json");
   if (options.tls.cert.empty() != options.tls.key.empty() ||
@@ -143,9 +149,9 @@ absl::StatusOr<Options> ParseOptions(int argc, char** argv) {
         "the only commands are backup and copy; see --help");
   }
   if (options.store == "memory") {
-    if (!flags.Given("retention")) limits.retention = absl::Hours(24);
-    if (!flags.Given("event_retention"))
-      limits.event_retention = absl::Hours(24);
+    const absl::Duration usual = absl::Hours(options.manual_time ? 0 : 24);
+    if (!flags.Given("retention")) limits.retention = usual;
+    if (!flags.Given("event_retention")) limits.event_retention = usual;
     if (!flags.Given("max_loaded_games")) limits.max_loaded_games = 4096;
   }
   for (absl::Duration* time : {&limits.retention, &limits.event_retention}) {

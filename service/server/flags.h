@@ -22,6 +22,7 @@ struct Options {
   bool allow_unauthenticated = false;
   std::string log_format = "text";
   bool log_calls = false;
+  bool manual_time = false;
   absl::Duration drain_delay;
   Limits limits;
 };

@@ -139,6 +139,7 @@ absl::Status Serve(const Options& options) {
       OpenStore(options, std::bind_front(&Metrics::CountCommit, &metrics),
                 where));
   until_open = {};
+  if (options.manual_time) store->clock().MakeManual();
   LiveService live(*store, store->clock(), options.limits);
   live.keeper.AddListener(metrics);
   Gate gate(

@@ -61,6 +61,12 @@ int BotTurns::size() const {
   return static_cast<int>(owed_.size());
 }
 
+bool BotTurns::owes_people() const {
+  MutexLock lock(mu_);
+  return std::ranges::any_of(
+      owed_, [](const auto& owed) { return owed.second->against_people; });
+}
+
 int BotTurns::thinking() const {
   MutexLock lock(mu_);
   return best_.busy;

@@ -80,7 +80,8 @@ Uptime::Reading Uptime::Read(const GameState& state, absl::Time at) {
   Find(Outage::kServiceDown, state.update_time, outages);
   Find(Outage::kSilentServer, state.update_time, outages);
   Find(game_id, state.update_time, outages);
-  absl::Time known_until = horizon_.Of(game_id);
+  absl::Time known_until =
+      clock_.manual() ? absl::InfiniteFuture() : horizon_.Of(game_id);
   if (has_gap()) {
     known_until = absl::InfinitePast();
     // Until the gap is accounted for, players have the benefit of the doubt.
@@ -155,13 +156,17 @@ void Uptime::AddSilence(absl::Time start, absl::Time end) {
 }
 
 absl::Time Uptime::Observe() {
+  if (clock_.manual()) return Now();
   const absl::Duration offset = clock_.offset();
   const absl::Duration jump = offset - std::exchange(clock_offset_, offset);
   const absl::Time now = Now();
   // Another server may have followed the database's clock sooner, and been up
   // ever since, while this one still gave its games the old time.
-  if (jump > kLongestPause && !just_started_)
+  if (!has_gap()) jumped_ = absl::ZeroDuration();
+  if (jump > kLongestPause && !just_started_) {
     unreported_.Add({Outage::kServiceDown, now - jump, now});
+    jumped_ += jump;
+  }
   const bool heartbeat_failed = !outcome_.ok() && !beating_;
   if (now - observed_ > kLongestPause || !store_.healthy() ||
       heartbeat_failed) {
@@ -185,7 +190,10 @@ Outage Uptime::Gap() const {
     for (const Outage& outage : earlier)
       failing_since = std::min(failing_since, outage.start);
   }
-  gap.grace = GraceAfter(gap.end - failing_since, reconnect_grace_);
+  // Nobody has to reconnect after a jump of the time.
+  const absl::Duration failure = gap.end - failing_since - jumped_;
+  if (jumped_ == absl::ZeroDuration() || failure > kLongestPause)
+    gap.grace = GraceAfter(failure, reconnect_grace_);
   return gap;
 }
 
