@@ -69,7 +69,8 @@ TEST_P(TokensTest, AMatchsRevocationLastsThroughItsRounds) {
   const client::Client round = Holder("game_id: 'm:1' player_id: 'X'");
   ASSERT_OK(backend_.RevokeTokens(Text("game_id: 'm:1' player_id: 'X'")));
   EXPECT_EQ(Look(round, "m:1"), "BAD_CREDENTIALS");
-  EXPECT_EQ(Look(match, "m:1"), "OK");
+  EXPECT_EQ(Look(match, "m:1"), "BAD_CREDENTIALS");
+  EXPECT_EQ(Look(match, "m:2"), "GAME_NOT_FOUND") << "it is still valid there";
 
   const client::Client again = Holder("game_id: 'm:1' player_id: 'X'");
   ASSERT_OK(backend_.RevokeTokens(Text("match_id: 'm' player_id: 'X'")));
