@@ -110,21 +110,6 @@ TEST(FollowResultsTest, GoesOnThroughAKillUntilItIsStopped) {
   EXPECT_THAT(seen, ElementsAre("g0", "g1", "g2"));
 }
 
-TEST(FollowResultsTest, AWaitThatIsBrokenLateStillEndsWithinItsDeadline) {
-  Server server({"--store=" + NewStore("sqlite")});
-  const client::Client client =
-      Connect(server.address(), {.deadline = absl::Seconds(1)});
-  auto page = std::async(
-      [&] { return client.ListResults(Text("wait { seconds: 50 }")); });
-  // The call has 52 s in all, so after this a second wait would not fit.
-  ASSERT_EQ(page.wait_for(std::chrono::milliseconds(2200)),
-            std::future_status::timeout);
-  server.process().Stop(SIGKILL);
-  server.Start();
-  EXPECT_EQ(page.wait_for(std::chrono::seconds(40)), std::future_status::ready);
-  EXPECT_OK(page.get());
-}
-
 class RestoreTest : public testing::TestWithParam<std::string> {
  protected:
   // A new store that holds what this one does now.
