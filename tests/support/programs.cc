@@ -1,5 +1,7 @@
 #include "tests/support/programs.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <utility>
 
@@ -86,6 +88,30 @@ void Postgres::Set(const std::string& setting, const std::string& value) const {
   Query(absl::StrCat("ALTER SYSTEM SET ", setting, " = '", value, "'"));
   Query("SELECT pg_reload_conf()");
   CHECK(Eventually([&] { return Query("SHOW " + setting) == value; }));
+}
+
+Pooler::Pooler(int database_port, const std::string& settings) {
+  const std::string file = TempPath("pgbouncer.ini");
+  WriteFile(file,
+            absl::StrCat("[databases]\n* = host=127.0.0.1 user=postgres port=",
+                         database_port,
+                         "\n[pgbouncer]\nlisten_addr = "
+                         "127.0.0.1\nunix_socket_dir =\nauth_type = any\n",
+                         "server_login_retry = 1\nlisten_port = ", port_, "\n",
+                         settings, "\n"));
+  Arguments command = {"/usr/sbin/pgbouncer", file};
+  // It refuses to run as root. In a user namespace of its own it is nobody.
+  if (geteuid() == 0) command.insert(command.begin(), {"unshare", "--user"});
+  process_.emplace(command);
+  CHECK(Eventually([&] {
+    return !process_->Running() ||
+           absl::StrContains(process_->err(), "process up");
+  }));
+  CHECK(process_->Running()) << process_->err();
+}
+
+std::string Pooler::Url() const {
+  return absl::StrCat("postgresql://postgres@127.0.0.1:", port_, "/postgres");
 }
 
 constexpr char kSleepers[] =

@@ -72,6 +72,21 @@ class Postgres {
   std::optional<Process> process_;
 };
 
+// PgBouncer in front of that port. Debian's package provides it.
+class Pooler {
+ public:
+  // Returns when it listens. `settings` are lines for its file.
+  explicit Pooler(int database_port,
+                  const std::string& settings = "pool_mode = transaction");
+
+  int port() const { return port_; }
+  std::string Url() const;
+
+ private:
+  const int port_ = FreePort();
+  std::optional<Process> process_;
+};
+
 // A transaction that has run `statement` and so holds its locks, until this is
 // destroyed.
 class OpenTransaction {
