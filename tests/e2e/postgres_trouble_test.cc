@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "google/protobuf/util/time_util.h"
 #include "tests/support/api.h"
@@ -81,6 +82,54 @@ TEST_F(PostgresTroubleTest, ReadOnly) {
   ExpectOneOutage(
       [&] { postgres_.Set("default_transaction_read_only", "off"); },
       absl::Seconds(2));
+}
+
+TEST_F(PostgresTroubleTest, ReadsGoOnAfterReconnectingToAReadOnlyDatabase) {
+  postgres_.Set("default_transaction_read_only", "on");
+  postgres_.Crash();
+  postgres_.Start();
+  EXPECT_TRUE(
+      Eventually([&] { return client_.GetState(Text("game_id: 'g'")).ok(); }));
+  EXPECT_HAS(client_.ListGames({}), "games { game_id: 'g' }");
+  EXPECT_EQ(Verdict(client_.Move(move_)), "STORE_UNAVAILABLE");
+}
+
+TEST_F(PostgresTroubleTest, AServerSaysHowManyConnectionsItNeeds) {
+  postgres_.Query("CREATE ROLE few LOGIN CONNECTION LIMIT 4");
+  const Finished server = RunToEnd({kServerBinary, flags_[0] + "?user=few"});
+  EXPECT_EQ(server.code, 1);
+  EXPECT_THAT(server.err,
+              HasSubstr("needs 9 connections, and this one got only 4"));
+}
+
+TEST_F(PostgresTroubleTest,
+       AServerThatWaitsForAMigrationSaysSoAndCanBeStopped) {
+  const std::string url = postgres_.NewDatabase();
+  const Process migration({"psql", "-Xc",
+                           "SELECT pg_advisory_lock(1416189025), pg_sleep(600)",
+                           url});
+  ASSERT_TRUE(Eventually([&] {
+    return postgres_.Query(
+               "SELECT count(*) FROM pg_stat_activity WHERE wait_event = "
+               "'PgSleep'") == "1";
+  }));
+  Process server({kServerBinary, "--listen=127.0.0.1:0", "--store=" + url});
+  ASSERT_TRUE(Eventually([&] {
+    return absl::StrContains(server.err(), "waiting for another server");
+  }));
+  EXPECT_EQ(server.Stop(), 0);
+}
+
+TEST(PostgresUrlTest, AnUnknownParameterIsNamedUnlessItMayBeAPassword) {
+  const auto said = [](const std::string& rest) {
+    return RunToEnd({kServerBinary, "--store=postgresql://ann:" + rest}).err;
+  };
+  EXPECT_THAT(said("secret@127.0.0.1:1/db?sslmode=disable&pgbouncer=true"),
+              HasSubstr(R"(parameter "pgbouncer")"));
+  for (const char* rest :
+       {"x/y?secret=z@127.0.0.1:1/db", "@127.0.0.1:1/db?password=x&secret=z"})
+    EXPECT_THAT(said(rest), testing::AllOf(HasSubstr("malformed"),
+                                           testing::Not(HasSubstr("secret"))));
 }
 
 TEST_F(PostgresTroubleTest, OneTableRefusesWrites) {
