@@ -3,6 +3,7 @@
 #include <map>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 
 namespace tictactoe::test {
 
@@ -76,14 +77,22 @@ std::string WatcherSeesEachVersionOnceInOrder(const History& history) {
                                                       : "the watch ended early";
 }
 
-std::string FeedHasEveryFinalGameOnceInOneOrder(const FeedHistory& history) {
+std::string FeedHasEveryEntryOnceInOneOrder(const FeedHistory& history) {
   std::map<std::string, int> surplus;
   for (const std::string& id : history.feed) ++surplus[id];
-  for (const std::string& id : history.final_games) --surplus[id];
+  for (const std::string& id : history.expected) --surplus[id];
   for (const auto& [id, count] : surplus) {
     if (count != 0)
       return absl::StrCat("the feed ",
                           count < 0 ? "lacks " : "has one too many of ", id);
+  }
+  std::map<std::string, int> versions;
+  for (const std::string& entry : history.feed) {
+    const std::pair<std::string, std::string> words =
+        absl::StrSplit(entry, ' ');
+    if (!words.second.empty() &&
+        words.second != absl::StrCat(++versions[words.first]))
+      return entry + " came out of turn";
   }
   for (auto [place, page] : history.pages) {
     for (const std::string& id : page) {

@@ -46,18 +46,19 @@ std::string NoReadGoesBackInTime(const History& history);
 std::string AFinalResultNeverChanges(const History& history);
 std::string WatcherSeesEachVersionOnceInOrder(const History& history);
 
-// What a reader of the feed of results got. Games are named by their ids.
+// What a reader of a feed got. A result is named by its game's id, and an event
+// by that, a space and its version.
 struct FeedHistory {
-  // Each page, with how many results the reader had handled before it. It
+  // Each page, with how many entries the reader had handled before it. It
   // crashed before it handled some.
   std::vector<std::pair<size_t, std::vector<std::string>>> pages;
   std::vector<std::string> handled;
-  // At the end: the feed from its beginning, and the list of final games.
+  // At the end: the feed from its beginning, and what the games call for.
   std::vector<std::string> feed;
-  std::vector<std::string> final_games;
+  std::vector<std::string> expected;
 };
 
-std::string FeedHasEveryFinalGameOnceInOneOrder(const FeedHistory& history);
+std::string FeedHasEveryEntryOnceInOneOrder(const FeedHistory& history);
 
 }  // namespace tictactoe::test
 

@@ -74,10 +74,10 @@ TEST(FeedCheckerTest, FindsAGapARepeatAndAChangeOfOrder) {
   const auto with = [&](auto field, const auto& value) {
     FeedHistory history = good;
     history.*field = value;
-    return FeedHasEveryFinalGameOnceInOneOrder(history);
+    return FeedHasEveryEntryOnceInOneOrder(history);
   };
   using Ids = std::vector<std::string>;
-  EXPECT_EQ(FeedHasEveryFinalGameOnceInOneOrder(good), "");
+  EXPECT_EQ(FeedHasEveryEntryOnceInOneOrder(good), "");
   EXPECT_EQ(with(&FeedHistory::feed, Ids{"a"}), "the feed lacks b");
   EXPECT_EQ(with(&FeedHistory::feed, Ids{"a", "b", "a"}),
             "the feed has one too many of a");

@@ -63,7 +63,8 @@ Workload::Workload(const std::string& servers)
     : hasty_(Connect(servers,
                      {.deadline = absl::Milliseconds(500), .retry = false})),
       patient_(Connect(servers, {.deadline = kPatience})),
-      feed_(servers) {
+      results_(servers, FeedReader::Feed::kResults),
+      events_(servers, FeedReader::Feed::kEvents) {
   for (int number = 1; number <= kTables; ++number) {
     threads_.emplace_back([this, number] { PlayGames(number); });
   }
@@ -284,7 +285,7 @@ std::string Workload::Finish() {
     if (const std::string broken = JudgeMatch(id); !broken.empty())
       return absl::StrCat(id, ": ", broken);
   }
-  return JudgeQuickMatches() + feed_.Finish();
+  return JudgeQuickMatches() + results_.Finish() + events_.Finish();
 }
 
 }  // namespace tictactoe::test

@@ -18,7 +18,7 @@ namespace tictactoe::test {
 // Callers that play game after game, and record what they see. At each played
 // two players join, leave, move, undo, read and retry at once while a watcher
 // follows and the backend may rule; two bots play match after match; players
-// ask for quick matches; and a reader follows the results.
+// ask for quick matches; and readers follow the two feeds.
 class Workload {
  public:
   // `servers` is a gRPC target.
@@ -65,7 +65,8 @@ class Workload {
   std::list<PlayedGame> played_games_;
   std::vector<std::string> match_ids_;
   int quick_players_ = 0;
-  FeedReader feed_;
+  FeedReader results_;
+  FeedReader events_;
   std::vector<std::jthread> threads_;
 };
 
