@@ -6,6 +6,7 @@
 
 #include "absl/log/check.h"
 #include "absl/time/clock.h"
+#include "client/refusal.h"
 #include "tests/support/process.h"
 
 namespace tictactoe::test {
@@ -45,6 +46,7 @@ std::string ActionOf(const v1::Event& event) {
   if (event.has_ruled()) return "rule";
   if (event.has_joined()) return event.player_id() + " joins";
   if (event.has_left()) return event.player_id() + " leaves";
+  if (event.has_rejected()) return event.player_id() + " fouls";
   if (event.has_undone()) return event.player_id() + " undoes";
   if (event.has_resigned()) return event.player_id() + " resigns";
   return absl::StrCat(event.player_id(), " plays ", event.moved().row(), ",",
@@ -108,6 +110,10 @@ absl::StatusOr<v1::Game> Workload::Write(PlayedGame& played,
   played.history.writes.push_back(
       {action, reply.ok(), in_doubt,
        reply.ok() && !reply->repeated() ? reply->game().version() : 0});
+  // An illegal move is refused, and yet it is an event.
+  if (client::FactOf(reply.status(), "illegal_moves_left"))
+    played.history.writes.push_back(
+        {action.substr(0, 1) + " fouls", true, in_doubt});
   if (!reply.ok()) return reply.status();
   return reply->game();
 }
@@ -120,9 +126,10 @@ void Workload::PlayGames(int number) {
         played_games_.emplace_back(absl::StrCat("played", number, "-", game));
     lock.unlock();
     CHECK_OK(Write(played, "create", [&](const std::string& request) {
-      return hasty_.CreateGame(Text(
-          request, "players: [{ open: true }, { open: true }] ",
-          "rules { rows: 4 win_length: 3 } undo_window { seconds: 86400 }"));
+      return hasty_.CreateGame(
+          Text(request, "players: [{ open: true }, { open: true }] ",
+               "rules { rows: 4 win_length: 3 } undo_window { seconds: 86400 } "
+               "illegal_move_limit: 50"));
     }));
     const std::jthread x([&] { PlaySeat(played, "X", dice[0]); });
     const std::jthread o([&] { PlaySeat(played, "O", dice[1]); });
@@ -169,7 +176,8 @@ void Workload::PlaySeat(PlayedGame& played, const std::string& player_id,
         return hasty_.Resign(Text(request, player));
       }).IgnoreError();
     } else {
-      const v1::Cell cell = dice.Pick(state->legal_moves());
+      v1::Cell cell = dice.Pick(state->legal_moves());
+      if (dice.OneIn(8)) cell.set_row(9);
       Write(played,
             absl::StrCat(player_id, " plays ", cell.row(), ",", cell.col()),
             [&](const std::string& request) {
