@@ -142,6 +142,34 @@ TEST(HalfBrokenTest, NobodyLosesWhileAPlainStubWaitsToReconnect) {
   server.Start();
 }
 
+// The move goes to the server that falls silent, and only later to the other.
+TEST(HalfBrokenTest, NobodyLosesToASilentServerBeforeTheyCanReachAnother) {
+  const Arguments flags = {"--store=" + NewStore("postgres")};
+  Server silent(flags);
+  const Server other(flags);
+  const client::Client client = Connect(other.address());
+  const Ids ids =
+      CreateGames(Connect(silent.address()), 2, /*seconds_a_move=*/3);
+  silent.process().Signal(SIGSTOP);
+  absl::SleepFor(Seconds(6));
+  EXPECT_OK(Play(client, ids[0], "X", 0, 0));
+  // The server stays away, and yet the clocks go on.
+  EXPECT_HAS(FinalGame(client, ids[1]), "end_reason: END_REASON_TIMEOUT");
+  silent.process().Signal(SIGCONT);
+}
+
+TEST(HalfBrokenTest, AServerThatStopsCleanlyStopsNoClock) {
+  const Arguments flags = {"--store=" + NewStore("postgres")};
+  const Server stays(flags);
+  CreateGames(Connect(Server(flags).address()), 1, /*seconds_a_move=*/5);
+  const client::Client client = Connect(stays.address());
+  ExpectTimeouts(client, 1, /*most_events=*/2);
+  const v1::Game game = client.ListGames({})->games(0);
+  EXPECT_LT(TimeOf(game.update_time()) - TimeOf(game.create_time()),
+            Seconds(15))
+      << "a silence alone lasts that long";
+}
+
 // A server whose machine's clock is set by so many seconds at SIGUSR1.
 std::unique_ptr<Server> ServerWithShift(const char* seconds,
                                         const Arguments& flags) {
