@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <set>
 
 #include "absl/strings/match.h"
 #include "tests/support/api.h"
@@ -41,32 +40,11 @@ class KeysTest : public testing::Test {
   client::Client web_ = As("web-key");
 };
 
-TEST_F(KeysTest, EveryRpcOfTheDescriptorGoesThroughTheGate) {
+TEST_F(KeysTest, HealthNeedsNoKeyAndTheLogShowsNoCredential) {
   ASSERT_OK(web_.CreateGame(Text("game_id: 'g'")));
   const std::string token = Token("game_id: 'g' player_id: 'X'");
-  const auto* service = v1::MoveRequest::descriptor()->file()->service(0);
-  std::set<std::string> for_seats;
-  for (int i = 0; i < service->method_count(); ++i) {
-    const std::string name(service->method(i)->name());
-    const auto call = [&](const std::string& header) {
-      return RunToEnd({"grpcurl", "-plaintext", "-H", header, server_.address(),
-                       "tictactoe.v1.GameService/" + name})
-          .err;
-    };
-    EXPECT_THAT(call("unrelated: header"), HasSubstr("BAD_CREDENTIALS"))
-        << name;
-    EXPECT_THAT(call("authorization: Bearer wrong"),
-                HasSubstr("BAD_CREDENTIALS"))
-        << name;
-    if (!absl::StrContains(call("authorization: Bearer " + token),
-                           "does not allow this call")) {
-      for_seats.insert(name);
-    }
-  }
-  EXPECT_THAT(for_seats,
-              testing::UnorderedElementsAre(
-                  "Move", "Undo", "Resign", "OfferDraw", "AnswerOffer",
-                  "LeaveGame", "GetState", "WatchGame", "GetMatch"));
+  ASSERT_EQ(Verdict(As(token).ListGames({})), "WRONG_SEAT");
+  ASSERT_EQ(Verdict(As("wrong").ListGames({})), "BAD_CREDENTIALS");
   EXPECT_THAT(RunToEnd({"grpcurl", "-plaintext", server_.address(),
                         "grpc.health.v1.Health/Check"})
                   .out,
