@@ -45,7 +45,7 @@ const std::map<std::string, std::string> kRooms = {
      "THREADS|base/|service/|PROTOBUF|prometheus/|httplib.h|CLI/|openssl/"
      "crypto.h"},
     {"client/", "THREADS|base/|PROTOBUF|GRPC"},
-    {"client/cli/records/", "base/|engine/"},
+    {"client/cli/records/", "base/|engine/|re2/"},
     {"client/cli/",
      "THREADS|base/|engine/|client/|PROTOBUF|CLI/|histedit.h|openssl/"
      "crypto.h|service/referee/"
