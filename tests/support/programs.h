@@ -22,11 +22,6 @@ class Server {
 
   // Again, at the same address, after it has ended.
   void Start();
-  // As another program.
-  void Start(std::string binary) {
-    command_[0] = std::move(binary);
-    Start();
-  }
 
   const std::string& address() const { return address_; }
   Process& process() { return *process_; }
