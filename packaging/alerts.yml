@@ -28,6 +28,16 @@ groups:
             Read the cause in the server's log, and then free disk space or bring the database
             back; the server recovers without a restart.
 
+      - alert: TictactoeCommitsLost
+        expr: time() - (tictactoe_last_loss_timestamp_seconds > 0) < 3600
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} has found that the database lost commits."
+          description: >-
+            A restore, or a failover to a standby that was behind, has undone moves. The servers
+            need no restart. Revoke again any tokens that you revoked in that time, and check the
+            results that you paid for.
+
       - alert: TictactoeCallsShed
         expr: >-
           sum without (method, reason) (rate(tictactoe_calls_total{reason="LIMIT_REACHED"}[5m]))

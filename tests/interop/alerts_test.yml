@@ -17,6 +17,19 @@ tests:
           - { labels: '{alertname="TictactoeStoreUnhealthy", instance="bad"}', value: 1 }
       - { expr: *firing, eval_time: 3m, exp_samples: [] }
 
+  - name: Lost commits are reported at once, and for an hour
+    interval: 1m
+    input_series:
+      - *running
+      - { series: 'tictactoe_last_loss_timestamp_seconds{instance="bad"}', values: 0 0 120x70 }
+      - { series: 'tictactoe_last_loss_timestamp_seconds{instance="good"}', values: 0x72 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2m
+        exp_samples:
+          - { labels: '{alertname="TictactoeCommitsLost", instance="bad"}', value: 1 }
+      - { expr: *firing, eval_time: 63m, exp_samples: [] }
+
   - name: The first burst of shed calls counts, and players' mistakes do not
     interval: 1m
     input_series:
