@@ -85,15 +85,18 @@ TEST(DocsTest, TheGuideFollowsATimedGameAndPaysOnce) {
             "4 moved XO./.X./...\n"
             "5 moved XO./.X./.O.\n"
             "6 moved XO./.X./.OX\n"
+            "['ann', 'bob', 'ann', 'bob', 'ann', '']\n"
             "[('ann',)]\n");
 }
 
 TEST(DocsTest, TheRecipesDoWhatTheySay) {
   EXPECT_THAT(
       RunPython("docs/recipes.md"),
-      testing::AllOf(testing::StartsWith("ledger: ('ann', 10) ('ann', -10)\n"
+      testing::AllOf(testing::StartsWith("to tell: ('ann',) ('bob',)\n"
+                                         "ledger: ('ann', 10) ('ann', -10)\n"
                                          "paired: bob ann\npaired: dan cat\n"
-                                         "12 rounds: [('"),
+                                         "careful: 4 wins, 0 strikes, "),
+                     HasSubstr("\nsloppy: 0 wins, "),
                      testing::EndsWith("\nann's games: 0\n")));
 }
 
