@@ -45,12 +45,13 @@ class Api:
         stub, request = self._prepare(method, fields)
         return stub.future(request, timeout=timeout)
 
-    def call(self, method: str, **fields: object) -> Any:
+    def call(self, method: str, *, token: str = "", **fields: object) -> Any:
         """The response, or for a watch all of them."""
         stub, request = self._prepare(method, fields)
-        return stub(request, timeout=300)
+        metadata = [("authorization", f"Bearer {token}")] if token else []
+        return stub(request, timeout=300, metadata=metadata)
 
-    def seconds(self, method: str, **fields: object) -> float:
+    def seconds(self, method: str, **fields: Any) -> float:
         start = time.monotonic()
         self.call(method, **fields)
         return time.monotonic() - start

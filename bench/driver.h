@@ -47,7 +47,8 @@ class Driver {
              std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (
                  Stub::*method)(grpc::ClientContext*, const Request&,
                                 grpc::CompletionQueue*),
-             const Request& request, Checker check) {
+             const Request& request, Checker check,
+             const std::string& token = "") {
     struct Typed final : Call {
       explicit Typed(Checker given) : checker(std::move(given)) {}
       void Check() const override { checker(status, response); }
@@ -58,6 +59,8 @@ class Driver {
     call->index = index;
     call->due = DueTime(index);
     call->context.set_deadline(std::chrono::system_clock::now() + timeout_);
+    if (!token.empty())
+      call->context.AddMetadata("authorization", "Bearer " + token);
     Stub& stub =
         *stubs_[(index % lanes_ + (hop_ ? index / lanes_ : 0)) % stubs_.size()];
     (stub.*method)(&call->context, request, &queue_)

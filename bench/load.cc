@@ -1,7 +1,9 @@
 // The load generator. It runs one workload, checks every reply, and prints a
 // line of JSON. bench/run strings these together.
 
+#include <fstream>
 #include <iostream>
+#include <iterator>
 #include <map>
 
 #include "absl/flags/flag.h"
@@ -31,6 +33,9 @@ ABSL_FLAG(int64_t, deadline, 0,
 ABSL_FLAG(std::string, label, "", "Of created games");
 ABSL_FLAG(bool, undo, true,
           "Without it, the result of a created game is final at once");
+ABSL_FLAG(std::string, tokens, "",
+          "A file with a token for X and one for O in each game, which moves "
+          "then use");
 ABSL_FLAG(bool, floor, false, "Expect the floor's constant replies");
 
 namespace tictactoe::bench {
@@ -80,11 +85,13 @@ class Load {
   void Move(int64_t index, int64_t game, int64_t move) {
     v1::MoveRequest request;
     Fill(game, move, request);
-    driver.Start(index, &Stub::AsyncMove, request,
-                 [=, this](const auto& status, const auto& response) {
-                   CHECK(status.ok()) << status.error_message();
-                   Verify(move, response);
-                 });
+    driver.Start(
+        index, &Stub::AsyncMove, request,
+        [=, this](const auto& status, const auto& response) {
+          CHECK(status.ok()) << status.error_message();
+          Verify(move, response);
+        },
+        tokens_.empty() ? "" : tokens_.at(2 * game + move % 2));
   }
 
   // Which game, or group of games, and which move a lane's call is.
@@ -184,6 +191,9 @@ class Load {
   const int moves_ = absl::GetFlag(FLAGS_moves);
   const int lanes_ = absl::GetFlag(FLAGS_lanes);
   const int64_t deadline_ = absl::GetFlag(FLAGS_deadline);
+  std::ifstream token_file_{absl::GetFlag(FLAGS_tokens)};
+  const std::vector<std::string> tokens_{
+      std::istream_iterator<std::string>(token_file_), {}};
   const bool floor_ = absl::GetFlag(FLAGS_floor);
 };
 

@@ -2,7 +2,8 @@
 
 import argparse
 
-from bench import bots, engines, gomocup, many, postgres, scale, service, strain
+from bench import bots, engines, events, gomocup, many, postgres, scale, service, strain, tokens
+from bench.programs import SERVER
 from bench.report import row
 
 PARTS = {
@@ -17,6 +18,12 @@ PARTS = {
         many.pages,
         many.feed_cost,
         many.quick_match,
+        events.event_cost,
+        events.event_delay,
+        events.histories,
+        tokens.token_cost,
+        tokens.followers,
+        tokens.idle_writes,
         scale.loaded,
         scale.million,
         scale.scattered,
@@ -41,6 +48,12 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help="by default, all: " + ", ".join(PARTS))
     parser.add_argument("--rounds", type=int, default=5, help="runs of each side")
     parser.add_argument("--plot", metavar="FILE", help="write the plot there, as SVG")
+    parser.add_argument(
+        "--baseline",
+        metavar="PROGRAM",
+        default=SERVER,
+        help="a server for event_cost to compare with",
+    )
     parser.add_argument("--pons-sets", metavar="FOLDER", help="holds Test_L3_R1 and the rest")
     for kind in ("engine", "solver"):
         parser.add_argument(

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Any
 
 from bench import programs
 from bench.api import Api
@@ -13,9 +14,10 @@ from bench.distance import away
 from bench.programs import Figures, Running, load, server
 from bench.report import alternate, of, ratio, row, spread
 
-PAGES: dict[str, tuple[str, dict[str, object]]] = {
+PAGES: dict[str, tuple[str, dict[str, Any]]] = {
     "results": ("ListResults", {}),
     "results with a rare label": ("ListResults", {"label": "rare"}),
+    "events": ("ListEvents", {"page_size": 50}),
     "newest games": ("ListGames", {"newest_first": True}),
     "newest games with a rare label": ("ListGames", {"newest_first": True, "label": "rare"}),
     "a player's turns": ("ListGames", {"next_player_id": "X"}),
@@ -23,16 +25,25 @@ PAGES: dict[str, tuple[str, dict[str, object]]] = {
 
 
 @contextlib.contextmanager
-def served(kind: str) -> Iterator[tuple[Running, Running | None]]:
+def served(
+    kind: str, *flags: str, program: str = programs.SERVER
+) -> Iterator[tuple[Running, Running | None]]:
     """A server on a new store, and its database if that is a process."""
     with contextlib.ExitStack() as stack:
         database = stack.enter_context(programs.postgres()) if kind == "PostgreSQL" else None
         store = database.address if database else stack.enter_context(programs.sqlite())
-        yield stack.enter_context(server(store)), database
+        yield stack.enter_context(server(store, *flags, program=program)), database
 
 
 def cpu_of(database: Running | None) -> float:
     return programs.cpu_of_children(database) if database else 0
+
+
+def moves(ours: Running, database: Running | None, prefix: str, **flags: object) -> Figures:
+    """Plays games that exist. "total" is a move's CPU in the server and the database."""
+    before = cpu_of(database)
+    result = load(ours, prefix=prefix, lanes=256, **flags)
+    return result | {"total": result["us"] + 1e6 * (cpu_of(database) - before) / result["accepted"]}
 
 
 def result_delay(_options: argparse.Namespace) -> None:
@@ -83,7 +94,8 @@ def pages(options: argparse.Namespace) -> None:
         for name, (method, fields) in PAGES.items():
             before = ours.cpu() + cpu_of(database)
             for _ in range(200):
-                assert len(api.call(method, **fields).games) == 50
+                page = api.call(method, **fields)
+                assert len(page.events if method == "ListEvents" else page.games) == 50
             figures[name] = 1e6 * (ours.cpu() + cpu_of(database) - before) / 200
         return figures
 

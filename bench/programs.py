@@ -83,9 +83,11 @@ def running(*command: str) -> Iterator[Running]:
             process.terminate()
 
 
-def server(store: str = "memory", *flags: str) -> contextlib.AbstractContextManager[Running]:
+def server(
+    store: str = "memory", *flags: str, program: str = SERVER
+) -> contextlib.AbstractContextManager[Running]:
     return running(
-        SERVER, "--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0", f"--store={store}", *flags
+        program, "--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0", f"--store={store}", *flags
     )
 
 
