@@ -69,6 +69,7 @@ struct Arguments {
   std::string next_player_id;
   bool newest_first = false;
   std::string cursor;
+  bool from_now = false;
   bool follow = false;
 
   // Files.
@@ -90,7 +91,7 @@ Command Play;
 // In writes.cc.
 Command New, Move, Undo, Resign, Clock, End, Delete;
 // In reads.cc.
-Command Show, List, Results, Watch, Replay;
+Command Show, List, Results, Events, Watch, Replay;
 // In study.cc.
 Command Analyze, Review;
 // In transfer.cc.

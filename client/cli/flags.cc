@@ -291,10 +291,15 @@ class CommandLine {
 
     CLI::App& results =
         Add("results", Results, "List games as their results became final");
-    results.add_option("--label", to_.label, "Only with this label");
-    results.add_option("--cursor", to_.cursor,
+    CLI::App& events = Add("events", Events, "List the events of all games");
+    for (CLI::App* feed : {&results, &events}) {
+      feed->add_option("--label", to_.label, "Only with this label");
+      feed->add_option("--cursor", to_.cursor,
                        "Go on where an earlier list ended");
-    results.add_flag("--follow", to_.follow, "Keep waiting for more");
+      feed->add_flag("--follow", to_.follow, "Keep waiting for more");
+    }
+    events.add_flag("--from-now", to_.from_now, "Leave out the events so far")
+        ->excludes("--cursor");
   }
 
   void AddReading(CLI::App& command) {

@@ -7,6 +7,7 @@
 #include "client/cli/convert.h"
 #include "client/cli/fetch.h"
 #include "client/cli/output.h"
+#include "client/cli/records/printable.h"
 #include "client/cli/view.h"
 
 namespace tictactoe::cli {
@@ -21,9 +22,7 @@ void PrintUpdate(const v1::WatchGameResponse& update,
   const v1::Game& game = update.game();
   if (!update.has_event() || event.has_created())
     return PrintGame(game, arguments.notation);
-  std::cout << '\n'
-            << event.version() << ". "
-            << EventText(event, game, arguments.notation) << '\n';
+  std::cout << '\n' << EventText(event, game, arguments.notation) << '\n';
   if (event.has_moved() || event.has_undone())
     std::cout << BoardText(game, arguments.notation);
   std::cout << StatusText(game) << '\n' << std::flush;
@@ -35,6 +34,47 @@ void PrintPage(const Page& page, const Arguments& arguments) {
   for (const v1::Game& game : page.games())
     std::cout << TitleText(game) << ". " << StatusText(game) << '\n';
   std::cout << std::flush;
+}
+
+void PrintPage(const v1::ListEventsResponse& page, const Arguments& arguments) {
+  if (arguments.json) return PrintJson(page).IgnoreError();
+  for (const v1::GameEvent& entry : page.events()) {
+    std::cout << Printable(entry.game().game_id()) << "  ";
+    if (entry.deleted()) {
+      std::cout << "The game is deleted.\n";
+    } else {
+      std::cout << EventText(entry.event(), entry.game(), arguments.notation)
+                << ' ' << StatusText(entry.game()) << '\n';
+    }
+  }
+  std::cout << std::flush;
+}
+
+bool CaughtUp(const v1::ListResultsResponse& page) {
+  return page.games().empty();
+}
+bool CaughtUp(const v1::ListEventsResponse& page) { return page.caught_up(); }
+
+// Prints the feed that the client's methods `list` and `follow` read.
+template <typename Request>
+absl::Status PrintFeed(const client::Client& client, Request request, auto list,
+                       auto follow, const Arguments& arguments) {
+  request.set_label(arguments.label);
+  request.set_cursor(arguments.cursor);
+  request.set_page_size(kPageSize);
+  const auto print = [&](const auto& page) {
+    PrintPage(page, arguments);
+    return true;
+  };
+  if (arguments.follow) return (client.*follow)(request, print, {});
+  for (bool more = true; more;) {
+    ASSIGN_OR_RETURN(const auto page, (client.*list)(request));
+    print(page);
+    request.set_cursor(page.next_cursor());
+    more = !CaughtUp(page) && !arguments.from_now;
+  }
+  if (!arguments.json) Tell("for later ones, add --cursor=" + request.cursor());
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -67,24 +107,21 @@ absl::Status List(const client::Client& client, const Arguments& arguments) {
 }
 
 absl::Status Results(const client::Client& client, const Arguments& arguments) {
-  v1::ListResultsRequest request;
-  request.set_label(arguments.label);
-  request.set_cursor(arguments.cursor);
-  request.set_page_size(kPageSize);
-  if (arguments.follow) {
-    return client.FollowResults(request, [&](const auto& page) {
-      PrintPage(page, arguments);
-      return true;
-    });
+  return PrintFeed(client, v1::ListResultsRequest(),
+                   &client::Client::ListResults, &client::Client::FollowResults,
+                   arguments);
+}
+
+absl::Status Events(const client::Client& client, const Arguments& arguments) {
+  if (arguments.notation.row_one == RowOne::kBottom && !arguments.json) {
+    return absl::InvalidArgumentError(
+        "the feed does not say how high a board is; leave out --row-one "
+        "bottom");
   }
-  v1::ListResultsResponse page;
-  do {
-    ASSIGN_OR_RETURN(page, client.ListResults(request));
-    PrintPage(page, arguments);
-    request.set_cursor(page.next_cursor());
-  } while (!page.games().empty());
-  if (!arguments.json) Tell("for later ones, add --cursor=" + request.cursor());
-  return absl::OkStatus();
+  v1::ListEventsRequest request;
+  request.set_from_now(arguments.from_now);
+  return PrintFeed(client, request, &client::Client::ListEvents,
+                   &client::Client::FollowEvents, arguments);
 }
 
 absl::Status Watch(const client::Client& client, const Arguments& arguments) {

@@ -84,6 +84,52 @@ std::string WithNote(std::string_view sentence, std::string_view note) {
   return absl::StrCat(sentence, note.empty() ? "." : ": ", Printable(note));
 }
 
+std::string DeedText(const v1::Event& event, const v1::Game& game,
+                     const Notation& notation) {
+  const std::string who = Printable(event.player_id());
+  switch (event.kind_case()) {
+    case v1::Event::kCreated:
+      return "The game is created.";
+    case v1::Event::kJoined:
+      return who + " joins.";
+    case v1::Event::kMoved:
+      return absl::StrCat(who, " plays ",
+                          notation.Name(CellOf(event.moved()), RulesOf(game)),
+                          ".");
+    case v1::Event::kRejected:
+      return absl::StrCat(who, " tries an illegal move: ",
+                          Printable(event.rejected().reason()), ".");
+    case v1::Event::kUndone:
+      return absl::StrCat(who, " takes the game back to move ",
+                          event.undone().to_move_count(), ".");
+    case v1::Event::kOffered:
+      return absl::StrCat(who, TermsText(event.offered()), ".");
+    case v1::Event::kAnswered:
+      return who + (event.answered().accept() ? " accepts." : " declines.");
+    case v1::Event::kResigned:
+      return who + " resigns.";
+    case v1::Event::kTimedOut:
+      return who + " runs out of time.";
+    case v1::Event::kClockRestarted:
+      return "The time that an outage took is given back.";
+    case v1::Event::kFinalized:
+      return "The result is final.";
+    case v1::Event::kLeft:
+      return who + " leaves.";
+    case v1::Event::kAborted:
+      return who.empty() ? "The time to join is up."
+                         : who + " does not show up.";
+    case v1::Event::kRuled:
+      return WithNote("A ruling ends the game", event.ruled().note());
+    case v1::Event::kClockAdjusted:
+      return WithNote(AdjustmentText(event.clock_adjusted()),
+                      event.clock_adjusted().note());
+    case v1::Event::KIND_NOT_SET:
+      break;
+  }
+  return "The game changes.";
+}
+
 // The service's messages count cells as the protos do, and advise programmers.
 // Where that would mislead, this has words for the user of ttt.
 std::string_view OwnWords(v1::Reason reason, const absl::Status& refusal) {
@@ -147,48 +193,7 @@ std::string TitleText(const v1::Game& game) {
 
 std::string EventText(const v1::Event& event, const v1::Game& game,
                       const Notation& notation) {
-  const std::string who = Printable(event.player_id());
-  switch (event.kind_case()) {
-    case v1::Event::kCreated:
-      return "The game is created.";
-    case v1::Event::kJoined:
-      return who + " joins.";
-    case v1::Event::kMoved:
-      return absl::StrCat(who, " plays ",
-                          notation.Name(CellOf(event.moved()), RulesOf(game)),
-                          ".");
-    case v1::Event::kRejected:
-      return absl::StrCat(who, " tries an illegal move: ",
-                          Printable(event.rejected().reason()), ".");
-    case v1::Event::kUndone:
-      return absl::StrCat(who, " takes the game back to move ",
-                          event.undone().to_move_count(), ".");
-    case v1::Event::kOffered:
-      return absl::StrCat(who, TermsText(event.offered()), ".");
-    case v1::Event::kAnswered:
-      return who + (event.answered().accept() ? " accepts." : " declines.");
-    case v1::Event::kResigned:
-      return who + " resigns.";
-    case v1::Event::kTimedOut:
-      return who + " runs out of time.";
-    case v1::Event::kClockRestarted:
-      return "The time that an outage took is given back.";
-    case v1::Event::kFinalized:
-      return "The result is final.";
-    case v1::Event::kLeft:
-      return who + " leaves.";
-    case v1::Event::kAborted:
-      return who.empty() ? "The time to join is up."
-                         : who + " does not show up.";
-    case v1::Event::kRuled:
-      return WithNote("A ruling ends the game", event.ruled().note());
-    case v1::Event::kClockAdjusted:
-      return WithNote(AdjustmentText(event.clock_adjusted()),
-                      event.clock_adjusted().note());
-    case v1::Event::KIND_NOT_SET:
-      break;
-  }
-  return "The game changes.";
+  return absl::StrCat(event.version(), ". ", DeedText(event, game, notation));
 }
 
 int Percent(double points) {

@@ -17,6 +17,7 @@ std::string StatusText(const v1::Game& game);
 // One line: the id, the rules and the players.
 std::string TitleText(const v1::Game& game);
 
+// Such as "3. ann plays b2."
 std::string EventText(const v1::Event& event, const v1::Game& game,
                       const Notation& notation);
 

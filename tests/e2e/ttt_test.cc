@@ -86,6 +86,29 @@ TEST_F(TttTest, ResignEndResultsAndDelete) {
   EXPECT_EQ(Verdict(State("a")), "GAME_NOT_FOUND");
 }
 
+TEST_F(TttTest, EventsPrintsTheFeedFromACursor) {
+  const auto cursor_of = [](const Finished& run) {
+    const size_t flag = run.err.find("--cursor");
+    return run.err.substr(flag, run.err.size() - flag - 1);
+  };
+  Ttt({"new", "a", "--label=cup"});
+  Ttt({"new", "b"});
+  const Finished now = Ttt({"events", "--from-now"});
+  EXPECT_EQ(now.out, "");
+  Ttt({"move", "a", "c1"});
+  EXPECT_EQ(Ttt({"events", "--label=cup"}).out,
+            "a  1. The game is created. X to move.\n"
+            "a  2. X plays c1. O to move.\n");
+  Ttt({"delete", "b"});
+  EXPECT_EQ(Ttt({"events", cursor_of(now)}).out,
+            "a  2. X plays c1. O to move.\nb  The game is deleted.\n");
+  Process follower(Command({"events", "--follow"}));
+  Ttt({"resign", "a", "--as=O"});
+  EXPECT_TRUE(Eventually([&] {
+    return follower.out().find("a  3. O resigns. X wins") != std::string::npos;
+  }));
+}
+
 TEST_F(TttTest, ClockPausesResumesAndAddsTime) {
   EXPECT_THAT(Ttt({"new", "g", "--per-move=200000"}).out,
               testing::ContainsRegex(
