@@ -21,10 +21,21 @@ absl::StatusOr<v1::GetStateResponse> FetchWithMoves(
 
 absl::StatusOr<v1::GetStateResponse> FetchHistory(const client::Client& client,
                                                   std::string_view game_id) {
-  ASSIGN_OR_RETURN(auto history, FetchWithMoves(client, game_id));
-  RETURN_IF_ERROR(ForEachEvent(client, history.game(), [&](const auto& update) {
-    *history.add_events() = update.event();
-  }));
+  auto request = About<v1::GetStateRequest>(game_id);
+  request.set_include_moves(true);
+  request.set_include_events(true);
+  ASSIGN_OR_RETURN(auto history, client.GetState(request));
+  // A long history comes in parts, while the game may go on.
+  request.set_include_moves(false);
+  request.set_at_version(history.game().version());
+  while (history.events_size() < history.game().version()) {
+    request.set_after_version(history.events_size());
+    ASSIGN_OR_RETURN(const auto more, client.GetState(request));
+    if (more.game().uid() != history.game().uid() || more.events().empty())
+      return absl::AbortedError(
+          "the game was replaced while it was being read");
+    history.mutable_events()->MergeFrom(more.events());
+  }
   return history;
 }
 
@@ -38,17 +49,6 @@ Notes FetchNotes(const client::Client& client, const v1::Game& game) {
   request.set_include_legal_moves(true);
   const absl::StatusOr<v1::GetStateResponse> state = client.GetState(request);
   return state.ok() ? NotesOnLegalMoves(*state) : Notes();
-}
-
-absl::Status ForEachEvent(
-    const client::Client& client, const v1::Game& game,
-    absl::FunctionRef<void(const v1::WatchGameResponse&)> visit) {
-  auto request = About<v1::WatchGameRequest>(game.game_id());
-  request.set_after_version(0);
-  return client.WatchGame(request, [&](const v1::WatchGameResponse& message) {
-    visit(message);
-    return message.game().version() < game.version();
-  });
 }
 
 }  // namespace tictactoe::cli

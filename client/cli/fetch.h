@@ -21,11 +21,6 @@ absl::StatusOr<v1::GetStateResponse> FetchHistory(const client::Client& client,
 // The notes on the game's legal moves. They only help, so a failure gives none.
 Notes FetchNotes(const client::Client& client, const v1::Game& game);
 
-// Calls `visit` for each event from the first up to the game's version.
-absl::Status ForEachEvent(
-    const client::Client& client, const v1::Game& game,
-    absl::FunctionRef<void(const v1::WatchGameResponse&)> visit);
-
 }  // namespace tictactoe::cli
 
 #endif  // CLIENT_CLI_FETCH_H_

@@ -134,10 +134,23 @@ absl::Status Watch(const client::Client& client, const Arguments& arguments) {
 }
 
 absl::Status Replay(const client::Client& client, const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const v1::Game game, FetchGame(client, arguments.game_id));
-  return ForEachEvent(client, game, [&](const v1::WatchGameResponse& update) {
-    PrintUpdate(update, arguments);
-  });
+  ASSIGN_OR_RETURN(const auto history, FetchHistory(client, arguments.game_id));
+  const v1::Game& game = history.game();
+  for (const v1::Event& event : history.events()) {
+    if (!arguments.json) {
+      std::cout << EventText(event, game, arguments.notation) << '\n';
+      continue;
+    }
+    // As `watch` prints it, so that one script reads both.
+    v1::WatchGameResponse update;
+    *update.mutable_event() = event;
+    if (event.version() == game.version()) *update.mutable_game() = game;
+    RETURN_IF_ERROR(PrintJson(update));
+  }
+  if (arguments.json) return absl::OkStatus();
+  std::cout << '\n';
+  PrintGame(game, arguments.notation);
+  return absl::OkStatus();
 }
 
 }  // namespace tictactoe::cli

@@ -33,6 +33,20 @@ TEST_F(TttTest, ImportReadsWhatExportWrote) {
   EXPECT_EQ(Ttt({"export", "drawn"}).out, exported + "draw: agreed\n");
 }
 
+TEST_F(TttTest, AHistoryOfSeveralRepliesIsReadWhole) {
+  Ttt({"new", "g", "--per-move=9000"});
+  for (int i = 0; i < 1100; ++i) {
+    ASSERT_OK(client_.AdjustClock(
+        Text("game_id: 'g' pause: true note: '", std::string(1000, 'n'), "'")));
+  }
+  Ttt({"end", "g", "--draw", "--note=enough"});
+  EXPECT_THAT(Ttt({"export", "g"}).out,
+              testing::EndsWith("note: \"enough\"\n"));
+  const std::string replay = Ttt({"replay", "g", "--json"}).out;
+  EXPECT_EQ(std::ranges::count(replay, '\n'), 1102);
+  EXPECT_EQ(replay.find("\"board\""), replay.rfind("\"board\""));
+}
+
 TEST_F(TttTest, ABadImportNamesTheLineAndLeavesNoGame) {
   const Finished import = Ttt({"import", "-"}, "a1\nb2\n\na1\n");
   EXPECT_EQ(import.code, 2);
