@@ -1,6 +1,7 @@
 // The commands that show what a server holds.
 
 #include <iostream>
+#include <utility>
 
 #include "base/status_macros.h"
 #include "client/cli/commands.h"
@@ -15,14 +16,16 @@ namespace {
 
 constexpr int kPageSize = 200;
 
-void PrintUpdate(const v1::WatchGameResponse& update,
+void PrintUpdate(const v1::WatchGameResponse& update, bool begun,
                  const Arguments& arguments) {
   if (arguments.json) return PrintJson(update).IgnoreError();
   const v1::Event& event = update.event();
   const v1::Game& game = update.game();
-  if (!update.has_event() || event.has_created())
-    return PrintGame(game, arguments.notation);
-  std::cout << '\n' << EventText(event, game, arguments.notation) << '\n';
+  if (!begun || event.has_created()) return PrintGame(game, arguments.notation);
+  std::cout << '\n'
+            << (update.has_event() ? EventText(event, game, arguments.notation)
+                                   : kDeadlineMoved)
+            << '\n';
   if (event.has_moved() || event.has_undone())
     std::cout << BoardText(game, arguments.notation);
   std::cout << StatusText(game) << '\n' << std::flush;
@@ -127,8 +130,10 @@ absl::Status Events(const client::Client& client, const Arguments& arguments) {
 absl::Status Watch(const client::Client& client, const Arguments& arguments) {
   auto request = About<v1::WatchGameRequest>(arguments.game_id);
   if (arguments.version) request.set_after_version(*arguments.version);
+  request.set_report_deadlines(true);
+  bool begun = arguments.version.has_value();
   return client.WatchGame(request, [&](const v1::WatchGameResponse& update) {
-    PrintUpdate(update, arguments);
+    PrintUpdate(update, std::exchange(begun, true), arguments);
     return true;
   });
 }

@@ -21,6 +21,7 @@ class RemoteVenue final : public Venue {
   RemoteVenue(client::Client client, v1::Game game)
       : client_(std::move(client)),
         game_id_(game.game_id()),
+        uid_(game.uid()),
         game_(std::move(game)),
         watcher_([this, version = game_->version()](
                      const std::stop_token& stop) { Follow(version, stop); }) {}
@@ -78,6 +79,8 @@ class RemoteVenue final : public Venue {
   void Follow(int64_t after_version, const std::stop_token& stop) {
     auto request = About<v1::WatchGameRequest>(game_id_);
     request.set_after_version(after_version);
+    request.set_uid(uid_);
+    request.set_report_deadlines(true);
     const auto on_message = [&](const v1::WatchGameResponse& message) {
       Update(message.game());
       return true;
@@ -86,17 +89,17 @@ class RemoteVenue final : public Venue {
     if (!ended.ok()) Update(ended);
   }
 
-  // Replies and the watch race, so the later version wins.
+  // Replies and the watch race, so the later game wins.
   void Update(absl::StatusOr<v1::Game> game) {
     const std::scoped_lock lock(mu_);
-    if (!game_.ok() || (game.ok() && game->version() <= game_->version()))
-      return;
+    if (!game_.ok() || (game.ok() && Recency(*game) <= Recency(*game_))) return;
     game_ = std::move(game);
     eventfd_write(changes_, 1);
   }
 
   const client::Client client_;
   const std::string game_id_;
+  const std::string uid_;
   const int changes_ = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
   std::mutex mu_;
   absl::StatusOr<v1::Game> game_;

@@ -98,8 +98,12 @@ class Sitting {
 
   absl::Status Refresh() {
     ASSIGN_OR_RETURN(v1::Game now, venue_.Look());
-    if (now.version() == game_.version()) return absl::OkStatus();
+    if (Recency(now) == Recency(game_)) return absl::OkStatus();
     const v1::Game before = std::exchange(game_, std::move(now));
+    if (game_.version() == before.version()) {
+      std::cout << kDeadlineMoved << ' ' << StatusText(game_) << '\n';
+      return absl::OkStatus();
+    }
     asked_to_undo_ &= Over();
     const absl::Status kept =
         arguments_.file.empty() ? absl::OkStatus() : Save(arguments_.file);

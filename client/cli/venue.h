@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <tuple>
 
 #include "client/cli/board.h"
 #include "client/cli/records/game_file.h"
@@ -10,6 +11,12 @@
 #include "service/referee/command.h"
 
 namespace tictactoe::cli {
+
+// It rises with each version, and within one when an outage moves the deadline.
+inline auto Recency(const v1::Game& game) {
+  return std::tuple(game.version(), game.deadline().seconds(),
+                    game.deadline().nanos());
+}
 
 // Where `ttt play` plays: in this process, or on a server.
 class Venue {

@@ -70,14 +70,34 @@ std::string TimeText(const google::protobuf::Timestamp& timestamp) {
   return absl::FormatTime(today ? "%H:%M:%S" : "%Y-%m-%d %H:%M:%S", time, zone);
 }
 
+absl::Duration DurationOf(const google::protobuf::Duration& duration) {
+  return absl::Seconds(duration.seconds()) +
+         absl::Nanoseconds(duration.nanos());
+}
+
+// In whole seconds, or in tenths below ten.
+std::string DurationText(absl::Duration time) {
+  return absl::FormatDuration(absl::Trunc(time, time < absl::Seconds(10)
+                                                    ? absl::Milliseconds(100)
+                                                    : absl::Seconds(1)));
+}
+
+// What the player to move has left. After an outage the deadline is further off
+// than that, until their clock runs again.
+absl::Duration TurnLeft(const v1::Game& game) {
+  const absl::Duration left = DurationOf(game.turn_left());
+  if (!game.has_deadline()) return left;
+  return std::min(left, absl::FromUnixSeconds(game.deadline().seconds()) +
+                            absl::Nanoseconds(game.deadline().nanos()) -
+                            absl::Now());
+}
+
 std::string AdjustmentText(const v1::Event::ClockAdjusted& adjusted) {
   if (adjusted.pause()) return "The clock is paused";
   if (adjusted.resume()) return "The clock is resumed";
-  const google::protobuf::Duration& time = adjusted.add_time().time();
-  return absl::StrCat(Printable(adjusted.add_time().player_id()), " is given ",
-                      absl::FormatDuration(absl::Seconds(time.seconds()) +
-                                           absl::Nanoseconds(time.nanos())),
-                      " more");
+  return absl::StrCat(
+      Printable(adjusted.add_time().player_id()), " is given ",
+      absl::FormatDuration(DurationOf(adjusted.add_time().time())), " more");
 }
 
 std::string WithNote(std::string_view sentence, std::string_view note) {
@@ -169,6 +189,9 @@ std::string StatusText(const v1::Game& game) {
   } else {
     text = NameText(game, game.next_player_id()) + " to move";
     if (game.has_deadline()) text += " by " + TimeText(game.deadline());
+    // A deadline that has passed is that of an earlier version.
+    if (TurnLeft(game) > absl::ZeroDuration())
+      absl::StrAppend(&text, ", with ", DurationText(TurnLeft(game)), " left");
     if (game.clock_paused()) text += "; the clock is paused";
   }
   if (!game.next_game_id().empty())

@@ -14,6 +14,9 @@ namespace tictactoe::cli {
 // Who is to move, or who has won and how; and the offer, if one is open.
 std::string StatusText(const v1::Game& game);
 
+inline constexpr const char* kDeadlineMoved =
+    "An outage has moved the deadline.";
+
 // One line: the id, the rules and the players.
 std::string TitleText(const v1::Game& game);
 

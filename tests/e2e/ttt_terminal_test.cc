@@ -79,6 +79,25 @@ TEST(TerminalTest, ArrowKeysEditAndRecall) {
   EXPECT_THAT(terminal.shown(), testing::StartsWith("3×3"));
 }
 
+TEST(TerminalTest, WatchAndPlayTellOfADeadlineThatAnOutageMoved) {
+  Server server({"--store=sqlite:" + TempPath("outage.db")});
+  const std::string flag = "--server=" + server.address();
+  ASSERT_EQ(LocalTtt({"new", "g", "--per-move=600", flag}).code, 0);
+  Terminal watcher({"client/ttt", "watch", "g", flag, "--timeout=100"});
+  Terminal player({"client/ttt", "play", "g", "--as=O", flag, "--timeout=100"});
+  ASSERT_TRUE(watcher.Shows("X to move by") && player.Shows("X to move by"));
+  server.process().Stop();
+  server.Start();
+  for (Terminal* terminal : {&watcher, &player}) {
+    EXPECT_TRUE(terminal->Shows("An outage has moved the deadline.") &&
+                terminal->Shows(" left."))
+        << terminal->shown();
+    // The grace after an outage is not shown as time to think.
+    EXPECT_THAT(terminal->shown(),
+                testing::Not(testing::ContainsRegex("with 10m[0-9]")));
+  }
+}
+
 TEST_F(TttTest, AReviewCountsItsPositions) {
   Ttt({"new", "g", "--initial-moves=b2 b1 b3"});
   Terminal terminal(Command({"review", "g"}));

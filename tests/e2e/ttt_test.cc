@@ -111,10 +111,11 @@ TEST_F(TttTest, EventsPrintsTheFeedFromACursor) {
 
 TEST_F(TttTest, ClockPausesResumesAndAddsTime) {
   EXPECT_THAT(Ttt({"new", "g", "--per-move=200000"}).out,
-              testing::ContainsRegex(
-                  "X to move by [0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}\\."));
+              testing::ContainsRegex("X to move by [0-9]{4}-[0-9]{2}-[0-9]{2} "
+                                     "[0-9:]{8}, with 55h3[0-9ms]+ left\\."));
   EXPECT_THAT(Ttt({"clock", "g", "--pause", "--note=holiday"}).out,
-              HasSubstr("X to move; the clock is paused."));
+              testing::ContainsRegex(
+                  "X to move, with 55h3[0-9ms]+ left; the clock is paused"));
   EXPECT_EQ(Ttt({"clock", "g", "--add-time=90"}).code, 2);
   EXPECT_EQ(Ttt({"clock", "g", "--pause", "--resume"}).code, 2);
   EXPECT_EQ(Ttt({"clock", "g", "--add-time=90", "--player=X"}).code, 0);
