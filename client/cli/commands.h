@@ -36,6 +36,7 @@ struct Arguments {
   double increment = 0;
   double first_move = 0;
   double join_timeout = 0;
+  int illegal_move_limit = 0;
   std::string initial_moves;
   std::vector<std::string> metadata;
 

@@ -160,7 +160,11 @@ class CommandLine {
         seconds("--first-move", to_.first_move,
                 "Seconds for each first move, or the game is aborted"),
         seconds("--join-timeout", to_.join_timeout,
-                "Seconds for the seats to fill, or the game is aborted")};
+                "Seconds for the seats to fill, or the game is aborted"),
+        command
+            .add_option("--illegal-move-limit", to_.illegal_move_limit,
+                        "A player is out at their illegal move of this number")
+            ->check(CLI::Range(0, 100))};
   }
 
   void AddPlay() {

@@ -31,7 +31,8 @@ absl::Status PrintJson(const google::protobuf::Message& message) {
 void PrintGame(const v1::Game& game, const Notation& notation,
                const Notes& notes) {
   std::cout << TitleText(game) << "\n\n"
-            << BoardText(game, notation, notes) << StatusText(game) << '\n'
+            << BoardText(game, notation, notes) << AllowancesText(game)
+            << StatusText(game) << '\n'
             << std::flush;
 }
 

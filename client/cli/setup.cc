@@ -77,6 +77,7 @@ absl::StatusOr<Request> WithSettings(const Arguments& arguments) {
     SetSeconds(*arguments.undo_window, *request.mutable_undo_window());
   if (arguments.join_timeout > 0)
     SetSeconds(arguments.join_timeout, *request.mutable_join_timeout());
+  request.set_illegal_move_limit(arguments.illegal_move_limit);
   v1::Clock& clock = *request.mutable_clock();
   SetSeconds(arguments.per_move, *clock.mutable_per_move());
   SetSeconds(arguments.total, *clock.mutable_total());

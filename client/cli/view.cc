@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -104,6 +105,13 @@ std::string WithNote(std::string_view sentence, std::string_view note) {
   return absl::StrCat(sentence, note.empty() ? "." : ": ", Printable(note));
 }
 
+std::string AttemptText(const v1::Event::Rejected& move, const v1::Game& game,
+                        const Notation& notation) {
+  if (move.reason() == "OUT_OF_BOUNDS") return "a move off the board";
+  return move.has_row() ? notation.Name(CellOf(move), RulesOf(game))
+                        : "column " + notation.ColumnLabel(move.col());
+}
+
 std::string DeedText(const v1::Event& event, const v1::Game& game,
                      const Notation& notation) {
   const std::string who = Printable(event.player_id());
@@ -113,12 +121,16 @@ std::string DeedText(const v1::Event& event, const v1::Game& game,
     case v1::Event::kJoined:
       return who + " joins.";
     case v1::Event::kMoved:
-      return absl::StrCat(who, " plays ",
-                          notation.Name(CellOf(event.moved()), RulesOf(game)),
-                          ".");
+      return absl::StrCat(
+          who, " plays ", notation.Name(CellOf(event.moved()), RulesOf(game)),
+          event.moved().has_time_used()
+              ? " after " + DurationText(DurationOf(event.moved().time_used()))
+              : "",
+          ".");
     case v1::Event::kRejected:
-      return absl::StrCat(who, " tries an illegal move: ",
-                          Printable(event.rejected().reason()), ".");
+      return absl::StrCat(
+          who, " tries ", AttemptText(event.rejected(), game, notation),
+          ", which is illegal: ", Printable(event.rejected().reason()), ".");
     case v1::Event::kUndone:
       return absl::StrCat(who, " takes the game back to move ",
                           event.undone().to_move_count(), ".");
@@ -202,6 +214,26 @@ std::string StatusText(const v1::Game& game) {
                     TermsText(game.offer()));
   }
   return text + ".";
+}
+
+std::string AllowancesText(const v1::Game& game) {
+  std::string text;
+  for (const v1::Player& player : game.players()) {
+    std::vector<std::string> parts;
+    if (player.has_time_left()) {
+      parts.push_back(DurationText(DurationOf(player.time_left())) +
+                      " in all at the last event");
+    }
+    if (game.illegal_move_limit() > 0) {
+      parts.push_back(absl::StrCat(player.illegal_moves(), " of ",
+                                   game.illegal_move_limit(),
+                                   " illegal moves"));
+    }
+    if (!parts.empty() && !player.open() && !player.has_bot())
+      absl::StrAppend(&text, NameText(player), ": ", absl::StrJoin(parts, "; "),
+                      ".\n");
+  }
+  return text;
 }
 
 std::string TitleText(const v1::Game& game) {

@@ -17,6 +17,9 @@ std::string StatusText(const v1::Game& game);
 inline constexpr const char* kDeadlineMoved =
     "An outage has moved the deadline.";
 
+// A line for each person, if the game limits their total time or illegal moves.
+std::string AllowancesText(const v1::Game& game);
+
 // One line: the id, the rules and the players.
 std::string TitleText(const v1::Game& game);
 

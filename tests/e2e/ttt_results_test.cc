@@ -18,6 +18,7 @@ enum class Fate : uint8_t {
   kResignation,
   kAgreement,
   kTimeout,
+  kIllegalMoves,
   kNoShow,
   kExpiry,
   kRuling,
@@ -47,6 +48,7 @@ class TttResultsTest : public TttTest {
       *setup.mutable_clock()->mutable_first_move() = soon;
     if (fate == Fate::kTimeout)
       *setup.mutable_clock()->mutable_per_move() = soon;
+    if (fate == Fate::kIllegalMoves) setup.set_illegal_move_limit(1);
     return setup;
   }
 
@@ -98,6 +100,8 @@ class TttResultsTest : public TttTest {
     if (setup.players_size() == 3) resign();
     PlayAtRandom(id, fate == Fate::kBoard || fate == Fate::kOverruled ? 42 : 1);
     if (fate == Fate::kResignation) resign();
+    if (fate == Fate::kIllegalMoves)
+      ASSERT_FALSE(Play(client_, id, Game(id).next_player_id(), 99, 99).ok());
     if (fate == Fate::kAgreement) Agree(id);
     if (fate != Fate::kRuling && fate != Fate::kOverruled) return;
     ASSERT_OK(client_.EndGame(

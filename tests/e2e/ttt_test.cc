@@ -126,6 +126,23 @@ TEST_F(TttTest, ClockPausesResumesAndAddsTime) {
                     HasSubstr("The clock is resumed.")));
 }
 
+TEST_F(TttTest, IllegalMovesAndTimesAreShown) {
+  Ttt({"new", "g", "--illegal-move-limit=2", "--total=9000"});
+  Ttt({"move", "g", "b2"});
+  EXPECT_EQ(Ttt({"move", "g", "b2"}).code, 1);
+  EXPECT_THAT(
+      Ttt({"show", "g"}).out,
+      testing::ContainsRegex(
+          "O: 2h[0-9ms]+ in all at the last event; 1 of 2 illegal moves"));
+  Ttt({"move", "g", "z9"});
+  EXPECT_THAT(
+      Ttt({"replay", "g"}).out,
+      AllOf(HasSubstr("2. X plays b2 after "),
+            HasSubstr("3. O tries b2, which is illegal: CELL_OCCUPIED."),
+            HasSubstr("4. O tries a move off the board"),
+            HasSubstr("X wins by the limit on illegal moves.")));
+}
+
 TEST_F(TttTest, ListFiltersByTurnAndTurnsRound) {
   Ttt({"new", "a", "-p", "ann", "-p", "bob"});
   Ttt({"new", "b", "-p", "bob", "-p", "ann"});
