@@ -144,10 +144,13 @@ TEST_F(TttResultsTest, EveryEndingGoesThroughEveryFormat) {
                                        ? v1::END_REASON_RULING
                                        : game.end_reason());
       EXPECT_EQ(copy.result_is_final(), over);
-      if (fate >= Fate::kTimeout && fate < Fate::kRuling) continue;
+      EXPECT_EQ(copy.imported(), over);
       EXPECT_EQ(Ttt({"export", id + format}).out, text);
     }
   }
+  const auto results = client_.ListResults(Text("page_size: 200"));
+  ASSERT_OK(results);
+  EXPECT_THAT(IdsOf(*results), testing::Each(testing::MatchesRegex("g[0-9]+")));
 }
 
 TEST_F(TttResultsTest, ARulingSaysWhatItStandsFor) {
