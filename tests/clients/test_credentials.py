@@ -1,18 +1,22 @@
 import secrets
 import subprocess
-import time
+from datetime import timedelta
 
 import pytest
-from tictactoe import Client, Refusal
+from driver import SERVER
+from tictactoe import Client
+from tictactoe.testing import Server
 
+HOUR = timedelta(hours=1)
 KEY = secrets.token_hex(16)
 MOVE = {"game_id": "g", "player_id": "X", "row": 1, "col": 1}
 
 
 @pytest.fixture
-def server(serve, tmp_path):
+def server(closed_later, tmp_path, monkeypatch):
+    monkeypatch.setenv("TICTACTOE_TEST_SERVER", str(SERVER))
     (tmp_path / "keys").write_text(f"backend {KEY}\n")
-    return serve(f"--api_keys_file={tmp_path}/keys")
+    return closed_later(Server(f"--api_keys_file={tmp_path}/keys", token=KEY))
 
 
 @pytest.fixture
@@ -22,8 +26,8 @@ def backend(server):
         yield backend
 
 
-def seat_token(backend, seconds):
-    return backend.get_seat_token(game_id="g", player_id="X", ttl={"seconds": seconds}).seat_token
+def seat_token(backend, ttl):
+    return backend.get_seat_token(game_id="g", player_id="X", ttl=ttl).seat_token
 
 
 def test_sends_its_key(server, connect):
@@ -32,10 +36,11 @@ def test_sends_its_key(server, connect):
 
 
 def test_a_token_that_expires_ends_its_watch_and_its_calls(server, backend, connect):
-    issued = time.monotonic()
-    client = connect(server.address, token=seat_token(backend, seconds=3))
-    assert client.start("WatchGame", game_id="g").outcome() == "BAD_CREDENTIALS"
-    assert time.monotonic() - issued > 2
+    client = connect(server.address, token=seat_token(backend, HOUR))
+    watch = client.start("WatchGame", game_id="g")
+    assert watch.next().game.version == 1
+    server.advance_time(2 * HOUR)
+    assert watch.outcome() == "BAD_CREDENTIALS"
     assert client.start("Move", **MOVE).outcome() == "BAD_CREDENTIALS"
 
 
@@ -44,14 +49,12 @@ def test_a_token_that_expires_ends_its_watch_and_its_calls(server, backend, conn
 def test_a_token_function_replaces_a_token_that_expires(server, backend, connect, tmp_path):
     file = tmp_path / "token"
     watcher, mover = (connect(server.address, token_file=file) for _ in range(2))
-    short = seat_token(backend, seconds=3)
-    file.write_text(short)
+    file.write_text(seat_token(backend, HOUR))
     watch = watcher.start("WatchGame", game_id="g")
     assert watch.next().game.version == mover.start("GetState", game_id="g").next().game.version
 
-    file.write_text(seat_token(backend, seconds=600))
-    with Client(server.address, token=short) as seat, pytest.raises(Refusal, match="BAD_CRED"):
-        list(seat.watch_game(game_id="g"))
+    file.write_text(seat_token(backend, 3 * HOUR))
+    server.advance_time(2 * HOUR)
     assert mover.start("Move", **MOVE).next().game.version == 2
     assert watch.next().game.version == 2
 
@@ -85,3 +88,19 @@ def test_connects_with_tls(serve, connect, tmp_path, mutual):
         right, wrong = {"ca_file": served}, {"ca_file": own}
     assert connect(address, **right).start("CreateGame").outcome() == "OK"
     assert connect(address, timeout=1, **wrong).start("CreateGame").outcome() != "OK"
+
+
+def test_a_players_token_learns_of_a_game_that_was_deleted_in_a_break(serve, connect):
+    server = serve()
+    with Client(server.address) as backend:
+        backend.create_game(game_id="g")
+        token = backend.get_seat_token(all_games=True, player_id="X", ttl=HOUR).seat_token
+    watch = connect(server.address, token=token).start(
+        "WatchGames", player_id="X", report_deletions=True
+    )
+    assert watch.next().game.game_id == "g"
+    assert watch.next().caught_up
+    with server.away() as elsewhere:
+        elsewhere.delete_game(game_id="g")
+    assert watch.next().deleted_game_id == "g"
+    assert watch.next().caught_up
