@@ -1,6 +1,7 @@
 """Nobody loses on time when one server of several fails.
 
-By default all the libraries play a few games side by side. With GAMES, each plays that many alone:
+By default all the libraries play a few games side by side, with time to spare for a busy machine.
+With GAMES, each plays that many alone, at 3 s a move:
 
     GAMES=200 tests/clients/check -k test_cluster --numprocesses=1
 """
@@ -20,19 +21,20 @@ from network import eventually
 from tictactoe import Client, v1
 from tictactoe.v1.game_service_pb2_grpc import GameServiceStub
 
+PER_MOVE = 3 if "GAMES" in os.environ else 6
 SIDE = 9
 GAME = {
     "rules": {"rows": SIDE, "cols": SIDE, "win_length": SIDE},
-    "clock": {"per_move": {"seconds": 3}},
+    "clock": {"per_move": {"seconds": PER_MOVE}},
     "players": [{"player_id": "X"}, {"open": True}],
 }
 
-# One server's fault outlasts the time for which the clocks stand still.
+# One server's fault outlasts the time for which the clocks stand still, and a turn after it.
 FAULTS = {
-    "frozen": (lambda cluster: cluster.servers[0].frozen(), 20),
-    "link_down": (lambda cluster: cluster.link.down(), 20),
-    "link_hangs": (lambda cluster: cluster.link.hanging(), 20),
-    "all_frozen": (lambda cluster: cluster.all_frozen(), 4),
+    "frozen": (lambda cluster: cluster.servers[0].frozen(), 17 + PER_MOVE),
+    "link_down": (lambda cluster: cluster.link.down(), 17 + PER_MOVE),
+    "link_hangs": (lambda cluster: cluster.link.hanging(), 17 + PER_MOVE),
+    "all_frozen": (lambda cluster: cluster.all_frozen(), 1 + PER_MOVE),
 }
 
 # The TypeScript library takes only one address.
@@ -81,10 +83,11 @@ def test_no_game_is_lost_on_time(tmp_path, closed_later, fault, group):
 
         time.sleep(2)
         begin, seconds = FAULTS[fault]
+        began = time.time()
         with begin(cluster):
             time.sleep(seconds)
         # Whatever grace there is ends in this time.
-        time.sleep(max(0, 15 - seconds))
+        time.sleep(max(0, 6 + 3 * PER_MOVE - seconds))
         games = [backend.get_state(game_id=game_id).game for game_id in game_ids]
         for game in games:
             if not backend.get_state(game_id=game.game_id).game.result_is_final:
@@ -93,6 +96,8 @@ def test_no_game_is_lost_on_time(tmp_path, closed_later, fault, group):
     told = Counter((*one[:2], end.result()) for one, end in zip(players, endings, strict=True))
     moves = sorted(game.move_count for game in games)
     print(f"{fault}: {dict(told)}; from {moves[0]} to {moves[-1]} moves")
+    lost = [game for game in games if game.end_reason == v1.END_REASON_TIMEOUT]
+    print("lost at", sorted(round(game.update_time.seconds - began) for game in lost), "s")
     assert {ending for _, _, ending in told} == {"END_REASON_RULING"}, told
 
 

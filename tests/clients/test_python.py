@@ -65,12 +65,13 @@ def test_an_async_client_works_on_one_event_loop_after_another(run):
         referee = AsyncClient(ADDRESS, max_calls=1)
         async def view():
             replies = await asyncio.gather(referee.create_game(), referee.create_game())
-            async for message in referee.watch_game(game_id=replies[0].game.game_id):
-                return message.game.version
+            game_id = replies[0].game.game_id
+            await referee.resign(game_id=game_id, player_id="X")
+            return len([message async for message in referee.watch_game(game_id=game_id)])
         print(sum(asyncio.run(view()) for _ in range(40)), len(os.listdir("/proc/self/fd")))
         asyncio.run(referee.close())""")
-    versions, open_files = map(int, counts.split())
-    assert versions == 40
+    messages, open_files = map(int, counts.split())
+    assert messages == 40
     assert open_files < 40
 
 
