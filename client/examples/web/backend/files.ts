@@ -7,7 +7,7 @@ const read = (name: string) => readFileSync(new URL(`../dist/${name}`, import.me
 
 export function serveFiles(refereeUrl: string): ConnectNodeAdapterOptions["fallback"] {
   const files = [
-    { path: /^\/((play|watch)\/[\w.-]+)?$/, type: "text/html", body: read("index.html") },
+    { path: /^\/(live|(play|watch)\/[\w.-]+)?$/, type: "text/html", body: read("index.html") },
     { path: /^\/main\.js$/, type: "text/javascript", body: read("main.js") },
     { path: /^\/main\.css$/, type: "text/css", body: read("main.css") },
     { path: /^\/icon\.svg$/, type: "image/svg+xml", body: read("icon.svg") },

@@ -11,21 +11,15 @@ import {
 } from "@tictactoe/client";
 import type { StartGameRequest } from "../gen/site/v1/site_pb.js";
 import { BOTS, KINDS, PACES } from "../shared/catalog.ts";
-import { canCallOff, canRematch, seriesOf } from "../shared/policy.ts";
+import { canCallOff, canRematch, LABEL, seriesOf } from "../shared/policy.ts";
 import type { Database } from "./database.ts";
 import { quickMatch } from "./quick-match.ts";
-
-/** Marks the site's games among others in the same store. */
-export const LABEL = "web-example";
 
 // People must agree to an undo, and bots always do. The move that ends a game cannot be undone, so
 // a result is final at once: it reaches the leaderboard, and no undo can cross a rematch.
 const HOUSE_RULES = { label: LABEL, undoPolicy: UndoPolicy.CONSENT, undoWindow: { seconds: 0n } };
 
 const invalid = (message: string) => new Refusal(Code.InvalidArgument, "INVALID_FIELD", message);
-
-export const hasSeat = (game: Game, playerId: string | undefined) =>
-  game.players.some((player) => player.playerId === playerId);
 
 export class Games {
   readonly #referee: Referee;
@@ -34,13 +28,6 @@ export class Games {
   constructor(referee: Referee, db: Database) {
     this.#referee = referee;
     this.#db = db;
-  }
-
-  /** The key opens every game in the store, so this refuses those that are not the site's. */
-  async find(gameId: string): Promise<Game> {
-    const { game } = await this.#referee.getState({ gameId });
-    if (game.label !== LABEL) throw new Refusal(Code.NotFound, "GAME_NOT_FOUND", "not this site's");
-    return game;
   }
 
   /** Returns the game's id. */
@@ -85,7 +72,7 @@ export class Games {
   }
 
   async cancel(playerId: string, gameId: string): Promise<void> {
-    const game = await this.#findOwn(playerId, gameId);
+    const game = await this.findOwn(playerId, gameId);
     if (game.status === GameStatus.ABORTED) return;
     if (!canCallOff(game)) {
       throw new Refusal(Code.FailedPrecondition, "GAME_STARTED", "both players have moved");
@@ -99,7 +86,7 @@ export class Games {
 
   /** Each request is built from the game before it, so the second to ask gets the first's game. */
   async rematch(playerId: string, gameId: string): Promise<Game> {
-    let game = await this.#findOwn(playerId, gameId);
+    let game = await this.findOwn(playerId, gameId);
     if (!canRematch(game)) {
       throw new Refusal(Code.FailedPrecondition, "NO_RESULT", "a rematch follows a finished game");
     }
@@ -120,19 +107,20 @@ export class Games {
 
   /** Only for a game that is over, so that no player gets help. */
   async analyze(gameId: string, moveCount: number, signal: AbortSignal): Promise<Evaluation> {
-    const { rules, resultIsFinal } = await this.find(gameId);
-    if (!resultIsFinal)
-      throw new Refusal(Code.FailedPrecondition, "NO_RESULT", "the game is not over");
-    const played = (await this.#referee.getState({ gameId, includeMoves: true })).moves;
+    const { game, moves: played } = await this.#referee.getState({ gameId, includeMoves: true });
+    // The key opens every game in the store, also those that are not the site's.
+    if (game.label !== LABEL || !game.resultIsFinal) {
+      throw new Refusal(Code.FailedPrecondition, "NO_RESULT", "not a finished game of this site");
+    }
     if (moveCount > played.length) throw invalid(`move_count is at most ${played.length}`);
     const moves = played.slice(0, moveCount).map(({ row, col }) => ({ row, col }));
-    const timeLimit = { nanos: 500_000_000 };
-    return (await this.#referee.analyze({ rules, moves, timeLimit }, { signal })).evaluation;
+    const request = { rules: game.rules, moves, timeLimit: { nanos: 500_000_000 } };
+    return (await this.#referee.analyze(request, { signal })).evaluation;
   }
 
-  async #findOwn(playerId: string, gameId: string): Promise<Game> {
-    const game = await this.find(gameId);
-    if (!hasSeat(game, playerId)) {
+  async findOwn(playerId: string, gameId: string): Promise<Game> {
+    const { game } = await this.#referee.getState({ gameId });
+    if (game.label !== LABEL || !game.players.some((seat) => seat.playerId === playerId)) {
       throw new Refusal(Code.PermissionDenied, "NOT_A_PLAYER", "you have no seat in this game");
     }
     return game;

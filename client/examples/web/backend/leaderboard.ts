@@ -1,8 +1,8 @@
 // Scores, folded from the referee's feed of final results.
 
 import { type Game, GameStatus, type Referee } from "@tictactoe/client";
+import { LABEL } from "../shared/policy.ts";
 import type { Database, Score } from "./database.ts";
-import { LABEL } from "./games.ts";
 
 function scoresOf(game: Game): Score[] {
   if (game.status === GameStatus.ABORTED) return [];

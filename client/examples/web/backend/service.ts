@@ -2,10 +2,11 @@
 
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import type { ServiceImpl } from "@connectrpc/connect";
-import type { Game, Referee } from "@tictactoe/client";
+import type { Referee } from "@tictactoe/client";
 import type { SiteService } from "../gen/site/v1/site_pb.js";
+import { LABEL } from "../shared/policy.ts";
 import type { Database } from "./database.ts";
-import { Games, hasSeat, LABEL } from "./games.ts";
+import { Games } from "./games.ts";
 import { catchUp } from "./leaderboard.ts";
 import { keepWaiting } from "./quick-match.ts";
 import { playerIdOf, setName, visitor } from "./sessions.ts";
@@ -19,8 +20,6 @@ export function siteService(
   refereeUrl: string,
 ): ServiceImpl<typeof SiteService> {
   const games = new Games(referee, db);
-  const namesIn = (list: Game[]) =>
-    db.names(list.flatMap((game) => game.players.map((player) => player.playerId)));
 
   return {
     getName: (_, call) => ({ name: visitor(db, call)?.name }),
@@ -30,6 +29,15 @@ export function siteService(
       return {};
     },
 
+    getNames: ({ playerIds }) => ({ names: db.names(playerIds) }),
+
+    async getToken({ spectator }, call) {
+      const playerId = spectator ? undefined : visitor(db, call)?.id;
+      const request = { label: LABEL, playerId, spectator: !playerId, ttl: TOKEN_TTL };
+      const { seatToken } = await referee.getSeatToken(request);
+      return { refereeUrl, token: seatToken, playerId, now: timestampNow() };
+    },
+
     async startGame(request, call) {
       return { gameId: await games.start(playerIdOf(db, call), request) };
     },
@@ -37,6 +45,11 @@ export function siteService(
     async keepWaiting({ gameId }, call) {
       await keepWaiting(db, gameId, playerIdOf(db, call), call.signal);
       return {};
+    },
+
+    async getInvitation({ gameId }, call) {
+      await games.findOwn(playerIdOf(db, call), gameId);
+      return { invitation: db.invitation(gameId) };
     },
 
     async acceptInvitation({ gameId, invitation }, call) {
@@ -54,36 +67,8 @@ export function siteService(
       return { gameId };
     },
 
-    async openGame({ gameId, spectate }, call) {
-      const game = await games.find(gameId);
-      const visitorId = visitor(db, call)?.id;
-      const playerId = !spectate && hasSeat(game, visitorId) ? visitorId : undefined;
-      const { seatToken } = await referee.getSeatToken({
-        gameId,
-        playerId,
-        spectator: !playerId,
-        ttl: TOKEN_TTL,
-      });
-      return {
-        refereeUrl,
-        token: seatToken,
-        playerId,
-        names: namesIn([game]),
-        invitation: playerId && db.invitation(gameId),
-        now: timestampNow(),
-      };
-    },
-
     async analyze({ gameId, moveCount }, call) {
       return { evaluation: await games.analyze(gameId, moveCount, call.signal) };
-    },
-
-    async listMyGames({ pageToken }, call) {
-      const playerId = visitor(db, call)?.id;
-      if (!playerId) return {};
-      const mine = { playerId, label: LABEL, newestFirst: true, pageSize: 20, pageToken };
-      const { games, nextPageToken } = await referee.listGames(mine);
-      return { playerId, games, names: namesIn(games), nextPageToken };
     },
 
     async getLeaderboard() {

@@ -1,4 +1,4 @@
-// The page's line to its own backend. Its line to the referee is in game/table.ts.
+// The page's line to its own backend. Its line to the referee is in access.ts.
 
 import { MethodOptions_IdempotencyLevel } from "@bufbuild/protobuf/wkt";
 import { createClient, type Interceptor } from "@connectrpc/connect";

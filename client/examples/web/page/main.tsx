@@ -1,14 +1,17 @@
 import { render } from "preact";
 import { GamePage } from "./game/game-page.tsx";
 import { HomePage } from "./home/home-page.tsx";
+import { LivePage } from "./live-page.tsx";
 
-// The addresses are /, /play/GAME, /play/GAME?invitation=SECRET and /watch/GAME.
+// The addresses are /, /live, /play/GAME, /play/GAME?invitation=SECRET and /watch/GAME.
 const [, section, gameId] = location.pathname.split("/");
 const invitation = new URLSearchParams(location.search).get("invitation") ?? "";
 
 render(
   gameId ? (
     <GamePage gameId={gameId} spectate={section === "watch"} invitation={invitation} />
+  ) : section === "live" ? (
+    <LivePage />
   ) : (
     <HomePage />
   ),

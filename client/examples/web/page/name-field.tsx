@@ -1,12 +1,10 @@
 import { site } from "./backend.ts";
-import { useLive } from "./use-live.ts";
+import { once, useLive } from "./use-live.ts";
 
-async function* knownName(signal: AbortSignal) {
-  yield (await site.getName({}, { signal })).name;
-}
+const knownName = once((signal) => site.getName({}, { signal }));
 
 export function NameField() {
-  const known = useLive(knownName, []).value;
+  const known = useLive(knownName, []).value?.name;
   return (
     <label class="field">
       Your name

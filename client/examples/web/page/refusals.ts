@@ -4,6 +4,8 @@ import { Code, type Reason, Refusal } from "@tictactoe/client";
 
 type SiteReason = "BAD_INVITATION" | "BAD_NAME" | "NO_NAME" | "NO_RESULT" | "RESERVED_NAME";
 
+const NO_SUCH_GAME = "There is no such game. The link may be incomplete, or the game was deleted.";
+
 const SENTENCES: Record<string, string> = {
   ALREADY_SEATED: "You have a seat in this game already. Reload the page.",
   BAD_CREDENTIALS: "You no longer have access to this game. Reload the page.",
@@ -12,7 +14,7 @@ const SENTENCES: Record<string, string> = {
   CELL_OCCUPIED: "That cell is taken.",
   COLUMN_FULL: "That column is full.",
   GAME_FULL: "Somebody else took the seat first.",
-  GAME_NOT_FOUND: "There is no such game. The link may be incomplete, or the game was deleted.",
+  GAME_NOT_FOUND: NO_SUCH_GAME,
   GAME_NOT_STARTED: "The game starts when your opponent arrives.",
   GAME_OVER: "The game is over.",
   GAME_STARTED: "Both of you have moved, so the game can no longer be called off.",
@@ -27,6 +29,8 @@ const SENTENCES: Record<string, string> = {
   RESERVED_NAME: "The site uses that name itself. Pick another.",
   UNDO_NOT_ALLOWED: "That can no longer be taken back.",
   VERSION_MISMATCH: "The game changed just then. Have a look, and try again.",
+  // A token is not told whether a game that it may not read exists.
+  WRONG_SEAT: NO_SUCH_GAME,
 } satisfies Partial<Record<keyof typeof Reason | SiteReason, string>>;
 
 const FOULS: Record<string, string> = {

@@ -11,8 +11,23 @@ export interface Live<T> {
   error?: unknown;
 }
 
-/** Yields how things stand. If it reconnects by itself, it calls `onLost` first. */
-type Source<T> = (signal: AbortSignal, onLost: () => void) => AsyncIterable<T>;
+/** What a source passes to its calls and watches, as their options. */
+export interface Link {
+  signal: AbortSignal;
+  onConnection: (connected: boolean) => void;
+}
+
+/** Yields how things stand. */
+type Source<T> = (link: Link) => AsyncIterable<T>;
+
+/** With these, the client notices within five seconds that a stream has stalled. */
+export const HEARTBEAT = { seconds: 2n };
+
+/**
+ * Without TLS a browser allows only six connections to a host, for all its tabs together. So a
+ * hidden tab does not hold its stream open, but looks in now and then.
+ */
+export const mustLetGo = () => document.hidden;
 
 export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -38,22 +53,29 @@ export function useLive<T>(source: Source<T> | undefined, inputs: unknown[]): Li
 }
 
 async function follow<T>(source: Source<T>, signal: AbortSignal, show: (change: Live<T>) => void) {
-  const onLost = () => show({ reconnecting: true });
+  const onConnection = (connected: boolean) => show({ reconnecting: !connected });
   while (!signal.aborted) {
     try {
-      for await (const value of source(signal, onLost)) show({ value });
+      for await (const value of source({ signal, onConnection })) show({ value });
       return;
     } catch (error) {
       if (!isTemporary(error)) return show({ error });
-      onLost();
+      onConnection(false);
       await sleep(500 + 500 * Math.random());
     }
   }
 }
 
+/** A source that reads until it has an answer. */
+export function once<T>(read: (signal: AbortSignal) => Promise<T>): Source<T> {
+  return async function* ({ signal }) {
+    yield await read(signal);
+  };
+}
+
 /** A source that reads again after each pause. */
-export function polling<T>(read: (signal: AbortSignal) => Promise<T>, pauseMs = 2000): Source<T> {
-  return async function* (signal) {
+export function polling<T>(read: (signal: AbortSignal) => Promise<T>, pauseMs: number): Source<T> {
+  return async function* ({ signal }) {
     for (; !signal.aborted; await sleep(pauseMs)) yield await read(signal);
   };
 }

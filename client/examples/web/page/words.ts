@@ -6,7 +6,7 @@ import { kindOf } from "../shared/catalog.ts";
 /** Who reads. A spectator has an empty `playerId`. */
 export interface Reader {
   playerId: string;
-  names: Record<string, string>;
+  names: Record<string, string | undefined>;
 }
 
 export const nameOf = (reader: Reader, playerId: string) => reader.names[playerId] ?? "Somebody";

@@ -2,6 +2,13 @@
 
 import type { Game } from "@tictactoe/client";
 
+/** Marks the site's games among others in the same store. Its tokens open no others. */
+export const LABEL = "web-example";
+
+/** A spectator and an open seat have an empty id, and so has "nobody" in `nextPlayerId`. */
+export const isToMove = (game: Game, playerId: string) =>
+  playerId !== "" && playerId === game.nextPlayerId;
+
 /** Until both have moved, either player may end a game without losing it. */
 export const canCallOff = (game: Game) => game.moveCount < 2 && !game.resultIsFinal;
 

@@ -36,9 +36,17 @@ const INVITE = {
 async function pair(host: string, guest: string) {
   const [ann, bob] = [await visitor(host), await visitor(guest)];
   const { gameId } = await ann.startGame(INVITE);
-  const { invitation, playerId: annId } = await ann.openGame({ gameId });
+  const { invitation } = await ann.getInvitation({ gameId });
+  const annId = (await ann.getToken({})).playerId;
   await bob.acceptInvitation({ gameId, invitation });
   return { ann, bob, gameId, annId, invitation };
+}
+
+/** Ann resigns once both have moved, so that the result counts. */
+async function lose({ gameId, annId }: { gameId: string; annId: string }) {
+  const { game } = await referee.move({ gameId, playerId: annId, row: 0, col: 0 });
+  await referee.move({ gameId, playerId: game.nextPlayerId, row: 1, col: 1 });
+  await referee.resign({ gameId, playerId: annId });
 }
 
 test("a name is short, visible and not a bot's, and can be changed", async () => {
@@ -78,10 +86,12 @@ test("a request id repeats a game only for the same person", async () => {
 test("a game's id gives neither its seat nor its invitation", async () => {
   const [ann, eve] = [await visitor("Ann"), await visitor("Eve")];
   const { gameId } = await ann.startGame(INVITE);
-  const { playerId, invitation, token } = await eve.openGame({ gameId });
-  assert.deepEqual([playerId, invitation], ["", ""]);
-  const move = { gameId, playerId: (await ann.openGame({ gameId })).playerId, row: 0, col: 0 };
-  await assert.rejects(browserClient(proxyUrl, token).move(move), refusedAs("WRONG_SEAT"));
+  const move = { gameId, playerId: (await ann.getToken({})).playerId, row: 0, col: 0 };
+  for (const spectator of [false, true]) {
+    const { token } = await eve.getToken({ spectator });
+    await assert.rejects(browserClient(proxyUrl, token).move(move), refusedAs("WRONG_SEAT"));
+  }
+  await assert.rejects(eve.getInvitation({ gameId }), refusedAs("NOT_A_PLAYER"));
   await assert.rejects(eve.acceptInvitation({ gameId }), refusedAs("BAD_INVITATION"));
   await assert.rejects(eve.cancelGame({ gameId }), refusedAs("NOT_A_PLAYER"));
   await assert.rejects(eve.rematch({ gameId }), refusedAs("NOT_A_PLAYER"));
@@ -114,8 +124,17 @@ test("quick match draws lots for the first move, and gives a second tab the same
 });
 
 test("another product's game in the same store stays closed", async () => {
-  const { gameId } = (await referee.createGame({})).game;
-  await assert.rejects((await visitor()).openGame({ gameId }), refusedAs("GAME_NOT_FOUND"));
+  const ann = await visitor("Ann");
+  const { playerId } = await ann.getToken({});
+  const { gameId } = (await referee.createGame({ players: [{ playerId }, { playerId: "O" }] }))
+    .game;
+  await assert.rejects(ann.cancelGame({ gameId }), refusedAs("NOT_A_PLAYER"));
+  await referee.resign({ gameId, playerId });
+  await assert.rejects(ann.analyze({ gameId }), refusedAs("NO_RESULT"));
+  for (const spectator of [false, true]) {
+    const browser = browserClient(proxyUrl, (await ann.getToken({ spectator })).token);
+    await assert.rejects(browser.getState({ gameId }), refusedAs("WRONG_SEAT"));
+  }
 });
 
 test("two who ask for a rematch at once get one", async () => {
@@ -135,7 +154,7 @@ test("each kind of game is known again from its rules, in its rematch too", asyn
       kind: kind.id,
       opponent,
     });
-    await referee.resign({ gameId, playerId: (await site.openGame({ gameId })).playerId });
+    await referee.resign({ gameId, playerId: (await site.getToken({})).playerId });
     const rematch = await site.rematch({ gameId });
     assert.equal(kindOf((await referee.getState({ gameId: rematch.gameId })).game.rules), kind);
   }
@@ -143,7 +162,7 @@ test("each kind of game is known again from its rules, in its rematch too", asyn
 
 test("a result counts once, with readers at once and after a crash", async () => {
   const { ann, gameId, annId } = await pair("Loser", "Winner");
-  await referee.resign({ gameId, playerId: annId });
+  await lose({ gameId, annId });
   const calledOff = await ann.startGame({ ...INVITE, requestId: "second" });
   await ann.cancelGame({ gameId: calledOff.gameId });
   await Promise.all([1, 2, 3, 4].map(() => ann.getLeaderboard({})));

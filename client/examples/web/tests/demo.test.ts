@@ -8,7 +8,7 @@ import { createServer } from "node:net";
 import { type TestContext, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { connect } from "@tictactoe/client/node";
-import { LABEL } from "../backend/games.ts";
+import { LABEL } from "../shared/policy.ts";
 import { freePorts, isFree, REPO, scratch } from "./stack.ts";
 import { Visitor } from "./visitor.ts";
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Route } from "playwright-core";
 import { startStack } from "./stack.ts";
-import { annAndGuest, Visitor } from "./visitor.ts";
+import { annAndGuest, PHONE, Visitor } from "./visitor.ts";
 
 const stack = await startStack();
 const { siteUrl, referee } = stack;

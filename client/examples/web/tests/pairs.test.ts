@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LABEL } from "../backend/games.ts";
+import { LABEL } from "../shared/policy.ts";
 import { refusedAs, startStack } from "./stack.ts";
-import { annAndGuest, PHONE, Visitor } from "./visitor.ts";
+import { annAfter, annAndBob, annAndGuest, PHONE, Visitor } from "./visitor.ts";
 
 const stack = await startStack();
 const { siteUrl, referee } = stack;
@@ -75,9 +75,7 @@ test("a result is final and counted at once, and a missed rematch can be asked f
 });
 
 test("an undo says what it takes back, in sight on a phone and in the tab's title", async () => {
-  const { ann, guest } = await annAndGuest(stack, "Gomoku", { device: PHONE });
-  const { nextPlayerId } = (await referee.getState({ gameId: ann.gameId })).game;
-  const hers = { ...guest, playerId: nextPlayerId };
+  const { ann, guest, hers } = await annAndGuest(stack, "Gomoku", { device: PHONE });
   for (const [col, player] of [hers, guest, hers].entries()) {
     await referee.move({ ...player, row: 7, col });
   }

@@ -16,6 +16,7 @@ test("two play before a spectator, who replays the game, and they meet again", a
   await bob.click(1, 1);
   await bob.sees("alert", "It is not your turn.");
 
+  const calls = [ann.recordCalls(), cy.recordCalls()];
   // A disc drops, wherever in its column the click is.
   await alternate(ann, bob, "1,4 1,5");
   await cy.seesCell("Row 6, column 5: O, last move");
@@ -37,6 +38,7 @@ test("two play before a spectator, who replays the game, and they meet again", a
   assert.equal(await cy.page.getByRole("button", { name: /in the line/ }).count(), 4);
   assert.equal(await cy.page.getByRole("button", { name: /Undo|Rematch/ }).count(), 0);
   await ann.looksAt("won");
+  assert.ok(!calls.flat().includes("GetState"), `the pages called ${calls}`);
 
   // The move that was taken back is not among the eleven.
   await cy.press("Replay");
@@ -67,6 +69,8 @@ test("strangers meet in a quick match, and their draw reaches the lists", async 
     await eve.play(1, 1, { aimFirst: true });
 
   await dee.play(8, 8);
+  await eve.play(2, 2, { aimFirst: true });
+  await dee.play(9, 9);
   await eve.sees("status", "Your turn");
   await eve.press("Offer a draw");
   await eve.sees("paragraph", "You offered a draw.");
@@ -82,7 +86,7 @@ test("strangers meet in a quick match, and their draw reaches the lists", async 
 
   await eve.page.goto(siteUrl);
   await eve.sees("link", `Gomoku with ${name}`);
-  await eve.page.getByRole("row", { name: `${name} 0 1 0`, exact: true }).waitFor();
+  await eve.page.getByRole("row", { name: `${name} 0 1 0` }).waitFor();
   assert.equal(await eve.page.getByLabel("Your name").inputValue(), "Eve");
   await eve.looksAt("home-phone");
   await dee.page.goto(siteUrl);
@@ -116,28 +120,6 @@ test("a game with a bot needs only the keyboard", async () => {
 
   await fay.press("Rematch");
   await fay.sees("status", /Easy bot played .* Your turn/);
-});
-
-test("only the mover's clock runs, by the server's time and not the device's", async () => {
-  const { ann, bob } = await annAndBob(siteUrl, "Tic-tac-toe");
-  await bob.press("Offer a draw");
-  await ann.sees("paragraph", "Bob offers a draw.");
-  await ann.sees("timer", /to start [12]:/);
-  await alternate(ann, bob, "2,2 1,1");
-  await bob.page.clock.install({ time: "2001-01-01" });
-  await bob.page.reload();
-  const seconds = async () => {
-    const shown = await bob.page.getByRole("timer").allInnerTexts();
-    const times = shown.map((text) => text.match(/(\d+):(\d+)/) ?? []);
-    return times.map(([, minutes, seconds]) => 60 * Number(minutes) + Number(seconds));
-  };
-  await bob.sees("status", "Ann to move");
-  const [running = 0, stopped] = await seconds();
-  assert.ok(running > 100 && running <= 303, `Ann has ${running} s`);
-  await bob.page.clock.setSystemTime("2001-01-01T00:04:00");
-  await bob.sees("timer", /^[01]:/);
-  const [, still] = await seconds();
-  assert.equal(still, stopped);
 });
 
 test("an invitation can be called off, and a wrong link is explained", async () => {

@@ -12,6 +12,7 @@ import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { GameService, Refusal } from "@tictactoe/client";
 import { connect } from "@tictactoe/client/node";
+import { startLine } from "./line.ts";
 
 export const REPO = join(import.meta.dirname, "../../../..");
 export const API_KEY = "a-key-for-the-tests-of-the-example-site";
@@ -85,6 +86,7 @@ export async function startStack() {
   const [siteUrl, proxyUrl] = [`http://127.0.0.1:${port}`, `http://${proxyAddress}`];
   const referee = connect(`http://${grpcAddress}`, { token: API_KEY });
   after(() => referee.close());
+  const line = await startLine(port + 1);
 
   const server = program(
     [
@@ -107,7 +109,7 @@ export async function startStack() {
     {
       PORT: String(port),
       GRPC_URL: `http://${grpcAddress}`,
-      GRPC_WEB_URL: proxyUrl,
+      GRPC_WEB_URL: line.url,
       API_KEY,
       DATABASE: `${folder}/site.db`,
     },
@@ -123,5 +125,5 @@ export async function startStack() {
     await stop();
     throw error;
   }
-  return { siteUrl, proxyUrl, referee, server, proxy, backend };
+  return { siteUrl, proxyUrl, referee, server, proxy, backend, line };
 }

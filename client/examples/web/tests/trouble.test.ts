@@ -1,6 +1,7 @@
 // The site in Chromium, while things break.
 
 import { test } from "node:test";
+import { LABEL } from "../shared/policy.ts";
 import { startStack } from "./stack.ts";
 import { annAndBob, Visitor } from "./visitor.ts";
 
@@ -39,13 +40,14 @@ test("a page whose token has ended gets another, and its replay needs none", asy
   await ann.start("Ann", "Tic-tac-toe", "Play a bot");
   const gameId = ann.gameId;
   const playerId = (await referee.getState({ gameId })).game?.nextPlayerId;
-  await referee.revokeTokens({ gameId, playerId });
+  await referee.revokeTokens({ label: LABEL, playerId });
   await referee.move({ gameId, playerId, row: 1, col: 1 });
   await ann.seesCell("Row 2, column 2: X");
+  await ann.sees("status", /Easy bot played .* Your turn/);
   await ann.press("Resign");
   await ann.sees("status", "Easy bot won");
 
-  await referee.revokeTokens({ gameId, playerId });
+  await referee.revokeTokens({ label: LABEL, playerId });
   await ann.press("Replay");
   await ann.page.getByLabel("Move 0 of 2").waitFor();
 });

@@ -3,26 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startStack } from "./stack.ts";
-import { annAndGuest, PHONE } from "./visitor.ts";
+import { annAfter, PHONE } from "./visitor.ts";
 
-const { siteUrl, referee } = await startStack();
-
-/** Ann's page, after moves such as "2,2 1,3" were made for her and a guest without one. */
-async function annAfter(kind: string, moves: string, device = {}) {
-  const { ann } = await annAndGuest({ siteUrl, referee }, kind, { device });
-  const { gameId } = ann;
-  let { game } = await referee.getState({ gameId });
-  for (const move of moves.split(" ")) {
-    const [row, col] = move.split(",").map((number) => Number(number) - 1);
-    ({ game } = await referee.move({ gameId, playerId: game.nextPlayerId, row, col }));
-  }
-  const [row, col] = moves.split(" ").at(-1)?.split(",") ?? [];
-  await ann.sees("status", `played row ${row}, column ${col}. Your turn`);
-  return ann;
-}
+const stack = await startStack();
 
 test("in misère, the line is shown and its maker has lost", async () => {
-  const ann = await annAfter("Misère", "1,1 2,1 1,2 2,2");
+  const { ann } = await annAfter(stack, "Misère", "1,1 2,1 1,2 2,2");
   await ann.play(1, 3);
   await ann.seesCell("Row 1, column 3: X, last move, in the line");
   await ann.sees("status", "Somebody won");
@@ -30,7 +16,7 @@ test("in misère, the line is shown and its maker has lost", async () => {
 });
 
 test("a replay shows what the referee can prove, and its estimate where it cannot", async () => {
-  const ann = await annAfter("Tic-tac-toe", "1,1 2,1 1,2 2,2");
+  const { ann } = await annAfter(stack, "Tic-tac-toe", "1,1 2,1 1,2 2,2");
   await ann.play(1, 3);
   await ann.press("Replay");
   await ann.sees("paragraph", "With best play, it is a draw.");
@@ -42,7 +28,7 @@ test("a replay shows what the referee can prove, and its estimate where it canno
   await ann.sees("paragraph", "With best play, Ann wins at move 5.");
   await ann.seesCell("Row 1, column 3: empty, the referee’s move");
 
-  const later = await annAfter("Ultimate", "5,5 4,4");
+  const { ann: later } = await annAfter(stack, "Ultimate", "5,5 4,4");
   await later.press("Resign");
   await later.press("Replay");
   await later.sees("paragraph", /Not proven. The estimate is \d+% for Ann./);
@@ -50,7 +36,7 @@ test("a replay shows what the referee can prove, and its estimate where it canno
 });
 
 test("in renju, a forbidden move is marked, and explained when tried", async () => {
-  const ann = await annAfter("Renju", "8,6 6,6 8,7 10,10 6,8 5,10 7,8 10,5");
+  const { ann } = await annAfter(stack, "Renju", "8,6 6,6 8,7 10,10 6,8 5,10 7,8 10,5");
   await ann.seesCell("Row 8, column 8: empty, not playable");
   await ann.click(8, 8);
   await ann.sees("alert", "Black may not make two open threes with one move.");
@@ -59,7 +45,7 @@ test("in renju, a forbidden move is marked, and explained when tried", async () 
 });
 
 test("in ultimate, the board to play in and the won boards are shown", async () => {
-  const ann = await annAfter("Ultimate", "4,4 2,2 4,5 2,5 4,6 2,8 1,1 3,3", PHONE);
+  const { ann } = await annAfter(stack, "Ultimate", "4,4 2,2 4,5 2,5 4,6 2,8 1,1 3,3", PHONE);
   await ann.seesCell("Row 6, column 6: empty, not playable, small board won by X");
   await ann.seesCell("Row 1, column 4: empty, not playable");
   await ann.seesCell("Row 9, column 9: empty");
@@ -74,7 +60,7 @@ test("in ultimate, the board to play in and the won boards are shown", async () 
 
 test("on a phone held sideways, all of gomoku shows, a first tap aims and a second plays", async () => {
   const sideways = { ...PHONE, viewport: { width: 740, height: 360 } };
-  const ann = await annAfter("Gomoku", "8,8 7,9", sideways);
+  const { ann } = await annAfter(stack, "Gomoku", "8,8 7,9", sideways);
   await ann.hasInSight(ann.page.getByRole("grid"));
   await ann.hasInSight(ann.page.getByRole("status"));
   await ann.click(9, 9);

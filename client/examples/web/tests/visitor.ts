@@ -43,7 +43,7 @@ export class Visitor {
   }
 
   get gameId() {
-    return this.page.url().split("/").at(-1);
+    return new URL(this.page.url()).pathname.split("/").at(-1);
   }
 
   /** From the home page. `how` is a button there. */
@@ -67,6 +67,22 @@ export class Visitor {
       await setTimeout(Math.max(0, last.time + 500 - Date.now()));
     await button.click();
     this.#lastPress = { x, y, time: Date.now() };
+  }
+
+  /** The seconds on each player's clock. */
+  async clocks() {
+    const shown = await this.page.getByRole("timer").allInnerTexts();
+    const times = shown.map((text) => text.match(/(\d+):(\d+)/) ?? []);
+    return times.map(([, minutes, seconds]) => 60 * Number(minutes) + Number(seconds));
+  }
+
+  /** The names of the calls that the page makes from now on, to the referee or the backend. */
+  recordCalls(): string[] {
+    const calls: string[] = [];
+    this.page.on("request", (request) => {
+      if (request.method() === "POST") calls.push(request.url().split("/").at(-1) ?? "");
+    });
+    return calls;
   }
 
   /** Waits for the last action's reply, before which the page takes no other. */
@@ -139,9 +155,26 @@ export async function annAndGuest(
   const ann = await Visitor.at(siteUrl, device);
   await ann.start("Ann", kind, "Invite a friend", clock);
   const guest = { gameId: ann.gameId, playerId: "guest" };
-  await referee.joinGame(guest);
+  const { game } = await referee.joinGame(guest);
   await ann.sees("status", "Your turn");
-  return { ann, guest };
+  return { ann, guest, hers: { ...guest, playerId: game.nextPlayerId } };
+}
+
+/** The same, after moves such as "2,2 1,3" were made for her and the guest. */
+export async function annAfter(
+  stack: { siteUrl: string; referee: Referee },
+  kind: string,
+  moves: string,
+  device: BrowserContextOptions = {},
+) {
+  const table = await annAndGuest(stack, kind, { device });
+  for (const [index, move] of moves.split(" ").entries()) {
+    const [row, col] = move.split(",").map((number) => Number(number) - 1);
+    await stack.referee.move({ ...(index % 2 === 0 ? table.hers : table.guest), row, col });
+  }
+  const [row, col] = moves.split(" ").at(-1)?.split(",") ?? [];
+  await table.ann.sees("status", `played row ${row}, column ${col}. Your turn`);
+  return table;
 }
 
 /** Plays moves such as "2,2 1,3" by turns. */

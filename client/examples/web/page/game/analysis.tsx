@@ -2,12 +2,12 @@
 
 import { type Evaluation, type Game, Outcome } from "@tictactoe/client";
 import { site } from "../backend.ts";
-import { sleep, useLive } from "../use-live.ts";
+import { type Link, sleep, useLive } from "../use-live.ts";
 import { nameOf, type Reader } from "../words.ts";
 
 /** Undefined until the referee has answered, and for a position in which nobody is to move. */
 export function useEvaluation(position: Game | undefined): Evaluation | undefined {
-  async function* analyze(signal: AbortSignal) {
+  async function* analyze({ signal }: Link) {
     if (!position?.nextPlayerId) return;
     // Positions that the slider only passes through are not worth a search.
     await sleep(150);

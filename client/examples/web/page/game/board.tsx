@@ -1,4 +1,4 @@
-// Draws what the referee says. It knows no rule: not even which cells can be played.
+// Draws a position. It knows no rule, and is told which cells can be played.
 
 import type { Cell, Game } from "@tictactoe/client";
 import { useRef, useState } from "preact/hooks";

@@ -25,7 +25,7 @@ interface Address {
 }
 
 export function GamePage({ gameId, spectate, invitation }: Address) {
-  const live = useLive((signal, onLost) => followGame({ gameId, spectate }, signal, onLost), []);
+  const live = useLive((link) => followGame(gameId, spectate, link), []);
   const { act, busy, problem } = useAction(live.value && positionOf(live.value.game));
   const offer = useOffer(live.value);
   // The title is all that shows of a tab in the background.
@@ -104,7 +104,7 @@ function GameView({ table, invitation, reconnecting, act }: Props) {
         {replayed && <Analysis reader={table} position={replayed} evaluation={evaluation} />}
         <ShareLink
           label="Link for spectators"
-          purpose="Anyone with this link can watch, but not play."
+          purpose="Anyone can watch, with this link or from the list of live games."
           path={`/watch/${game.gameId}`}
         />
       </section>

@@ -3,8 +3,9 @@
 import { type Offer, OfferKind } from "@tictactoe/client";
 import { canCallOff, canRematch, seriesOf } from "../../shared/policy.ts";
 import { site } from "../backend.ts";
+import { followOpenGames } from "../open-games.ts";
 import type { Act } from "../use-action.ts";
-import { polling, useLive } from "../use-live.ts";
+import { useLive } from "../use-live.ts";
 import { nameOf } from "../words.ts";
 import { seat, type Table } from "./table.ts";
 
@@ -21,8 +22,7 @@ export async function goToRematch({ game: { gameId } }: Table): Promise<void> {
 export function useOffer(table: Table | undefined): News | undefined {
   // A finished game's stream has ended, so its rematch is found among the player's games.
   const over = !!table?.playerId && canRematch(table.game);
-  const myGames = polling((signal) => site.listMyGames({}, { signal }));
-  const mine = useLive(over ? myGames : undefined, [over]).value;
+  const mine = useLive(over ? (link) => followOpenGames(table, link) : undefined, [over]).value;
   if (!table?.playerId) return undefined;
 
   const series = seriesOf(table.game);

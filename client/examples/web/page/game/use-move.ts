@@ -1,6 +1,6 @@
 // A move, from the tap until the board shows it.
 
-import { type Cell, Refusal } from "@tictactoe/client";
+import type { Cell } from "@tictactoe/client";
 import { useEffect, useState } from "preact/hooks";
 import type { Act } from "../use-action.ts";
 import { positionOf, seat, type Table } from "./table.ts";
@@ -31,24 +31,13 @@ export function useMove(table: Table, act: Act): Mover {
     act(async () => {
       const sent = cell && ({ position, cell, meaning: "being sent" } as const);
       setLatest(sent);
-      await send(table, gravity ? { col } : { row, col }).catch((error) => {
+      // With the version, it is played only in the position that the player saw.
+      const request = { ...seat(table), expectedVersion: game.version, col };
+      await table.referee.move(gravity ? request : { ...request, row }).catch((error) => {
         setLatest((current) => (current === sent ? undefined : current));
         throw error;
       });
     });
   }
   return { tap, move };
-}
-
-/** Plays the move only in the position that the player saw, even if an offer has come since. */
-async function send(table: Table, cell: { row?: number; col: number }): Promise<void> {
-  const { game, referee } = table;
-  try {
-    await referee.move({ ...seat(table), ...cell, expectedVersion: game.version });
-  } catch (error) {
-    if (Refusal.from(error).reason !== "VERSION_MISMATCH") throw error;
-    const now = await referee.getState({ gameId: game.gameId });
-    if (positionOf(now.game) !== positionOf(game)) throw error;
-    await send({ ...table, game: now.game }, cell);
-  }
 }

@@ -1,51 +1,50 @@
-import type { ListMyGamesResponse } from "../../gen/site/v1/site_pb.js";
-import { site } from "../backend.ts";
-import { nameOf, statusOf, titleOf } from "../words.ts";
+import type { Game } from "@tictactoe/client";
+import { isToMove, LABEL } from "../../shared/policy.ts";
+import { type Access, learnNames } from "../access.ts";
+import { GameList } from "../game-list.tsx";
+import type { OpenGames } from "../open-games.ts";
 
-/** So many pages of the visitor's games, as one. */
-export async function loadMyGames(pages: number, signal: AbortSignal) {
-  const mine = await site.listMyGames({}, { signal });
-  for (let page = 1; page < pages && mine.nextPageToken; page++) {
-    const next = await site.listMyGames({ pageToken: mine.nextPageToken }, { signal });
-    mine.games.push(...next.games);
-    Object.assign(mine.names, next.names);
-    mine.nextPageToken = next.nextPageToken;
+/** The newest pages of the visitor's games that are over. */
+export async function loadFinished(
+  { referee, playerId }: Access,
+  pages: number,
+  signal: AbortSignal,
+) {
+  const mine = { label: LABEL, playerId, resultIsFinal: true, newestFirst: true, pageSize: 20 };
+  const games: Game[] = [];
+  let pageToken = "";
+  for (let page = 0; playerId && page < pages && (page === 0 || pageToken); page++) {
+    const next = await referee.listGames({ ...mine, pageToken }, { signal });
+    games.push(...next.games);
+    pageToken = next.nextPageToken;
   }
-  return mine;
+  await learnNames(games, signal);
+  return { games, hasMore: pageToken !== "" };
 }
 
 interface Props {
-  mine: ListMyGamesResponse | undefined;
+  open: OpenGames | undefined;
+  finished: { games: Game[]; hasMore: boolean } | undefined;
   onMore: () => void;
 }
 
-export function MyGames({ mine, onMore }: Props) {
+/** First come the games that wait for the visitor's move, and last those that are over. */
+export function MyGames({ open, finished, onMore }: Props) {
+  const over = finished?.games ?? [];
+  const waits = (game: Game) => Number(isToMove(game, open?.playerId ?? ""));
+  const games = (open?.games ?? [])
+    .filter((game) => !over.some(({ uid }) => uid === game.uid))
+    .sort((a, b) => waits(b) - waits(a))
+    .concat(over);
   return (
     <section class="card stack" aria-labelledby="my-games">
       <h2 id="my-games">My games</h2>
-      {mine?.games.length ? (
-        <ul class="games">
-          {mine.games.map((game) => {
-            const other = game.players.find(
-              (seat) => !seat.open && seat.playerId !== mine.playerId,
-            );
-            return (
-              <li key={game.uid}>
-                <a href={`/play/${game.gameId}`}>
-                  {titleOf(game)}
-                  {other && ` with ${nameOf(mine, other.playerId)}`}
-                  <small class={game.nextPlayerId === mine.playerId ? "urgent" : ""}>
-                    {statusOf(game, mine)}
-                  </small>
-                </a>
-              </li>
-            );
-          })}
-        </ul>
+      {open && games.length > 0 ? (
+        <GameList games={games} reader={open} />
       ) : (
-        <small>{mine ? "The games that you play appear here." : "Loading…"}</small>
+        <small>{finished ? "The games that you play appear here." : "Loading…"}</small>
       )}
-      {mine?.nextPageToken && (
+      {finished?.hasMore && (
         <button type="button" onClick={onMore}>
           Show older games
         </button>
