@@ -5,6 +5,8 @@ import type { Live } from "./use-live.ts";
 interface Props {
   live: Live<unknown>;
   problem: string;
+  /** Whether the page shows a game that can be lost on time. */
+  timed?: boolean;
   children?: ComponentChildren;
 }
 
@@ -12,12 +14,12 @@ interface Props {
  * Stays in sight however the page is scrolled. Its regions are always on the page, since a screen
  * reader announces only changes to a region that it knows.
  */
-export function Notices({ live, problem, children }: Props) {
+export function Notices({ live, problem, timed, children }: Props) {
   return (
     <div class="notices">
       <div role="alert">
         {live.reconnecting && (
-          <p class="reconnecting">Reconnecting… Clocks stand still while the server is away.</p>
+          <p class="reconnecting">Reconnecting… {timed && "The clocks may be running."}</p>
         )}
         {live.error !== undefined && <p>{sentenceFor(live.error)}</p>}
         {problem && <p>{problem}</p>}

@@ -60,13 +60,14 @@ test("the demo can be played, Ctrl-C stops all of it, and clocks wait for its re
 
   await stop();
   assert.deepEqual(await Promise.all([port, port + 1, port + 2].map(isFree)), [true, true, true]);
-  await ann.sees("alert", "Clocks stand still");
-  const before = await ann.page.getByRole("timer").innerText();
-  assert.match(before, /^stopped 0:0[1-8]$/);
+  await ann.sees("alert", "Reconnecting…");
   await timeIsUp;
   stop = await startDemo(t, env);
   await ann.page.getByText("Reconnecting…").waitFor({ state: "detached" });
-  assert.equal(await ann.page.getByRole("timer").innerText(), before);
+  await ann.sees("timer", /^stopped 0:0[1-8]$/);
+  const before = await ann.page.getByRole("timer").innerText();
+  await ann.page.reload();
+  await ann.sees("timer", before);
   await ann.play(2, 2);
   await ann.sees("status", /Easy bot played .* Your turn/);
   await stop();

@@ -1,6 +1,7 @@
 import { durationMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Player } from "@tictactoe/client";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+import { isToMove } from "../../shared/policy.ts";
 import type { Table } from "./table.ts";
 
 interface Props {
@@ -9,44 +10,38 @@ interface Props {
   reconnecting: boolean;
 }
 
-/** The events after which the player to move may have more time than the page last showed. */
-const SETS_CLOCK = ["joined", "moved", "undone", "clockAdjusted"];
-
 /** Counts down to the referee's deadline. Only the referee ends a game on time. */
 export function Clock({ table: { game, history, skewMs }, player, reconnecting }: Props) {
-  const toMove = player.playerId === game.nextPlayerId;
+  const toMove = isToMove(game, player.playerId);
   const [, redraw] = useState(0);
   useEffect(() => {
     if (!toMove || !game.deadline) return;
     const ticks = setInterval(() => redraw(Date.now()), 200);
     return () => clearInterval(ticks);
   }, [toMove, game.deadline]);
-  const shown = useRef({ turn: 0, ms: Infinity });
   if (!player.timeLeft) return null;
 
-  // A first move has a limit of its own, which would look like a wrong total without a word.
-  const hasMoved = history.some(
-    ({ event }) => event.kind.case === "moved" && event.playerId === player.playerId,
-  );
-  const firstMove = toMove && !hasMoved ? game.clock?.firstMove : undefined;
-  let ms = durationMs(firstMove ?? player.timeLeft);
-  let stopped = toMove && (reconnecting || game.clockPaused);
+  // After an outage the deadline includes a grace, in which the clock stands at `turnLeft`.
+  const turnLeft = durationMs((toMove && game.turnLeft) || player.timeLeft);
+  const deadline = toMove && game.deadline ? timestampMs(game.deadline) : Infinity;
+  const untilDeadline = deadline - (Date.now() + skewMs);
 
-  if (toMove && game.deadline) {
-    // After an outage the deadline includes a grace, in which the clock stands still. So within
-    // one turn the time that is shown never rises: it waits for the deadline to come near again.
-    const turn = history.findLastIndex(({ event }) => SETS_CLOCK.includes(event.kind.case ?? ""));
-    const untilDeadline = timestampMs(game.deadline) - (Date.now() + skewMs);
-    if (shown.current.turn === turn) ms = Math.min(ms, shown.current.ms);
-    if (!reconnecting) ms = Math.min(ms, untilDeadline);
-    shown.current = { turn, ms };
-    stopped ||= untilDeadline > ms + 1500;
+  function remark(): string {
+    if (!toMove) return "";
+    // The page cannot know whose side the fault is on, so it counts on in case it is this side.
+    if (reconnecting) return "maybe ";
+    if (untilDeadline > turnLeft + 1500) return "stopped ";
+    // A first move has a limit of its own, which would look like a wrong total without a word.
+    const hasMoved = history.some(
+      ({ event }) => event.kind.case === "moved" && event.playerId === player.playerId,
+    );
+    return game.clock?.firstMove && !hasMoved ? "to start " : "";
   }
 
-  const seconds = Math.max(0, Math.round(ms / 1000));
+  const seconds = Math.max(0, Math.round(Math.min(turnLeft, untilDeadline) / 1000));
   return (
     <span role="timer" class={toMove && seconds <= 10 ? "urgent" : ""}>
-      <small>{stopped ? "stopped " : firstMove && "to start "}</small>
+      <small>{remark()}</small>
       {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
     </span>
   );

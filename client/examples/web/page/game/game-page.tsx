@@ -44,7 +44,7 @@ export function GamePage({ gameId, spectate, invitation }: Address) {
           act={act}
         />
       )}
-      <Notices live={live} problem={problem}>
+      <Notices live={live} problem={problem} timed={!!live.value?.game.turnLeft}>
         {offer && <OfferNotice news={offer} act={act} />}
       </Notices>
     </div>

@@ -1,3 +1,4 @@
+import { isToMove } from "../../shared/policy.ts";
 import { nameOf } from "../words.ts";
 import { Clock } from "./clock.tsx";
 import { Piece } from "./piece.tsx";
@@ -7,7 +8,7 @@ export function Players({ table, reconnecting }: { table: Table; reconnecting: b
   return (
     <ul class="players" aria-label="Players">
       {table.game.players.map((player) => {
-        const toMove = !player.open && player.playerId === table.game.nextPlayerId;
+        const toMove = isToMove(table.game, player.playerId);
         return (
           <li key={player.mark} aria-current={toMove}>
             <Piece mark={player.mark} />
