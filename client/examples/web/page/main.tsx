@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { ignoreDoubleTaps } from "./double-tap.ts";
 import { GamePage } from "./game/game-page.tsx";
 import { HomePage } from "./home/home-page.tsx";
 import { LivePage } from "./live-page.tsx";
@@ -7,6 +8,7 @@ import { LivePage } from "./live-page.tsx";
 const [, section, gameId] = location.pathname.split("/");
 const invitation = new URLSearchParams(location.search).get("invitation") ?? "";
 
+ignoreDoubleTaps();
 render(
   gameId ? (
     <GamePage gameId={gameId} spectate={section === "watch"} invitation={invitation} />

@@ -1,6 +1,5 @@
 import { Refusal } from "@tictactoe/client";
 import { useEffect, useState } from "preact/hooks";
-import { isSecondTap } from "./double-tap.ts";
 import { isTemporary, sentenceFor } from "./refusals.ts";
 
 const PROBLEM_MS = 8000;
@@ -38,7 +37,7 @@ export function useAction(position?: string): { act: Act; busy: boolean; problem
   }
 
   const act: Act = async (action) => {
-    if (isSecondTap() || busy) return;
+    if (busy) return;
     const started = { position, busy: true };
     setAttempt(started);
     const ended = await action().then(() => ({}), failure);

@@ -48,6 +48,42 @@ test("a double tap is one move or one undo, however fast the bot is", async () =
   assert.deepEqual(writes, ["Move", "Move", "Undo"]);
 });
 
+test("the second half of a double tap does nothing on the page that the first half opened", async () => {
+  const ann = await Visitor.at(siteUrl, PHONE);
+  const calls = ann.recordCalls();
+  await ann.page.getByLabel("Your name").fill("Ann");
+  let now = Date.now();
+  // Time stands still between the taps, however long the next page takes to load.
+  async function doubleTap(name: string, then: RegExp) {
+    now += 1000;
+    await ann.page.clock.setFixedTime(now);
+    const button = ann.page.getByRole("button", { name });
+    await button.evaluate((each) => each.scrollIntoView({ block: "center" }));
+    const { x = 0, y = 0, width = 0 } = (await button.boundingBox()) ?? {};
+    const tap = () => ann.page.touchscreen.tap(x + 0.8 * width, y + 20);
+    await Promise.all([ann.page.waitForEvent("load"), tap()]);
+    await ann.sees("status", /Your turn/);
+    const hit = await ann.page.evaluate(
+      ([x = 0, y = 0]) => document.elementFromPoint(x, y)?.closest("button")?.outerHTML,
+      [x + 0.8 * width, y + 20],
+    );
+    assert.match(hit ?? "", then);
+    await tap();
+    await ann.idle();
+  }
+  await doubleTap("Play a bot", /Row \d/);
+  await referee.endGame({ gameId: ann.gameId, result: { case: "abort", value: true } });
+  await ann.page.setViewportSize({ width: 1100, height: 720 });
+  await doubleTap("Rematch", /Call off/);
+
+  await ann.page.clock.setFixedTime(now + 1000);
+  await ann.play(2, 2);
+  assert.deepEqual(
+    calls.filter((call) => /Move|CancelGame/.test(call)),
+    ["Move"],
+  );
+});
+
 test("a move shows at once, outlasts an offer, and clears the messages before it", async () => {
   const { ann, guest } = await annAndGuest(stack, "Connect Four");
   const move = await holdMove(ann, 1, 4);

@@ -69,6 +69,7 @@ export function Board({ game, legalMoves, ghost, onTap }: Props) {
             .join(" ")}
           aria-label={`Row ${row + 1}, column ${col + 1}: ${facts.filter(Boolean).join(", ")}`}
           aria-disabled={!onTap}
+          data-tap-again={faint === "aimed at"}
           tabIndex={isHere(stop) ? 0 : -1}
           onFocus={() => setStop({ row, col })}
           onKeyDown={step}

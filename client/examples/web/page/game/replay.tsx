@@ -45,6 +45,7 @@ function Steps({ positions, onShow }: { positions: Game[] } & Pick<Props, "onSho
       <button
         type="button"
         aria-label="Previous move"
+        data-tap-again
         onClick={() => setMove(Math.max(move - 1, 0))}
       >
         ‹
@@ -62,6 +63,7 @@ function Steps({ positions, onShow }: { positions: Game[] } & Pick<Props, "onSho
       <button
         type="button"
         aria-label="Next move"
+        data-tap-again
         onClick={() => setMove(Math.min(move + 1, last))}
       >
         ›
