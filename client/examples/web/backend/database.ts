@@ -26,7 +26,6 @@ const SCHEMA = `
     losses INTEGER NOT NULL DEFAULT 0
   );
   CREATE TABLE IF NOT EXISTS invitations (game_id TEXT PRIMARY KEY, secret TEXT NOT NULL);
-  CREATE TABLE IF NOT EXISTS waiting (game_id TEXT PRIMARY KEY, player_id TEXT, until INTEGER);
   CREATE TABLE IF NOT EXISTS feed (cursor TEXT NOT NULL);
   INSERT INTO feed SELECT '' WHERE NOT EXISTS (SELECT * FROM feed);
 `;
@@ -84,26 +83,6 @@ export class Database {
   invitation(gameId: string): string | undefined {
     const sql = "SELECT secret FROM invitations WHERE game_id = ?";
     return this.#rows<{ secret: string }>(sql, gameId)[0]?.secret;
-  }
-
-  /** Notes that a player waits for a quick match, and counts as present for so much longer. */
-  addWaiting(gameId: string, playerId: string, ms: number): void {
-    this.#run("REPLACE INTO waiting VALUES (?, ?, ?)", gameId, playerId, Date.now() + ms);
-  }
-
-  renewWaiting(gameId: string, playerId: string, ms: number): void {
-    const sql = "UPDATE waiting SET until = ? WHERE game_id = ? AND player_id = ?";
-    this.#run(sql, Date.now() + ms, gameId, playerId);
-  }
-
-  /** Those who waited for a quick match and no longer count as present. */
-  absentees(): { gameId: string; playerId: string }[] {
-    const sql = "SELECT game_id AS gameId, player_id AS playerId FROM waiting WHERE until <= ?";
-    return this.#rows(sql, Date.now());
-  }
-
-  removeWaiting(gameId: string): void {
-    this.#run("DELETE FROM waiting WHERE game_id = ?", gameId);
   }
 
   /** How far the scores have followed the referee's feed of results. */

@@ -43,7 +43,7 @@ export function siteService(
     },
 
     async keepWaiting({ gameId }, call) {
-      await keepWaiting(db, gameId, playerIdOf(db, call), call.signal);
+      await keepWaiting(gameId, playerIdOf(db, call), call.signal);
       return {};
     },
 

@@ -3,6 +3,7 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import {
   BotLevel,
+  type Clock,
   type ClockSchema,
   Preset,
   type Rules,
@@ -80,6 +81,10 @@ export const PACES: Pace[] = [
   { id: "blitz", title: "1 min + 2 s", clock: clock(60n, 2n) },
   { id: "untimed", title: "No clock" },
 ];
+
+export function paceOf(clock: Clock | undefined): Pace | undefined {
+  return PACES.find((pace) => pace.clock?.total?.seconds === clock?.total?.seconds);
+}
 
 export const BOTS = [
   { id: "bot-easy", title: "Easy", level: BotLevel.EASY },

@@ -26,12 +26,11 @@ test("a game can be called off until both have moved, and the page says who did 
   await ann.sees("status", "Called off: Ann made no first move in time");
 });
 
-test("quick match passes over a player who has left", async () => {
+test("quick match passes over a player who has left, but not one who closed a second tab", async () => {
   const ann = await Visitor.at(siteUrl);
-  const waits = ann.page.waitForRequest("**/KeepWaiting");
   await ann.start("Ann", "Renju", "Quick match");
-  await waits;
   const abandoned = ann.page.url();
+  await Promise.all([ann.page.waitForRequest("**/KeepWaiting"), ann.page.reload()]);
   await ann.page.goto(siteUrl);
 
   const bob = await Visitor.at(siteUrl);
@@ -39,6 +38,26 @@ test("quick match passes over a player who has left", async () => {
   await bob.sees("status", "Waiting for an opponent");
   await ann.page.goto(abandoned);
   await ann.sees("status", "Called off: Ann left before anybody joined");
+
+  const tab = await bob.page.context().newPage();
+  await Promise.all([tab.waitForRequest("**/KeepWaiting"), tab.goto(bob.page.url())]);
+  await tab.close();
+  await ann.press("Try again");
+  await ann.sees("listitem", "Bob");
+  assert.equal(ann.gameId, bob.gameId);
+});
+
+test("the address bar invites a friend, and a link without the invitation says what it lacks", async () => {
+  const ann = await Visitor.at(siteUrl);
+  await ann.start("Ann", "Tic-tac-toe", "Invite a friend");
+  await ann.page.waitForURL(await ann.link("Invitation link"));
+  const bob = await Visitor.at(`${siteUrl}/play/${ann.gameId}`);
+  await bob.sees("paragraph", "To play, ask Ann for an invitation link.");
+  await bob.page.goto(ann.page.url());
+  await bob.page.getByLabel("Your name").fill("Bob");
+  await bob.press("Join the game");
+  await bob.sees("listitem", "Bob (you)");
+  await ann.page.waitForURL(`${siteUrl}/play/${ann.gameId}`);
 });
 
 test("a result is final and counted at once, and a missed rematch can be asked for again", async () => {

@@ -1,10 +1,22 @@
 // What a player can do besides moving.
 
+import { kindOf, paceOf } from "../../shared/catalog.ts";
 import { canCallOff, canRematch } from "../../shared/policy.ts";
 import { site } from "../backend.ts";
 import type { Act } from "../use-action.ts";
 import { goToRematch } from "./offers.tsx";
 import { seat, type Table } from "./table.ts";
+
+/** Asks for an opponent again, in the same way as for this game that found none. */
+async function tryAgain({ game, invitation }: Table): Promise<void> {
+  const { gameId } = await site.startGame({
+    requestId: crypto.randomUUID(),
+    kind: kindOf(game.rules)?.id,
+    pace: paceOf(game.clock)?.id,
+    opponent: { case: invitation ? "friend" : "anyone", value: true },
+  });
+  location.assign(`/play/${gameId}`);
+}
 
 export function Actions({ table, act }: { table: Table; act: Act }) {
   const { game, referee } = table;
@@ -14,7 +26,7 @@ export function Actions({ table, act }: { table: Table; act: Act }) {
     </button>
   );
   if (game.resultIsFinal) {
-    return canRematch(game) ? button("Rematch", () => goToRematch(table), "primary") : null;
+    return canRematch(game) ? button("Rematch", () => goToRematch(table), "primary") : button("Try again", () => tryAgain(table), "primary");
   }
 
   const seen = { ...seat(table), expectedVersion: game.version };

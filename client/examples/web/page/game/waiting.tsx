@@ -1,3 +1,4 @@
+import { useEffect } from "preact/hooks";
 import { site } from "../backend.ts";
 import { NameField } from "../name-field.tsx";
 import type { Act } from "../use-action.ts";
@@ -13,11 +14,15 @@ interface Props {
   act: Act;
 }
 
+const hostOf = (table: Table) => nameOf(table, table.game.players[0]?.playerId ?? "");
+
 /** What can be done while a seat is open. */
 export function Waiting({ table, invitation, act }: Props) {
   const { gameId } = table.game;
-  if (!table.playerId)
-    return invitation ? <Join table={table} invitation={invitation} act={act} /> : null;
+  if (!table.playerId) {
+    if (invitation) return <Join table={table} invitation={invitation} act={act} />;
+    return <p>This link only lets you watch. To play, ask {hostOf(table)} for an invitation link.</p>;
+  }
 
   const cancel = async () => {
     await site.cancelGame({ gameId });
@@ -26,11 +31,7 @@ export function Waiting({ table, invitation, act }: Props) {
   return (
     <>
       {table.invitation ? (
-        <ShareLink
-          label="Invitation link"
-          purpose="Send this to a friend. The first to accept it within a day plays against you."
-          path={`/play/${gameId}?invitation=${table.invitation}`}
-        />
+        <Invite gameId={gameId} invitation={table.invitation} />
       ) : (
         <QuickMatch gameId={gameId} />
       )}
@@ -39,6 +40,22 @@ export function Waiting({ table, invitation, act }: Props) {
         Call off
       </button>
     </>
+  );
+}
+
+function Invite({ gameId, invitation }: { gameId: string; invitation: string }) {
+  const path = `/play/${gameId}?invitation=${invitation}`;
+  // People also send what is in the address bar.
+  useEffect(() => {
+    history.replaceState(null, "", path);
+    return () => history.replaceState(null, "", location.pathname);
+  }, [path]);
+  return (
+    <ShareLink
+      label="Invitation link"
+      purpose="Send this to a friend. The first to accept it within a day plays against you."
+      path={path}
+    />
   );
 }
 
@@ -66,7 +83,7 @@ function Join({ table, invitation, act }: Props) {
         act(() => join(String(form.get("name"))));
       }}
     >
-      <p>{nameOf(table, table.game.players[0]?.playerId ?? "")} invites you to play this game.</p>
+      <p>{hostOf(table)} invites you to play this game.</p>
       <NameField />
       <button type="submit" class="primary">
         Join the game
