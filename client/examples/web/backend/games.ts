@@ -71,7 +71,7 @@ export class Games {
     await this.#referee.joinGame({ gameId, playerId, requestId: "join" });
   }
 
-  async cancel(playerId: string, gameId: string): Promise<void> {
+  async cancel(playerId: string, gameId: string, seen: bigint): Promise<void> {
     const game = await this.findOwn(playerId, gameId);
     if (game.status === GameStatus.ABORTED) return;
     if (!canCallOff(game)) {
@@ -80,8 +80,9 @@ export class Games {
     const when = game.status === GameStatus.WAITING ? "anybody joined" : "both had moved";
     const note = `${this.#db.name(playerId)} withdrew before ${when}`;
     const result = { case: "abort", value: true } as const;
-    // The version spares a game in which somebody joins or moves at this very moment.
-    await this.#referee.endGame({ gameId, expectedVersion: game.version, note, result });
+    // The version spares a game in which somebody has joined or moved since the player looked.
+    const expectedVersion = seen > 0n && seen < game.version ? seen : game.version;
+    await this.#referee.endGame({ gameId, expectedVersion, note, result });
   }
 
   /** Each request is built from the game before it, so the second to ask gets the first's game. */

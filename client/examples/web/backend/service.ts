@@ -57,8 +57,8 @@ export function siteService(
       return {};
     },
 
-    async cancelGame({ gameId }, call) {
-      await games.cancel(playerIdOf(db, call), gameId);
+    async cancelGame({ gameId, version }, call) {
+      await games.cancel(playerIdOf(db, call), gameId, version);
       return {};
     },
 

@@ -25,7 +25,7 @@ const SENTENCES: Record<string, string> = {
   NOT_A_PLAYER: "You are not playing in this game.",
   NOT_YOUR_TURN: "It is not your turn.",
   NOTHING_TO_UNDO: "You have no move to take back.",
-  OFFER_NOT_ALLOWED: "You can make only one offer between two moves.",
+  OFFER_NOT_ALLOWED: "You have already asked for an undo or a draw. Ask again after the next move.",
   RESERVED_NAME: "The site uses that name itself. Pick another.",
   UNDO_NOT_ALLOWED: "That can no longer be taken back.",
   VERSION_MISMATCH: "The game changed just then. Have a look, and try again.",

@@ -100,6 +100,8 @@ test("a game's id gives neither its seat nor its invitation", async () => {
 test("a game under way cannot be joined, cancelled, analyzed or played again", async () => {
   const { ann, gameId, annId, invitation } = await pair("Ann", "Bob");
   const { game } = await referee.move({ gameId, playerId: annId, row: 0, col: 0 });
+  const stale = ann.cancelGame({ gameId, version: game.version - 1n });
+  await assert.rejects(stale, refusedAs("VERSION_MISMATCH"));
   await referee.move({ gameId, playerId: game.nextPlayerId, row: 1, col: 1 });
   const late = await visitor("Cy");
   await assert.rejects(late.acceptInvitation({ gameId, invitation }), refusedAs("GAME_FULL"));

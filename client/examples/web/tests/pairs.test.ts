@@ -93,6 +93,63 @@ test("a result is final and counted at once, and a missed rematch can be asked f
   await ann.sees("status", "Called off: Ann withdrew");
 });
 
+test("a rematch can be declined, but not by a player who has joined it", async () => {
+  const { ann, bob } = await annAndBob(siteUrl, "Tic-tac-toe");
+  await ann.press("Call off");
+  await bob.press("Rematch");
+  await ann.press("Decline");
+  await bob.sees("status", "Called off: Ann withdrew");
+  await ann.page.getByText("A rematch is waiting").waitFor({ state: "detached" });
+
+  await bob.press("Rematch");
+  const first = ann.page.url();
+  await ann.press("Join the rematch");
+  await ann.play(2, 2);
+  await ann.page.goBack({ waitUntil: "commit" });
+  const tab = await ann.page.context().newPage();
+  await tab.goto(first);
+  for (const page of [ann.page, tab]) {
+    await page.getByText("Your rematch is under way.").waitFor();
+    assert.equal(await page.getByRole("button", { name: "Decline" }).count(), 0);
+  }
+});
+
+test("an offer never ends without a word, and two offers of a draw make a draw", async () => {
+  const { ann, guest } = await annAfter(stack, "Gomoku", "1,1 2,2");
+  await ann.press("Offer a draw");
+  await ann.sees("paragraph", "You offered a draw. That holds until either of you moves.");
+  await ann.play(3, 3);
+  await ann.sees("paragraph", "You moved, which withdrew your offer of a draw.");
+  await referee.offerDraw(guest);
+  await referee.move({ ...guest, row: 4, col: 4 });
+  await ann.sees("paragraph", "Somebody moved, which withdrew their offer of a draw.");
+
+  await ann.press("Undo");
+  await ann.sees("paragraph", "You asked to take back");
+  const offerVersion = (await referee.getState({ gameId: ann.gameId })).game.version;
+  await referee.answerOffer({ ...guest, offerVersion, accept: true });
+  await ann.sees("paragraph", "Your undo was accepted.");
+  await ann.press("Offer a draw");
+  await ann.sees("alert", "You have already asked for an undo or a draw.");
+
+  // The guest's offer arrives while hers is on its way.
+  await ann.play(5, 5);
+  await ann.page.route("**/OfferDraw", async (route) => {
+    await referee.offerDraw(guest);
+    await route.continue();
+  });
+  await ann.press("Offer a draw");
+  await ann.sees("status", "Draw by agreement");
+});
+
+test("offering a draw accepts the one that is on offer", async () => {
+  const { ann, guest } = await annAfter(stack, "Tic-tac-toe", "1,1 2,2");
+  await referee.offerDraw(guest);
+  await ann.sees("paragraph", "Somebody offers a draw.");
+  await ann.press("Offer a draw");
+  await ann.sees("status", "Draw by agreement");
+});
+
 test("an undo says what it takes back, in sight on a phone and in the tab's title", async () => {
   const { ann, guest, hers } = await annAndGuest(stack, "Gomoku", { device: PHONE });
   for (const [col, player] of [hers, guest, hers].entries()) {

@@ -4,7 +4,8 @@ import { kindOf, paceOf } from "../../shared/catalog.ts";
 import { canCallOff, canRematch } from "../../shared/policy.ts";
 import { site } from "../backend.ts";
 import type { Act } from "../use-action.ts";
-import { goToRematch } from "./offers.tsx";
+import { offerDraw } from "./offers.tsx";
+import { goToRematch } from "./rematch.ts";
 import { seat, type Table } from "./table.ts";
 
 /** Asks for an opponent again, in the same way as for this game that found none. */
@@ -29,15 +30,15 @@ export function Actions({ table, act }: { table: Table; act: Act }) {
     return canRematch(game) ? button("Rematch", () => goToRematch(table), "primary") : button("Try again", () => tryAgain(table), "primary");
   }
 
-  const seen = { ...seat(table), expectedVersion: game.version };
+  const { gameId, version } = game;
   const againstBot = game.players.some((player) => player.bot);
   const resign = async () => confirm("Resign this game?") && referee.resign(seat(table));
   return (
     <div class="row">
-      {button("Undo", () => referee.undo(seen))}
-      {!againstBot && button("Offer a draw", () => referee.offerDraw(seen))}
+      {button("Undo", () => referee.undo({ ...seat(table), expectedVersion: version }))}
+      {!againstBot && button("Offer a draw", () => offerDraw(table))}
       {canCallOff(game)
-        ? button("Call off", () => site.cancelGame({ gameId: game.gameId }))
+        ? button("Call off", () => site.cancelGame({ gameId, version }))
         : button("Resign", resign)}
     </div>
   );

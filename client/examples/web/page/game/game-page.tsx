@@ -8,8 +8,9 @@ import { nameOf, statusOf, titleOf } from "../words.ts";
 import { Actions } from "./actions.tsx";
 import { Analysis, useEvaluation } from "./analysis.tsx";
 import { Board } from "./board.tsx";
-import { OfferNotice, useOffer } from "./offers.tsx";
+import { OfferNotice, offerNews } from "./offers.tsx";
 import { Players } from "./players.tsx";
+import { useRematch } from "./rematch.ts";
 import { Replay } from "./replay.tsx";
 import { ShareLink } from "./share-link.tsx";
 import { followGame, positionOf, type Table } from "./table.ts";
@@ -27,7 +28,7 @@ interface Address {
 export function GamePage({ gameId, spectate, invitation }: Address) {
   const live = useLive((link) => followGame(gameId, spectate, link), []);
   const { act, busy, problem } = useAction(live.value && positionOf(live.value.game));
-  const offer = useOffer(live.value);
+  const offer = useRematch(live.value) ?? (live.value && offerNews(live.value));
   // The title is all that shows of a tab in the background.
   useEffect(() => {
     if (!live.value) return;

@@ -1,40 +1,42 @@
 // What one player has proposed to the other, and what came of it.
 
-import { type Offer, OfferKind } from "@tictactoe/client";
-import { canCallOff, canRematch, seriesOf } from "../../shared/policy.ts";
-import { site } from "../backend.ts";
-import { followOpenGames } from "../open-games.ts";
+import { type Game, type Offer, OfferKind, Refusal } from "@tictactoe/client";
 import type { Act } from "../use-action.ts";
-import { useLive } from "../use-live.ts";
 import { nameOf } from "../words.ts";
-import { seat, type Table } from "./table.ts";
+import { positionOf, seat, type Table } from "./table.ts";
 
-interface News {
+export interface News {
   text: string;
   /** What the player can do about it, by the button's caption. */
   answers?: Record<string, () => Promise<unknown>>;
 }
 
-export async function goToRematch({ game: { gameId } }: Table): Promise<void> {
-  location.assign(`/play/${(await site.rematch({ gameId })).gameId}`);
+const answer = (table: Table, offer: Offer, accept: boolean) =>
+  table.referee.answerOffer({ ...seat(table), offerVersion: offer.version, accept });
+
+/** To the referee a new offer only replaces the open one. But two who offer a draw have agreed. */
+export async function offerDraw(table: Table): Promise<unknown> {
+  const { game, referee, playerId } = table;
+  const theirs = ({ offer }: Game) =>
+    offer?.kind === OfferKind.DRAW && offer.playerId !== playerId ? offer : undefined;
+  const open = theirs(game);
+  if (open) return answer(table, open, true);
+  try {
+    return await referee.offerDraw({ ...seat(table), expectedVersion: game.version });
+  } catch (error) {
+    if (Refusal.from(error).reason !== "VERSION_MISMATCH") throw error;
+    const now = (await referee.getState({ gameId: game.gameId })).game;
+    const crossed = positionOf(now) === positionOf(game) && theirs(now);
+    if (!crossed) throw error;
+    return answer(table, crossed, true);
+  }
 }
 
-export function useOffer(table: Table | undefined): News | undefined {
-  // A finished game's stream has ended, so its rematch is found among the player's games.
-  const over = !!table?.playerId && canRematch(table.game);
-  const mine = useLive(over ? (link) => followOpenGames(table, link) : undefined, [over]).value;
-  if (!table?.playerId) return undefined;
-
-  const series = seriesOf(table.game);
-  const rematch = mine?.games.find((game) => seriesOf(game) === series && canCallOff(game));
-  if (rematch) {
-    const answers = {
-      "Join the rematch": () => goToRematch(table),
-      Decline: () => site.cancelGame({ gameId: rematch.gameId }),
-    };
-    return { text: "A rematch is waiting for you.", answers };
-  }
-  return table.game.offer ? describe(table, table.game.offer) : declined(table);
+export function offerNews(table: Table): News | undefined {
+  if (!table.playerId || table.game.resultIsFinal) return undefined;
+  const open = table.game.offer && describe(table, table.game.offer);
+  const text = [fateOfLastOffer(table), open?.text].filter(Boolean).join(" ");
+  return text ? { ...open, text } : undefined;
 }
 
 function describe(table: Table, offer: Offer): News {
@@ -43,25 +45,36 @@ function describe(table: Table, offer: Offer): News {
   const withReply = table.game.moveCount - (offer.toMoveCount ?? 0) > 1;
   if (offer.playerId === table.playerId) {
     const undo = `asked to take back your last move${withReply ? " and the reply to it" : ""}`;
-    return { text: `You ${draw ? "offered a draw" : undo}.` };
+    return { text: `You ${draw ? "offered a draw" : undo}. That holds until either of you moves.` };
   }
   const undo = `asks to take back their last move${withReply ? " and your reply to it" : ""}`;
-  const answer = (accept: boolean) => () =>
-    table.referee.answerOffer({ ...seat(table), offerVersion: offer.version, accept });
   return {
     text: `${nameOf(table, offer.playerId)} ${draw ? "offers a draw" : undo}.`,
-    answers: { Accept: answer(true), Decline: answer(false) },
+    answers: {
+      Accept: () => answer(table, offer, true),
+      Decline: () => answer(table, offer, false),
+    },
   };
 }
 
-/** The opponent can say no to an offer, or pass it over by making a move. */
-function declined(table: Table): News | undefined {
+/** How the latest event ended an offer, if it did and the player may not know. */
+function fateOfLastOffer(table: Table): string | undefined {
   const offer = table.history.at(-2)?.game.offer;
-  const { playerId = "", kind } = table.history.at(-1)?.event ?? {};
-  if (offer?.playerId !== table.playerId || playerId === table.playerId) return undefined;
-  if (kind?.case !== "moved" && (kind?.case !== "answered" || kind.value.accept)) return undefined;
-  const what = offer.kind === OfferKind.DRAW ? "the draw" : "the undo";
-  return { text: `${nameOf(table, playerId)} declined ${what}.` };
+  const event = table.history.at(-1)?.event;
+  if (!offer || !event || offer.version === table.game.offer?.version) return undefined;
+  const draw = offer.kind === OfferKind.DRAW;
+  const what = draw ? "offer of a draw" : "request for an undo";
+  const mine = offer.playerId === table.playerId;
+  const who = nameOf(table, event.playerId);
+
+  if (event.kind.case === "moved" && event.playerId === offer.playerId) {
+    if (mine) return `You moved, which withdrew your ${what}.`;
+    return `${who} moved, which withdrew their ${what}.`;
+  }
+  if (!mine) return undefined;
+  if (event.kind.case === "undone") return "Your undo was accepted.";
+  // The opponent can say no, or pass the offer over with a move or an offer of their own.
+  return `${who} declined ${draw ? "the draw" : "the undo"}.`;
 }
 
 export function OfferNotice({ news, act }: { news: News; act: Act }) {

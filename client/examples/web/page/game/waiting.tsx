@@ -18,14 +18,16 @@ const hostOf = (table: Table) => nameOf(table, table.game.players[0]?.playerId ?
 
 /** What can be done while a seat is open. */
 export function Waiting({ table, invitation, act }: Props) {
-  const { gameId } = table.game;
+  const { gameId, version } = table.game;
   if (!table.playerId) {
     if (invitation) return <Join table={table} invitation={invitation} act={act} />;
-    return <p>This link only lets you watch. To play, ask {hostOf(table)} for an invitation link.</p>;
+    return (
+      <p>This link only lets you watch. To play, ask {hostOf(table)} for an invitation link.</p>
+    );
   }
 
   const cancel = async () => {
-    await site.cancelGame({ gameId });
+    await site.cancelGame({ gameId, version });
     location.assign("/");
   };
   return (
