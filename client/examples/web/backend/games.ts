@@ -11,7 +11,7 @@ import {
 } from "@tictactoe/client";
 import type { StartGameRequest } from "../gen/site/v1/site_pb.js";
 import { BOTS, KINDS, PACES } from "../shared/catalog.ts";
-import { canCallOff, canRematch, LABEL, seriesOf } from "../shared/policy.ts";
+import { canCallOff, canRematch, LABEL, seriesOf, wasCalledOff } from "../shared/policy.ts";
 import type { Database } from "./database.ts";
 import { quickMatch } from "./quick-match.ts";
 
@@ -99,7 +99,7 @@ export class Games {
         requestId: `after/${game.uid}`,
         rules: game.rules,
         clock: game.clock,
-        players: game.status === GameStatus.ABORTED ? players : players.reverse(),
+        players: wasCalledOff(game) ? players : players.reverse(),
         metadata: { series: seriesOf(game) },
       }));
     }

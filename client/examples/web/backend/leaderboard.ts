@@ -1,11 +1,11 @@
 // Scores, folded from the referee's feed of final results.
 
 import { type Game, GameStatus, type Referee } from "@tictactoe/client";
-import { LABEL } from "../shared/policy.ts";
+import { LABEL, wasCalledOff } from "../shared/policy.ts";
 import type { Database, Score } from "./database.ts";
 
 function scoresOf(game: Game): Score[] {
-  if (game.status === GameStatus.ABORTED) return [];
+  if (wasCalledOff(game)) return [];
   return game.players.map(({ playerId }) => ({
     playerId,
     wins: Number(game.winnerId === playerId),

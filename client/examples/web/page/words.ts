@@ -2,6 +2,7 @@
 
 import { EndReason, type Event, type Game, GameStatus } from "@tictactoe/client";
 import { kindOf } from "../shared/catalog.ts";
+import { wasCalledOff } from "../shared/policy.ts";
 
 /** Who reads. A spectator has an empty `playerId`. */
 export interface Reader {
@@ -13,6 +14,10 @@ export const nameOf = (reader: Reader, playerId: string) => reader.names[playerI
 
 export const titleOf = (game: Game) => kindOf(game.rules)?.title ?? "A game";
 
+/** For a game that has a winner. */
+export const loserOf = (game: Game) =>
+  game.players.find((seat) => seat.playerId !== game.winnerId)?.playerId ?? "";
+
 const ENDINGS: Partial<Record<EndReason, string>> = {
   [EndReason.RESIGNATION]: " by resignation",
   [EndReason.TIMEOUT]: " on time",
@@ -23,6 +28,12 @@ const ENDINGS: Partial<Record<EndReason, string>> = {
 /** `lastEvent` has the note with which the backend called the game off, if it did. */
 export function statusOf(game: Game, reader: Reader, lastEvent?: Event): string {
   const how = ENDINGS[game.endReason] ?? "";
+  if (wasCalledOff(game)) {
+    const late = game.endReason === EndReason.TIMEOUT ? loserOf(game) : game.noShowPlayerId;
+    if (late) return `Called off: ${nameOf(reader, late)} made no first move in time`;
+    const note = lastEvent?.kind.case === "ruled" && lastEvent.kind.value.note;
+    return note ? `Called off: ${note}` : `Called off${how}`;
+  }
   switch (game.status) {
     case GameStatus.WAITING:
       return "Waiting for an opponent";
@@ -34,15 +45,7 @@ export function statusOf(game: Game, reader: Reader, lastEvent?: Event): string 
       return game.winnerId === reader.playerId
         ? `You won${how}`
         : `${nameOf(reader, game.winnerId)} won${how}`;
-    case GameStatus.DRAW:
-      return `Draw${how}`;
     default:
-      if (game.noShowPlayerId) {
-        return `Called off: ${nameOf(reader, game.noShowPlayerId)} made no first move in time`;
-      }
-      if (lastEvent?.kind.case === "ruled" && lastEvent.kind.value.note) {
-        return `Called off: ${lastEvent.kind.value.note}`;
-      }
-      return `Called off${how}`;
+      return `Draw${how}`;
   }
 }

@@ -74,3 +74,26 @@ test("after a restart, an open page and a reloaded one show what was left of the
   await ann.sees("timer", /^stopped/);
   assert.equal((await ann.clocks())[0], left);
 });
+
+test("nobody loses on time on a board that an undo has emptied", async () => {
+  const { ann, hers } = await annAndGuest(stack, "Tic-tac-toe");
+  const players = [
+    { playerId: hers.playerId },
+    { playerId: "bot-easy", bot: { level: BotLevel.EASY } },
+  ];
+  const clock = { total: { nanos: 1_000_000 }, firstMove: { seconds: 120n } };
+  const { gameId } = (
+    await referee.createGame({ label: LABEL, players, clock, undoPolicy: UndoPolicy.CONSENT })
+  ).game;
+  await referee.adjustClock({ gameId, adjustment: { case: "pause", value: true } });
+  await referee.move({ ...hers, gameId, row: 1, col: 1, waitForBots: true });
+  await referee.undo({ ...hers, gameId });
+  await referee.adjustClock({ gameId, adjustment: { case: "resume", value: true } });
+
+  await ann.page.goto(`${siteUrl}/play/${gameId}`);
+  await ann.sees("status", /Called off|won/);
+  const status = await ann.page.getByRole("status").innerText();
+  assert.equal(status, "Called off: Ann made no first move in time");
+  await ann.page.goto(siteUrl);
+  await ann.page.getByText("No game has been finished yet.").waitFor();
+});

@@ -27,7 +27,9 @@ export function Actions({ table, act }: { table: Table; act: Act }) {
     </button>
   );
   if (game.resultIsFinal) {
-    return canRematch(game) ? button("Rematch", () => goToRematch(table), "primary") : button("Try again", () => tryAgain(table), "primary");
+    return canRematch(game)
+      ? button("Rematch", () => goToRematch(table), "primary")
+      : button("Try again", () => tryAgain(table), "primary");
   }
 
   const { gameId, version } = game;
@@ -36,7 +38,15 @@ export function Actions({ table, act }: { table: Table; act: Act }) {
   return (
     <div class="row">
       {button("Undo", () => referee.undo({ ...seat(table), expectedVersion: version }))}
-      {!againstBot && button("Offer a draw", () => offerDraw(table))}
+      {!againstBot && (
+        <button
+          type="button"
+          disabled={canCallOff(game)}
+          onClick={() => act(() => offerDraw(table))}
+        >
+          Offer a draw
+        </button>
+      )}
       {canCallOff(game)
         ? button("Call off", () => site.cancelGame({ gameId, version }))
         : button("Resign", resign)}

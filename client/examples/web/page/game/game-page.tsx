@@ -1,6 +1,7 @@
 import { type Game, GameStatus } from "@tictactoe/client";
 import { useEffect, useState } from "preact/hooks";
 import { kindOf } from "../../shared/catalog.ts";
+import { wasCalledOff } from "../../shared/policy.ts";
 import { Notices } from "../notices.tsx";
 import { type Act, useAction } from "../use-action.ts";
 import { useLive } from "../use-live.ts";
@@ -65,7 +66,7 @@ function GameView({ table, invitation, reconnecting, act }: Props) {
   const kind = kindOf(game.rules);
   const status = statusOf(game, table, table.history.at(-1)?.event);
   const waiting = game.status === GameStatus.WAITING;
-  const decided = game.status === GameStatus.WIN || game.status === GameStatus.DRAW;
+  const decided = game.resultIsFinal && !wasCalledOff(game);
   const [replayed, setReplayed] = useState<Game>();
   const evaluation = useEvaluation(replayed);
   const hint = evaluation?.cell && { cell: evaluation.cell, meaning: "the referee’s move" };
