@@ -49,3 +49,10 @@ export function statusOf(game: Game, reader: Reader, lastEvent?: Event): string 
       return `Draw${how}`;
   }
 }
+
+/** The move that led to a position. */
+export function moveOf(reader: Reader, position: Game | undefined): string {
+  if (!position?.lastMove) return "";
+  const { playerId, row = 0, col = 0 } = position.lastMove;
+  return `${nameOf(reader, playerId)} played row ${row + 1}, column ${col + 1}. `;
+}

@@ -13,13 +13,23 @@ test("in misère, the line is shown and its maker has lost", async () => {
   await ann.seesCell("Row 1, column 3: X, last move, in the line");
   await ann.sees("status", "Somebody won");
   await ann.looksAt("misere");
+  await ann.press("Replay");
+  await ann.sees("paragraph", "Ann made a line with move 5, and so lost.");
+  await ann.sees("paragraph", "Move 5 lost the game: Ann played row 1, column 3.");
 });
 
-test("a replay shows what the referee can prove, and its estimate where it cannot", async () => {
+test("a replay names the losing move, and shows what the referee can prove or only estimate", async () => {
   const { ann } = await annAfter(stack, "Tic-tac-toe", "1,1 2,1 1,2 2,2");
   await ann.play(1, 3);
   await ann.press("Replay");
   await ann.sees("paragraph", "With best play, it is a draw.");
+  await ann.sees("paragraph", "Ann made a line with move 5.");
+  await ann.sees("paragraph", "Move 2 lost the game: Somebody played row 2, column 1.");
+  await ann.page.getByTitle("Move 2 lost the game").waitFor();
+  await ann.press("Show that move");
+  await ann.seesCell("Row 2, column 1: O, last move");
+  await ann.page.getByText("Ann’s chances").waitFor();
+  await ann.looksAt("losing-move");
   // The guest is to move, and has lost already.
   await ann.page.getByRole("slider").fill("3");
   await ann.sees("paragraph", "With best play, Ann wins at move 7.");
@@ -27,11 +37,15 @@ test("a replay shows what the referee can prove, and its estimate where it canno
   await ann.press("Next move");
   await ann.sees("paragraph", "With best play, Ann wins at move 5.");
   await ann.seesCell("Row 1, column 3: empty, the referee’s move");
+  await ann.press("Close the replay");
+  await ann.seesCell("Row 1, column 3: X, last move, in the line");
 
   const { ann: later } = await annAfter(stack, "Ultimate", "5,5 4,4");
   await later.press("Resign");
   await later.press("Replay");
   await later.sees("paragraph", /Not proven. The estimate is \d+% for Ann./);
+  await later.sees("paragraph", "Ann resigned after move 2.");
+  await later.sees("paragraph", "No move is proven to have lost the game.");
   await later.looksAt("estimate");
 });
 

@@ -32,7 +32,11 @@ export function Analysis({ reader, position, evaluation }: Props) {
   const firstMoves = position.nextPlayerId === position.players[0]?.playerId;
   const [mover, other] = firstMoves ? [first, second] : [second, first];
   const { estimate, outcome, plies } = evaluation ?? {};
-  const share = estimate === undefined || firstMoves ? estimate : 1 - estimate;
+  const result = position.winnerId
+    ? Number(position.winnerId === position.players[0]?.playerId)
+    : 0.5;
+  const guess = estimate === undefined || firstMoves ? estimate : 1 - estimate;
+  const share = position.nextPlayerId ? guess : result;
 
   function verdict(): string {
     if (!position.nextPlayerId) return "The game ended here.";
@@ -49,11 +53,10 @@ export function Analysis({ reader, position, evaluation }: Props) {
 
   return (
     <div class="analysis">
-      <meter
-        aria-label={`${first}’s chances`}
-        value={share ?? 0.5}
-        class={share === undefined ? "unknown" : ""}
-      />
+      <label class="field">
+        {first}’s chances
+        <meter value={share ?? 0.5} class={share === undefined ? "unknown" : ""} />
+      </label>
       <p aria-live="polite">{verdict()}</p>
       <small>{evaluation && `The dashed ring shows the referee’s move for ${mover}.`}</small>
     </div>

@@ -5,7 +5,7 @@ import { wasCalledOff } from "../../shared/policy.ts";
 import { Notices } from "../notices.tsx";
 import { type Act, useAction } from "../use-action.ts";
 import { useLive } from "../use-live.ts";
-import { nameOf, statusOf, titleOf } from "../words.ts";
+import { moveOf, statusOf, titleOf } from "../words.ts";
 import { Actions } from "./actions.tsx";
 import { Analysis, useEvaluation } from "./analysis.tsx";
 import { Board } from "./board.tsx";
@@ -82,7 +82,7 @@ function GameView({ table, invitation, reconnecting, act }: Props) {
         </div>
         <Players table={table} reconnecting={reconnecting} />
         <p class="status" role="status">
-          <span class="unseen">{lastMoveOf(table)}</span>
+          <span class="unseen">{moveOf(table, game)}</span>
           {move ? MOVE_STATUS[move.meaning] : status}
         </p>
         {invitation && !table.playerId && !waiting && (
@@ -102,8 +102,11 @@ function GameView({ table, invitation, reconnecting, act }: Props) {
       />
       <section class="card stack">
         {table.playerId && !waiting && <Actions table={table} act={act} />}
-        {decided && <Replay table={table} onShow={setReplayed} />}
-        {replayed && <Analysis reader={table} position={replayed} evaluation={evaluation} />}
+        {decided && (
+          <Replay table={table} onShow={setReplayed}>
+            {replayed && <Analysis reader={table} position={replayed} evaluation={evaluation} />}
+          </Replay>
+        )}
         <ShareLink
           label="Link for spectators"
           purpose="Anyone can watch, with this link or from the list of live games."
@@ -112,10 +115,4 @@ function GameView({ table, invitation, reconnecting, act }: Props) {
       </section>
     </div>
   );
-}
-
-function lastMoveOf(table: Table): string {
-  if (!table.game.lastMove) return "";
-  const { playerId, row = 0, col = 0 } = table.game.lastMove;
-  return `${nameOf(table, playerId)} played row ${row + 1}, column ${col + 1}. `;
 }
