@@ -111,11 +111,15 @@ export class Database {
     }
   }
 
-  /** A draw is worth half a win. */
-  leaders(count: number): (Score & { name: string })[] {
-    const sql = `SELECT id AS playerId, name, wins, draws, losses FROM players
-      WHERE wins + draws + losses > 0 ORDER BY 2 * wins + draws DESC, losses, name LIMIT ?`;
-    return this.#rows(sql, count);
+  /** The best `count` players, and this one wherever they stand. A draw is worth half a win. */
+  leaders(count: number, playerId = ""): (Score & { name: string; place: number })[] {
+    const sql = `SELECT * FROM (
+        SELECT id AS playerId, name, wins, draws, losses,
+          rank() OVER (ORDER BY 2 * wins + draws DESC, losses) AS place,
+          row_number() OVER (ORDER BY 2 * wins + draws DESC, losses, name) AS line
+        FROM players WHERE wins + draws + losses > 0
+      ) WHERE line <= ? OR playerId = ? ORDER BY line`;
+    return this.#rows(sql, count, playerId);
   }
 
   #run(sql: string, ...values: (string | number)[]): void {

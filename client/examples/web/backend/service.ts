@@ -71,9 +71,9 @@ export function siteService(
       return { evaluation: await games.analyze(gameId, moveCount, call.signal) };
     },
 
-    async getLeaderboard() {
+    async getLeaderboard(_, call) {
       await catchUp(referee, db);
-      return { standings: db.leaders(10) };
+      return { standings: db.leaders(10, visitor(db, call)?.id) };
     },
   };
 }

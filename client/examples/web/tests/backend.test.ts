@@ -184,3 +184,14 @@ test("only the page's own files are served", async () => {
   assert.equal((await fetch(`${siteUrl}/watch/some-game`)).status, 200);
   assert.equal((await fetch(`${siteUrl}/backend/main.ts`)).status, 404);
 });
+
+test("a player below tenth place gets their own row too", async () => {
+  for (let count = 0; count < 10; count++) await lose(await pair("Ann", "Bob"));
+  const last = await pair("Zed", "Bob");
+  await lose(last);
+  const { standings } = await last.ann.getLeaderboard({});
+  assert.equal(standings.length, 11);
+  assert.equal(standings[10]?.name, "Zed");
+  assert.ok(Number(standings[10]?.place) > 11);
+  assert.equal((await (await visitor()).getLeaderboard({})).standings.length, 10);
+});

@@ -70,7 +70,7 @@ test("a result is final and counted at once, and a missed rematch can be asked f
   await assert.rejects(referee.undo(guest), refusedAs("GAME_OVER"));
   const won = ann.page.url();
   await ann.page.goto(siteUrl);
-  await ann.page.getByRole("row", { name: "Ann 1 0 0", exact: true }).waitFor();
+  await ann.page.getByRole("row", { name: "1 Ann 1 0 0", exact: true }).waitFor();
 
   await ann.page.goto(won);
   await ann.press("Rematch");
@@ -83,14 +83,8 @@ test("a result is final and counted at once, and a missed rematch can be asked f
   // A player who is still looking at the first game is led to the same one.
   const newest = ann.page.url();
   await ann.page.goto(won);
-  await ann.press("Join the rematch");
+  await ann.press("Go to the rematch");
   await ann.page.waitForURL(newest);
-
-  await ann.page.goto(won);
-  await ann.press("Decline");
-  await ann.page.getByText("A rematch is waiting").waitFor({ state: "detached" });
-  await ann.page.goto(newest);
-  await ann.sees("status", "Called off: Ann withdrew");
 });
 
 test("a rematch can be declined, but not by a player who has joined it", async () => {

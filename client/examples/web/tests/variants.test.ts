@@ -49,13 +49,20 @@ test("a replay names the losing move, and shows what the referee can prove or on
   await later.looksAt("estimate");
 });
 
-test("in renju, a forbidden move is marked, and explained when tried", async () => {
-  const { ann } = await annAfter(stack, "Renju", "8,6 6,6 8,7 10,10 6,8 5,10 7,8 10,5");
+test("in renju, a forbidden move is marked and explained, and all fits a small, dark phone", async () => {
+  const small = { ...PHONE, viewport: { width: 320, height: 568 }, colorScheme: "dark" } as const;
+  const { ann } = await annAfter(stack, "Renju", "8,6 6,6 8,7 10,10 6,8 5,10 7,8 10,5", small);
+  await ann.page.evaluate(() => scrollTo(0, 0));
+  await ann.hasInSight(ann.page.getByRole("grid"));
+  // The black stone beside her name lies on a piece of the board.
+  const behind = (selector: string) =>
+    ann.page.locator(selector).evaluate((each) => getComputedStyle(each).backgroundColor);
+  assert.equal(await behind(".players .piece.X"), await behind(".board"));
   await ann.seesCell("Row 8, column 8: empty, not playable");
   await ann.click(8, 8);
   await ann.sees("alert", "Black may not make two open threes with one move.");
   await ann.looksAt("renju");
-  await ann.play(9, 9);
+  await ann.play(9, 9, { aimFirst: true });
 });
 
 test("in ultimate, the board to play in and the won boards are shown", async () => {

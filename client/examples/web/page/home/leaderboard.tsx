@@ -1,6 +1,11 @@
 import type { Standing } from "../../gen/site/v1/site_pb.js";
 
-export function Leaderboard({ standings }: { standings: Standing[] | undefined }) {
+interface Props {
+  standings: Standing[] | undefined;
+  visitorId: string | undefined;
+}
+
+export function Leaderboard({ standings, visitorId }: Props) {
   return (
     <section class="card stack" aria-labelledby="leaderboard">
       <h2 id="leaderboard">Leaderboard</h2>
@@ -15,9 +20,11 @@ export function Leaderboard({ standings }: { standings: Standing[] | undefined }
             </tr>
           </thead>
           <tbody>
-            {standings.map(({ playerId, name, wins, draws, losses }) => (
-              <tr key={playerId}>
-                <th scope="row">{name}</th>
+            {standings.map(({ playerId, place, name, wins, draws, losses }) => (
+              <tr key={playerId} aria-current={playerId === visitorId}>
+                <th scope="row">
+                  <small>{place}</small> {name}
+                </th>
                 <td>{wins}</td>
                 <td>{draws}</td>
                 <td>{losses}</td>
