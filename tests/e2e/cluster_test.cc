@@ -101,7 +101,7 @@ TEST(CopyTest, MovesASqliteStoreWholeAndCanBeRunAgain) {
   // As an interruption would leave it.
   postgres.Query(
       "DELETE FROM tictactoe.events WHERE version > 3;"
-      "UPDATE tictactoe.games SET version = 3 WHERE version > 3;"
+      "UPDATE tictactoe.games SET version = 3, tail = NULL WHERE version > 3;"
       "UPDATE tictactoe.listings SET phase = 1;"
       "DELETE FROM tictactoe.games WHERE game_id = 'm:2';"
       "DELETE FROM tictactoe.events WHERE game_id = 'm:2'");

@@ -116,9 +116,9 @@ TEST_P(EventsTest, ALateCopyOfARequestBringsNothingBack) {
   const v1::CreateMatchRequest match =
       Text("match_id: 'm' rounds: 3 request_id: 'r'");
   const v1::JoinOrCreateGameRequest ann =
-      Text("player_id: 'ann' request_id: 'r'");
+      Text("label: 'q' player_id: 'ann' request_id: 'r'");
   const v1::JoinOrCreateGameRequest bob =
-      Text("player_id: 'bob' request_id: 'r'");
+      Text("label: 'q' player_id: 'bob' request_id: 'r'");
   ASSERT_OK(here_.CreateGame(game));
   ASSERT_OK(here_.CreateMatch(match));
   ASSERT_OK(here_.JoinOrCreateGame(ann));
@@ -133,7 +133,7 @@ TEST_P(EventsTest, ALateCopyOfARequestBringsNothingBack) {
       testing::AllOf(HasSubstr("GAME_NOT_FOUND"), HasSubstr("deleted")));
   EXPECT_EQ(Verdict(there_.CreateMatch(match)), "MATCH_NOT_FOUND");
   EXPECT_EQ(Verdict(there_.JoinOrCreateGame(ann)), "GAME_NOT_FOUND");
-  ASSERT_OK(here_.JoinOrCreateGame(Text("player_id: 'cat'")));
+  ASSERT_OK(here_.JoinOrCreateGame(Text("label: 'q' player_id: 'cat'")));
   EXPECT_EQ(Verdict(there_.JoinOrCreateGame(bob)), "GAME_NOT_FOUND");
   EXPECT_OK(there_.CreateGame(Text("game_id: 'g' request_id: 'another'")));
   EXPECT_EQ(Verdict(here_.CreateGame(game)), "GAME_NOT_FOUND");

@@ -105,7 +105,8 @@ TEST_P(QuickMatchTest, ARetryGetsItsGameHoweverFarThatHasGone) {
   EXPECT_EQ(Verdict(Ask(here_, "bob", "request_id: 'b' seats: 3")),
             "REQUEST_ID_REUSED");
   ASSERT_OK(here_.DeleteGame(Text(game)));
-  EXPECT_EQ(GameOf(there_, "bob", "request_id: 'b'"), next);
+  EXPECT_EQ(Verdict(Ask(there_, "bob", "request_id: 'b'")), "GAME_NOT_FOUND");
+  EXPECT_EQ(GameOf(there_, "bob"), next);
 }
 
 TEST_P(QuickMatchTest, AGameThatHasExpiredOrGoneMakesWayForAnother) {

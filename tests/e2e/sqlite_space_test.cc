@@ -17,8 +17,9 @@ namespace fs = std::filesystem;
 
 v1::CreateGameRequest GameOf(std::string_view name, int number) {
   const std::string id = absl::StrCat(name, "-", number * 7919 % 10007);
-  return Text("game_id: '", id, "' label: '", id,
-              "-label' players: [{ player_id: '", id,
+  // The feed of events keeps a deleted game's id and label for a while.
+  return Text("game_id: '", name.substr(0, 1), number,
+              "' players: [{ player_id: '", id,
               "-ann' }, { player_id: 'bob' }] metadata { key: '", id,
               "' value: '", std::string(number % 1500, '.'), "' }");
 }
