@@ -335,8 +335,9 @@ bool Uptime::LearnOfOthers(HeartbeatAnswer answer, absl::Time sent) {
       continue;
     }
     all_reported &= server.time >= up_since_;
-    another_is_up_ |= server.up_until == server.time &&
-                      sent - due <= 2 * (kHeartbeatInterval + round_trip);
+    another_is_up_ |=
+        server.up_until == server.time &&
+        sent - server.time <= 2 * (kHeartbeatInterval + round_trip);
     present.push_back(std::move(server));
   }
   if (!met) return false;
