@@ -28,7 +28,7 @@ constexpr int kLeastVersion = 14;
 // can turn it off under us. The placeholder says whether the settings are local
 // to the transaction.
 constexpr char kSettings[] = R"sql(
-  SELECT set_config('statement_timeout', '3s', %1$s),
+  SELECT pg_is_in_recovery(), set_config('statement_timeout', '3s', %1$s),
     set_config('default_transaction_isolation', 'read committed', %1$s),
     set_config('plan_cache_mode', 'force_generic_plan', %1$s),
     set_config('enable_seqscan', 'off', %1$s),
@@ -38,6 +38,9 @@ constexpr char kSettings[] = R"sql(
     set_config('synchronous_commit', CASE current_setting('synchronous_commit')
       WHEN 'off' THEN 'on' ELSE current_setting('synchronous_commit') END, %1$s)
 )sql";
+
+// Its games may be out of date.
+constexpr char kStandby[] = "the database is a hot standby";
 
 constexpr char kBegin[] = "BEGIN ISOLATION LEVEL READ COMMITTED";
 
@@ -172,21 +175,35 @@ absl::Status PostgresConnection::Connect() {
   if (IsOpen()) return absl::OkStatus();
   prepared_.clear();
   listening_ = false;
-  absl::Status dialled = Dial("read-write");
   // A hosted database whose disk is full is made read-only, and reads must go
-  // on.
-  if (absl::StrContains(dialled.message(), "read-only"))
-    dialled = Dial("primary");
-  return dialled.ok() ? SetUpSession() : dialled;
+  // on. A pooler gives libpq the role that its database had long ago, so among
+  // poolers we try the hosts at random and ask the database itself.
+  constexpr std::array kWanted = {"read-write", "primary", "any",
+                                  "any",        "any",     "any"};
+  absl::Status status;
+  for (const char* wanted : std::span(kWanted).subspan(pooled_ ? 2 : 0)) {
+    status = Dial(wanted);
+    if (status.ok()) status = SetUpSession();
+    if (!absl::StrContains(status.message(), "read-only") &&
+        !absl::StrContains(status.message(), "hot standby"))
+      break;
+  }
+  return status;
 }
 
 absl::Status PostgresConnection::Dial(const char* session_attrs) {
   // The URL overrides what comes before it, and not what comes after.
-  const std::array<const char*, 6> names = {
-      "connect_timeout", "target_session_attrs", "application_name",
-      "dbname",          "client_encoding",      nullptr};
-  const std::array<const char*, 6> values = {
-      "2", session_attrs, "tictactoe", url_.c_str(), "UTF8", nullptr};
+  const std::array<const char*, 7> names = {"connect_timeout",
+                                            "target_session_attrs",
+                                            "load_balance_hosts",
+                                            "application_name",
+                                            "dbname",
+                                            "client_encoding",
+                                            nullptr};
+  const char* const order =
+      std::string_view(session_attrs) == "any" ? "random" : "disable";
+  const std::array<const char*, 7> values = {
+      "2", session_attrs, order, "tictactoe", url_.c_str(), "UTF8", nullptr};
   connection_.reset(
       PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
   if (PQstatus(connection_.get()) == CONNECTION_OK) return absl::OkStatus();
@@ -207,8 +224,10 @@ absl::Status PostgresConnection::SetUpSession() {
   // A pooler makes up the process id that it gives at the start.
   ASSIGN_OR_RETURN(
       const PostgresRows rows,
-      Receive(PQsendQuery(connection_.get(), "SELECT pg_backend_pid()")));
+      Receive(PQsendQuery(connection_.get(),
+                          "SELECT pg_backend_pid(), pg_is_in_recovery()")));
   pooled_ = rows.Bytes(0, 0) != absl::StrCat(PQbackendPID(connection_.get()));
+  if (rows.Bytes(0, 1) == "t") return Fail(kStandby);
   if (pooled_) return absl::OkStatus();
   return Receive(PQsendQuery(connection_.get(),
                              absl::StrFormat(kSettings, "false").c_str()))
@@ -249,7 +268,9 @@ absl::StatusOr<PostgresRows> PostgresConnection::RunPooled(
                     send("COMMIT") && PQpipelineSync(connection) == 1;
   // The four statements and the pipeline's end each have their own results.
   RETURN_IF_ERROR(Receive(sent ? 1 : 0).status());
-  RETURN_IF_ERROR(Receive(1).status());
+  ASSIGN_OR_RETURN(const PostgresRows settings, Receive(1));
+  // A pooler keeps our connection open while its database changes its role.
+  if (settings.Int(0, 0) != 0) return Fail(kStandby);
   ASSIGN_OR_RETURN(PostgresRows rows, Receive(1));
   RETURN_IF_ERROR(Receive(1).status());
   RETURN_IF_ERROR(Receive(1).status());
