@@ -93,9 +93,10 @@ TEST_P(LostCommitsTest, NobodyGoesOnInTheLostHistory) {
 
 TEST_P(LostCommitsTest,
        ABotPlaysItsLostMoveAgainAndEveryPromiseHoldsAfterwards) {
-  ASSERT_OK(To(a_).CreateMatch(Text(
-      "match_id: 'm' rounds: 1 preset: PRESET_GOMOKU players { bot { level: "
-      "BOT_LEVEL_BEST } } players { bot { level: BOT_LEVEL_BEST } }")));
+  ASSERT_OK(To(a_).CreateMatch(
+      Text("match_id: 'm' rounds: 1 rules { rows: 19 win_length: 7 } players { "
+           "bot { level: "
+           "BOT_LEVEL_BEST } } players { bot { level: BOT_LEVEL_BEST } }")));
   Mark();
   ASSERT_OK(To(a_).EndGame(Text("game_id: 'm:1' abort: true")));
   GoBack();
@@ -109,7 +110,7 @@ TEST_P(LostCommitsTest,
           .game()
           .version(),
       version);
-  ASSERT_OK(To(a_).DeleteMatch(Text("match_id: 'm'")));
+  ASSERT_OK(To(a_).EndGame(Text("game_id: 'm:1' abort: true")));
 
   Workload workload(absl::StrCat("ipv4:", a_.address(), ",", b_.address()));
   workload.AwaitWrites(100);

@@ -68,7 +68,7 @@ TEST(PoolerTest, AcknowledgesNothingWithoutTheStandby) {
 TEST(PoolerTest, OneThatCannotServeIsRefusedAtTheStart) {
   const Postgres postgres;
   for (const auto& [settings, cause] :
-       {std::pair("pool_mode = statement", "statement pooling"),
+       {std::pair("pool_mode = session\ndefault_pool_size = 3", "got only 3"),
         std::pair("pool_mode = transaction\nmax_client_conn = 5",
                   "needs 9 connections")}) {
     const Pooler pooler(postgres.port(), settings);
