@@ -67,6 +67,7 @@ struct Applier {
       state.game.Undo();
     }
     state.offer.reset();
+    state.have_offered = {};
     state.end_reason = EndReason::kNone;
     BeginTurn(state, now);
     return !state.game.over();

@@ -124,7 +124,7 @@ test("an offer never ends without a word, and two offers of a draw make a draw",
   await referee.answerOffer({ ...guest, offerVersion, accept: true });
   await ann.sees("paragraph", "Your undo was accepted.");
   await ann.press("Offer a draw");
-  await ann.sees("alert", "You have already asked for an undo or a draw.");
+  await ann.sees("paragraph", "You offered a draw. That holds until either of you moves.");
 
   // The guest's offer arrives while hers is on its way.
   await ann.play(5, 5);

@@ -73,7 +73,7 @@ export const PlayedMoveSchema: GenMessage<PlayedMove> = /*@__PURE__*/
  * An offer of a draw or an undo. It takes effect when all the other players who are
  * still in the game have accepted it. It lapses if someone declines, moves, makes a
  * newer offer, resigns or runs out of time. Each player may make only one offer
- * between two moves.
+ * until the next move or undo.
  *
  * @generated from message tictactoe.v1.Offer
  */

@@ -263,8 +263,8 @@ export enum Reason {
   UNDO_NOT_ALLOWED = 21,
 
   /**
-   * FAILED_PRECONDITION. The player has already made an offer since the last move,
-   * or offered a draw to a bot.
+   * FAILED_PRECONDITION. The player has already made an offer since the last move
+   * or undo, or offered a draw to a bot.
    *
    * @generated from enum value: REASON_OFFER_NOT_ALLOWED = 22;
    */
