@@ -46,8 +46,12 @@ void PrintPage(const v1::ListEventsResponse& page, const Arguments& arguments) {
     if (entry.deleted()) {
       std::cout << "The game is deleted.\n";
     } else {
+      // The turn may be long over, so the time until its deadline means
+      // nothing.
+      v1::Game then = entry.game();
+      then.clear_turn_left();
       std::cout << EventText(entry.event(), entry.game(), arguments.notation)
-                << ' ' << StatusText(entry.game()) << '\n';
+                << ' ' << StatusText(then) << '\n';
     }
   }
   std::cout << std::flush;
@@ -86,7 +90,11 @@ absl::Status Show(const client::Client& client, const Arguments& arguments) {
   auto request = About<v1::GetStateRequest>(arguments.game_id);
   request.set_at_version(arguments.version.value_or(0));
   request.set_include_moves(true);
-  return Print(client.GetState(request), client, arguments);
+  absl::StatusOr<v1::GetStateResponse> state = client.GetState(request);
+  // The turn of a past version is not running.
+  if (state.ok() && arguments.version > 0 && !arguments.json)
+    state->mutable_game()->clear_turn_left();
+  return Print(state, client, arguments);
 }
 
 absl::Status List(const client::Client& client, const Arguments& arguments) {

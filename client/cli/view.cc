@@ -78,6 +78,7 @@ absl::Duration DurationOf(const google::protobuf::Duration& duration) {
 
 // In whole seconds, or in tenths below ten.
 std::string DurationText(absl::Duration time) {
+  if (time < absl::Milliseconds(100)) return "less than 100ms";
   return absl::FormatDuration(absl::Trunc(time, time < absl::Seconds(10)
                                                     ? absl::Milliseconds(100)
                                                     : absl::Seconds(1)));

@@ -134,10 +134,12 @@ TEST_F(TttTest, IllegalMovesAndTimesAreShown) {
       Ttt({"show", "g"}).out,
       testing::ContainsRegex(
           "O: 2h[0-9ms]+ in all at the last event; 1 of 2 illegal moves"));
+  EXPECT_THAT(Ttt({"events"}).out + Ttt({"show", "g", "--at=1"}).out,
+              AllOf(HasSubstr("X to move by"), Not(HasSubstr(" left."))));
   Ttt({"move", "g", "z9"});
   EXPECT_THAT(
       Ttt({"replay", "g"}).out,
-      AllOf(HasSubstr("2. X plays b2 after "),
+      AllOf(testing::ContainsRegex("2. X plays b2 after [^\n]*s\\."),
             HasSubstr("3. O tries b2, which is illegal: CELL_OCCUPIED."),
             HasSubstr("4. O tries a move off the board"),
             HasSubstr("X wins by the limit on illegal moves.")));
