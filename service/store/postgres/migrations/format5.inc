@@ -46,6 +46,7 @@ R"sql(
 
   -- The last heartbeats say when the clocks stopped. Those of release 1.1 have
   -- only `alive`, which went by its machine's clock and may lie in the future.
+  -- An old server may be frozen and still hold calls, so each counts as silent.
   CREATE TABLE tictactoe.heartbeats (
     server bigint PRIMARY KEY,
     bot_host bigint NOT NULL,
@@ -57,7 +58,7 @@ R"sql(
     quiet boolean NOT NULL) WITH (fillfactor = 20);
   INSERT INTO tictactoe.heartbeats
     SELECT coalesce(server_id, id), id, coalesce(beat_time, up_until), up_until,
-      coalesce(settled_unless_held, settled), coalesce(held, ''), true, false
+      coalesce(settled_unless_held, settled), coalesce(held, ''), false, false
     FROM tictactoe.servers, LATERAL (SELECT CASE WHEN server_id IS NOT NULL THEN alive
       ELSE least(alive, 1e6 * extract(epoch FROM clock_timestamp())) END AS up_until) AS last;
   DROP TABLE tictactoe.servers;
