@@ -119,7 +119,7 @@ def limits(_options: argparse.Namespace) -> None:
                 return [
                     loading,
                     replaying,
-                    cpu_ms(ours, lambda: ours.ttt("replay", "g0", "--json")),
+                    cpu_ms(ours, lambda: ours.ttt("watch", "g0", "--after=0", "--json")),
                 ]
 
     for side in (32, 100):
