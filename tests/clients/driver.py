@@ -6,6 +6,7 @@ CA_FILE, CERT_FILE and KEY_FILE. With TOKEN_FILE it gives the library a function
 It prints "ready", and then starts a call for each line `NUMBER METHOD JSON` of its input, without
 waiting for the calls before. It prints `NUMBER message JSON` for a reply or a stream's message.
 A call's last line is `NUMBER end JSON`, with a `Refusal` message that is empty on success.
+In place of JSON, which is slow in Python, a driver may print a message's bytes in hexadecimal.
 """
 
 import os
@@ -38,29 +39,36 @@ def node(code):
     return subprocess.check_output(command, cwd=INSTALLED / "node", text=True, timeout=PATIENCE)
 
 
+def parse(text, message):
+    if text.startswith("{"):
+        return json_format.Parse(text, message)
+    return message.FromString(bytes.fromhex(text))
+
+
 class Call:
     def __init__(self, response_type):
         self.response_type = response_type
         self.lines = queue.Queue()
 
-    def _take(self, expected_kind, message):
-        kind, json = self.lines.get(timeout=PATIENCE)
-        assert kind == expected_kind, json
-        return json_format.Parse(json, message)
+    def _take(self, expected_kind):
+        kind, text = self.lines.get(timeout=PATIENCE)
+        said = parse(text, v1.Refusal() if kind == "end" else self.response_type())
+        assert kind == expected_kind, said
+        return said
 
     def next(self):
         """The reply, or the stream's next message."""
-        return self._take("message", self.response_type())
+        return self._take("message")
 
     def end(self):
         """The refusal that comes next. It is empty if the call has succeeded."""
-        return self._take("end", v1.Refusal())
+        return self._take("end")
 
     def outcome(self):
         """Skips the messages, and returns "OK" or why the call failed."""
         while (line := self.lines.get(timeout=PATIENCE))[0] != "end":
             pass
-        refusal = json_format.Parse(line[1], v1.Refusal())
+        refusal = parse(line[1], v1.Refusal())
         return refusal.reason or refusal.message if refusal.code else "OK"
 
 

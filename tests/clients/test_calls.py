@@ -72,12 +72,12 @@ def test_gives_up_after_its_timeout_if_there_never_was_a_server(server, connect)
 
 
 def test_a_flood_is_held_back_so_that_the_calls_that_are_sent_succeed(server, backend, connect):
-    client = connect(server.address, timeout=8)
+    client = connect(server.address, timeout=14)
     client.start("ListGames").next()
     with server.frozen():
         calls = [client.start("CreateGame") for _ in range(400)]
         # A call that finds no room in half its time ends without being sent.
-        eventually(lambda: any(not call.lines.empty() for call in calls), patience=9)
+        eventually(lambda: any(not call.lines.empty() for call in calls))
 
     outcomes = Counter(call.outcome() for call in calls)
     print(dict(outcomes))

@@ -18,7 +18,7 @@ import pytest
 from cluster import Cluster
 from driver import COMMANDS, PATIENCE, Driver
 from network import eventually
-from tictactoe import Client, v1
+from tictactoe import Client, Refusal, v1
 from tictactoe.v1.game_service_pb2_grpc import GameServiceStub
 
 PER_MOVE = 3 if "GAMES" in os.environ else 6
@@ -90,7 +90,8 @@ def test_no_game_is_lost_on_time(tmp_path, closed_later, fault, group):
         time.sleep(max(0, 6 + 3 * PER_MOVE - seconds))
         games = [backend.get_state(game_id=game_id).game for game_id in game_ids]
         for game in games:
-            if not backend.get_state(game_id=game.game_id).game.result_is_final:
+            # A game that was lost cannot be ended.
+            with suppress(Refusal):
                 backend.end_game(game_id=game.game_id, draw=True)
 
     told = Counter((*one[:2], end.result()) for one, end in zip(players, endings, strict=True))

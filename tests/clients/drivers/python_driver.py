@@ -42,8 +42,9 @@ def start(client, method, json):
 
 
 def say(number, kind, message):
+    line = f"{number} {kind} {message.SerializeToString().hex()}\n"
     with output_lock:
-        print(number, kind, json_format.MessageToJson(message, indent=None), flush=True)
+        os.write(sys.stdout.fileno(), line.encode())
 
 
 def describe(refusal):
