@@ -80,7 +80,7 @@ void AddLimits(FlagSet& flags, Limits& to) {
   flags.Add("max_queued_writes", to.max_queued_writes,
             "Writes that may wait for the store");
   flags.Add("max_events_per_game", to.max_events_per_game,
-            "Events after which a game refuses undos and offers");
+            "Events after which a game refuses undos, offers and leaving");
   flags.Add("max_calls", to.max_calls,
             "Calls under way, apart from those that wait");
   flags.Add("max_watchers", to.max_watchers, "Open watches");

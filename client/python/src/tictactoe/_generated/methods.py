@@ -365,8 +365,8 @@ class Methods(ABC):
         else can take it. Once the game has started, the call is refused with
         GAME_STARTED, and the way out is `Resign`.
 
-        The player's seat tokens stop working, with one exception: a token may retry
-        this same call, and the reply then shows the game as it was when the player
+        The player's tokens stop working in this game, with one exception: a token may
+        retry this same call, and the reply then shows the game as it was when the player
         left. The player's request ids stay used, so a late retry of their `JoinGame`
         does not seat them again.
         """
@@ -571,9 +571,10 @@ class Methods(ABC):
         timeout: float | None = None,
     ) -> v1.ListResultsResponse:
         r"""The feed of results. It gives each game once, when its result is final,
-        including aborted games and the rounds of matches. The order never changes, and
-        new results are added at the end. To handle each result exactly once, store
-        `next_cursor` in the same transaction as whatever you did for the page.
+        including aborted games and the rounds of matches, but not `imported` games. The
+        order never changes, and new results are added at the end. To handle each result
+        exactly once, store `next_cursor` in the same transaction as whatever you did for
+        the page.
 
         Deleting a game removes it from the feed. If a stored game is damaged, the feed
         stops there with an error that names it, until you delete that game.
@@ -765,7 +766,8 @@ class Methods(ABC):
         `AnswerOffer` and `LeaveGame`, and also `GetState`, `WatchGame` and `GetMatch`. It
         works in each game of its scope in which the player has a seat, even one that
         begins later. For a label or all games, it also allows `WatchGames` and
-        `ListGames` with the player's own `player_id`.
+        `ListGames` with the player's own id as `player_id` or, in a list,
+        `next_player_id`.
 
         A spectator's token allows `GetState`, `WatchGame` and `GetMatch`. For a label, it
         also allows `WatchGames`, `ListGames` and `ListResults` with that label.
@@ -1301,8 +1303,8 @@ class AsyncMethods(ABC):
         else can take it. Once the game has started, the call is refused with
         GAME_STARTED, and the way out is `Resign`.
 
-        The player's seat tokens stop working, with one exception: a token may retry
-        this same call, and the reply then shows the game as it was when the player
+        The player's tokens stop working in this game, with one exception: a token may
+        retry this same call, and the reply then shows the game as it was when the player
         left. The player's request ids stay used, so a late retry of their `JoinGame`
         does not seat them again.
         """
@@ -1507,9 +1509,10 @@ class AsyncMethods(ABC):
         timeout: float | None = None,
     ) -> v1.ListResultsResponse:
         r"""The feed of results. It gives each game once, when its result is final,
-        including aborted games and the rounds of matches. The order never changes, and
-        new results are added at the end. To handle each result exactly once, store
-        `next_cursor` in the same transaction as whatever you did for the page.
+        including aborted games and the rounds of matches, but not `imported` games. The
+        order never changes, and new results are added at the end. To handle each result
+        exactly once, store `next_cursor` in the same transaction as whatever you did for
+        the page.
 
         Deleting a game removes it from the feed. If a stored game is damaged, the feed
         stops there with an error that names it, until you delete that game.
@@ -1701,7 +1704,8 @@ class AsyncMethods(ABC):
         `AnswerOffer` and `LeaveGame`, and also `GetState`, `WatchGame` and `GetMatch`. It
         works in each game of its scope in which the player has a seat, even one that
         begins later. For a label or all games, it also allows `WatchGames` and
-        `ListGames` with the player's own `player_id`.
+        `ListGames` with the player's own id as `player_id` or, in a list,
+        `next_player_id`.
 
         A spectator's token allows `GetState`, `WatchGame` and `GetMatch`. For a label, it
         also allows `WatchGames`, `ListGames` and `ListResults` with that label.

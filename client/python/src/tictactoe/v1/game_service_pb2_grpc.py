@@ -21,9 +21,9 @@ class GameServiceStub(object):
     change `expected_version` and `wait_for_bots`, but using the id for another
     action is refused.
 
-    The server does not remember a refused write, and judges it afresh if it comes
-    again. Set `expected_version` so that a late copy cannot be played in a later
-    position.
+    The server judges a refused write afresh if it comes again, except for an illegal
+    move that counted towards an `illegal_move_limit`. Set `expected_version` so that a
+    late copy cannot be played in a later position.
 
     CREDENTIALS. Send them in the header `authorization: Bearer …`. An API key
     belongs to a backend, which may act for any player in any game. A token belongs
@@ -184,9 +184,9 @@ class GameServiceServicer(object):
     change `expected_version` and `wait_for_bots`, but using the id for another
     action is refused.
 
-    The server does not remember a refused write, and judges it afresh if it comes
-    again. Set `expected_version` so that a late copy cannot be played in a later
-    position.
+    The server judges a refused write afresh if it comes again, except for an illegal
+    move that counted towards an `illegal_move_limit`. Set `expected_version` so that a
+    late copy cannot be played in a later position.
 
     CREDENTIALS. Send them in the header `authorization: Bearer …`. An API key
     belongs to a backend, which may act for any player in any game. A token belongs
@@ -295,8 +295,8 @@ class GameServiceServicer(object):
         else can take it. Once the game has started, the call is refused with
         GAME_STARTED, and the way out is `Resign`.
 
-        The player's seat tokens stop working, with one exception: a token may retry
-        this same call, and the reply then shows the game as it was when the player
+        The player's tokens stop working in this game, with one exception: a token may
+        retry this same call, and the reply then shows the game as it was when the player
         left. The player's request ids stay used, so a late retry of their `JoinGame`
         does not seat them again.
         """
@@ -358,9 +358,10 @@ class GameServiceServicer(object):
 
     def ListResults(self, request, context):
         """The feed of results. It gives each game once, when its result is final,
-        including aborted games and the rounds of matches. The order never changes, and
-        new results are added at the end. To handle each result exactly once, store
-        `next_cursor` in the same transaction as whatever you did for the page.
+        including aborted games and the rounds of matches, but not `imported` games. The
+        order never changes, and new results are added at the end. To handle each result
+        exactly once, store `next_cursor` in the same transaction as whatever you did for
+        the page.
 
         Deleting a game removes it from the feed. If a stored game is damaged, the feed
         stops there with an error that names it, until you delete that game.
@@ -420,7 +421,8 @@ class GameServiceServicer(object):
         `AnswerOffer` and `LeaveGame`, and also `GetState`, `WatchGame` and `GetMatch`. It
         works in each game of its scope in which the player has a seat, even one that
         begins later. For a label or all games, it also allows `WatchGames` and
-        `ListGames` with the player's own `player_id`.
+        `ListGames` with the player's own id as `player_id` or, in a list,
+        `next_player_id`.
 
         A spectator's token allows `GetState`, `WatchGame` and `GetMatch`. For a label, it
         also allows `WatchGames`, `ListGames` and `ListResults` with that label.
@@ -618,9 +620,9 @@ class GameService(object):
     change `expected_version` and `wait_for_bots`, but using the id for another
     action is refused.
 
-    The server does not remember a refused write, and judges it afresh if it comes
-    again. Set `expected_version` so that a late copy cannot be played in a later
-    position.
+    The server judges a refused write afresh if it comes again, except for an illegal
+    move that counted towards an `illegal_move_limit`. Set `expected_version` so that a
+    late copy cannot be played in a later position.
 
     CREDENTIALS. Send them in the header `authorization: Bearer …`. An API key
     belongs to a backend, which may act for any player in any game. A token belongs

@@ -222,8 +222,8 @@ export type Game = Message<"tictactoe.v1.Game"> & {
    * Nothing can change the result any more, so a backend may pay out. If a move
    * ended the game and can still be undone, this is set only after `undo_window`,
    * by a `finalized` event. Every other ending is final at once: a resignation, a
-   * timeout, an agreed draw, an abort, a ruling, a round of a match, and a game
-   * without undo or with only bots.
+   * timeout, too many illegal moves, an agreed draw, an abort, a ruling, a round of a
+   * match, and a game without undo or with only bots.
    *
    * @generated from field: bool result_is_final = 16;
    */

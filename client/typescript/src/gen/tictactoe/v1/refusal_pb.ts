@@ -279,14 +279,16 @@ export enum Reason {
   NO_SUCH_OFFER = 23,
 
   /**
-   * ABORTED. The game is not at `expected_version`.
+   * ABORTED. The game has changed since `expected_version`, or has no such version.
+   * `MoveRequest` says which changes count.
    *
    * @generated from enum value: REASON_VERSION_MISMATCH = 24;
    */
   VERSION_MISMATCH = 24,
 
   /**
-   * OUT_OF_RANGE. The game has no such version yet.
+   * OUT_OF_RANGE. The game has no such version yet, or the database has lost an event
+   * that a watch has sent or that its `after_time` names.
    *
    * @generated from enum value: REASON_VERSION_NOT_REACHED = 25;
    */
