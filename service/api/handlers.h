@@ -62,7 +62,8 @@ class Handlers {
     call.caller.key_name = pass.backend;
     call.caller.grant = pass.seat;
     call.caller.overlapped = pass.seat_slot.get();
-    if (absl::IsResourceExhausted(admitted)) TurnedAway(request, call.caller);
+    if (absl::IsResourceExhausted(admitted))
+      co_await TurnedAway(request, call.caller);
     CO_RETURN_IF_ERROR(admitted);
     call.caller.key_withdrawn = pass.key_withdrawn.get();
     absl::Status status;
@@ -102,14 +103,15 @@ class Handlers {
 
   // For a call that the gate had no room for.
   template <typename Request>
-  void TurnedAway(const Request& request, const Caller& caller) {
+  Task<> TurnedAway(const Request& request, const Caller& caller) {
     if constexpr (IsCommand<Request>) {
       if (ParseCommand(request).ok())
-        live_.keeper.TurnedAway(request.game_id(), caller);
+        co_await live_.keeper.TurnedAway(request.game_id(), caller);
     } else if constexpr (requires { request.moves(0).game_id(); }) {
       for (const v1::MoveRequest& move : request.moves())
-        TurnedAway(move, caller);
+        co_await TurnedAway(move, caller);
     }
+    co_return;
   }
 
   // The other RPCs each have one of these in handlers/. A missing one fails to

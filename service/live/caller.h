@@ -19,7 +19,7 @@ struct Caller {
     wake.Notify();
   }
 
-  // Whether the same player has had other calls under way. If so, an overload
+  // Whether the same player has had many calls under way. If so, an overload
   // that refuses this call may be the player's own doing.
   bool floods() const { return overlapped != nullptr && *overlapped; }
 

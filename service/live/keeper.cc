@@ -107,7 +107,7 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Write(
   if (caller.gone) co_return CallerGone();
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) {
-    TurnedAway(game_id, caller);
+    co_await TurnedAway(game_id, caller);
     co_return QueueFull();
   }
   const Uptime::Arrival arrival(uptime_, game_id);
@@ -131,8 +131,18 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Write(
   }
 }
 
-void GameKeeper::TurnedAway(std::string_view game_id, const Caller& caller) {
-  if (!caller.floods()) uptime_.WriteFailed(game_id, uptime_.Now());
+Task<> GameKeeper::TurnedAway(std::string_view game_id, const Caller& caller) {
+  if (caller.floods()) co_return;
+  const Uptime::Arrival arrival(uptime_, game_id);
+  // A token must not stop the clock of a game that is closed to it. Its holder
+  // has only a few calls under way, so these reads cannot pile up.
+  if (caller.grant && caller.overlapped != nullptr) {
+    const absl::Status open =
+        (co_await Read(game_id, caller, Freshness::kCached)).status();
+    if (absl::IsPermissionDenied(open) || absl::IsUnauthenticated(open))
+      co_return;
+  }
+  uptime_.WriteFailed(game_id, arrival.time());
 }
 
 // Each round of the loop after the first follows a timeout that was recorded,

@@ -99,7 +99,7 @@ class GameKeeper {
   Task<absl::StatusOr<absl::Time>> CheckClock(std::string game_id);
 
   // Notes an outage for a game whose write was refused because of overload.
-  void TurnedAway(std::string_view game_id, const Caller& caller);
+  Task<> TurnedAway(std::string_view game_id, const Caller& caller);
 
   // As Store::Delete. Returns whether anything was deleted. `key_name` is for
   // the log.

@@ -1,5 +1,6 @@
 #include "service/api/auth/gate.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/hash/hash.h"
@@ -28,6 +29,9 @@ Gate::Gate(std::string_view secret, std::function<absl::Time()> clock,
     : secret_(secret),
       clock_(std::move(clock)),
       max_calls_per_seat_(limits.max_calls_per_seat),
+      floods_above_(
+          std::max(1, std::min({max_calls_per_seat_ / 2, limits.max_calls / 16,
+                                limits.max_queued_writes / 16}))),
       calls_(limits.max_calls, "calls are under way", "max_calls"),
       watchers_(limits.max_watchers, "watches are open", "max_watchers"),
       waiting_moves_(limits.max_waiting_moves, "moves are waiting for bots",
@@ -112,7 +116,7 @@ bool Gate::TakeSeatSlot(const Grant& seat, bool watches, Pass& pass) {
   MutexLock lock(mu_);
   absl::StrAppend(&key, watches, set_apart_.contains(pass.token_hash));
   SeatCalls& calls = calls_by_seat_[key];
-  if (++calls.count > 1) calls.overlapped = true;
+  if (++calls.count > floods_above_) calls.overlapped = true;
   pass.seat_slot.reset(&calls.overlapped, [this, key = std::move(key)](auto*) {
     MutexLock release_lock(mu_);
     if (--calls_by_seat_[key].count == 0) calls_by_seat_.erase(key);

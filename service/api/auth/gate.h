@@ -33,7 +33,7 @@ class Gate {
     bool read_only = false;
     std::optional<Grant> seat;
     size_t token_hash = 0;
-    // Becomes true once another call of the same holder is under way.
+    // Becomes true once the same holder has many calls under way.
     std::shared_ptr<const std::atomic<bool>> seat_slot;
     Quota::Slot spectator_slot;
     Quota::Slot slot;
@@ -108,6 +108,8 @@ class Gate {
   const std::string secret_;
   const std::function<absl::Time()> clock_;
   const int max_calls_per_seat_;
+  const int
+      floods_above_;  // With more calls, a player may be an overload's cause.
   Cap calls_;
   Cap watchers_;
   Cap waiting_moves_;
