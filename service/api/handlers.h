@@ -73,7 +73,10 @@ class Handlers {
     } else {
       status = co_await Handle({pass, call.caller}, request, response);
     }
-    if (pass.seat && absl::IsUnauthenticated(status)) gate_.SetApart(pass);
+    // A wide token that was revoked in one game is still good in the others.
+    if (pass.seat && absl::IsUnauthenticated(status) &&
+        !(pass.seat->wide() && live_.access.CheckLasts(*pass.seat).ok()))
+      gate_.SetApart(pass);
     co_return status;
   }
 
