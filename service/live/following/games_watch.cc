@@ -114,9 +114,14 @@ Task<absl::StatusOr<std::optional<GamesWatch::Update>>> GamesWatch::UpdateFor(
       co_return std::nullopt;
     }
     Update update = {.hidden = caller_.HiddenIn(game->state())};
+    const bool own_event =
+        grant && PlayerOf(game->log().EventAt(change.log_end.version),
+                          game->state()) == grant->player_id;
     update.state =
         co_await states_.At(*std::move(game), change.log_end.version);
-    if (!IsNews(*update.state)) co_return std::nullopt;
+    const bool after_leaving = grant && !own_event && !grant->spectator() &&
+                               !update.state->SeatOf(grant->player_id);
+    if (after_leaving || !IsNews(*update.state)) co_return std::nullopt;
     co_return update;
   }
   co_return Deletion(change);
