@@ -34,6 +34,7 @@ absl::Status Numbering::NumberAll() {
     if (!rows.ok()) {
       // It may have given numbers after all, so it must not go on in its epoch.
       progress_.own = {};
+      progress_.era.clear();
       return rows.status();
     }
     if (rows->Int(0, 1) != progress_.newest.number) written_ = SteadyNow();

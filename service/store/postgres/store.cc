@@ -379,13 +379,16 @@ class PostgresStore final : public Store {
   ThreadPool chore_thread_{"store-chores", 1};
   ThreadPool heartbeat_thread_{"store-heartbeat", 1};
   Numbering numbering_{
-      chore_thread_, [this](int most, const Numbering::Progress& last) {
-        auto rows =
-            Change(chores_,
-                   "SELECT * FROM tictactoe.number_feed($1, $2, $3, $4, $5, "
-                   "$6, $7, $8)",
-                   most, last.newest.epoch, last.newest.number, last.own.epoch,
-                   last.own.number, last.era, last.cleared);
+      chore_thread_, [this, gaps = int64_t{0}](
+                         int most, const Numbering::Progress& last) mutable {
+        // After a backend's crash, the same era may use transaction ids again.
+        const int64_t before = std::exchange(gaps, notices().gaps());
+        auto rows = Change(
+            chores_,
+            "SELECT * FROM tictactoe.number_feed($1, $2, $3, $4, $5, "
+            "$6, $7, $8)",
+            most, last.newest.epoch, last.newest.number, last.own.epoch,
+            last.own.number, gaps == before ? last.era : "", last.cleared);
         if (rows.ok() && rows->Int(0, 7) != 0) {
           ReportLoss("the newest entries of the feed of events");
           notices().Tell({Notice::Kind::kGap});
