@@ -163,10 +163,9 @@ absl::Time Uptime::Observe() {
   // Another server may have followed the database's clock sooner, and been up
   // ever since, while this one still gave its games the old time.
   if (!has_gap()) jumped_ = absl::ZeroDuration();
-  if (jump > kLongestPause && !just_started_) {
+  if (jump > kLongestPause && observed_ != absl::UnixEpoch()) jumped_ += jump;
+  if (jump > kLongestPause && !just_started_)
     unreported_.Add({Outage::kServiceDown, now - jump, now});
-    jumped_ += jump;
-  }
   const bool heartbeat_failed = !outcome_.ok() && !beating_;
   if (now - observed_ > kLongestPause || !store_.healthy() ||
       heartbeat_failed) {
@@ -191,8 +190,10 @@ Outage Uptime::Gap() const {
       failing_since = std::min(failing_since, outage.start);
   }
   // Nobody has to reconnect after a jump of the time.
-  const absl::Duration failure = gap.end - failing_since - jumped_;
-  if (jumped_ == absl::ZeroDuration() || failure > kLongestPause)
+  const absl::Duration failure =
+      std::max(gap.end - failing_since - jumped_, absl::ZeroDuration());
+  if (just_started_ || jumped_ == absl::ZeroDuration() ||
+      failure > kLongestPause)
     gap.grace = GraceAfter(failure, reconnect_grace_);
   return gap;
 }
