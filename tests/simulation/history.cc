@@ -51,6 +51,13 @@ bool TakesAServerDown(const Fault& fault) {
   return fault.silences() || fault.shows_in_health;
 }
 
+// When the game was created, or its last pause ended.
+absl::Time RunsSince(const GameHistory& game) {
+  size_t step = game.steps.size() - 1;
+  while (step > 0 && !game.steps[step - 1].after.clock.paused()) --step;
+  return game.steps[step].stored;
+}
+
 // When a timeout may be held up. Being slow, being flooded and another game's
 // trouble are no excuse.
 Spans Excuses(const Scenario& scenario, const GameHistory& game,
@@ -83,9 +90,10 @@ Spans Excuses(const Scenario& scenario, const GameHistory& game,
     if (!TakesAServerDown(fault)) continue;
     spans.emplace_back(start, after_grace(first_down, fault.end + to_meet));
     if (!scenario.shared) continue;
-    // While the store is quiet, a silence goes unnoticed for up to 10 s.
-    const absl::Time missed = std::clamp(game.steps.front().stored, fault.start,
-                                         fault.start + Seconds(10));
+    // While no clock runs, the store is quiet, and a silence may go unnoticed
+    // for up to 10 s.
+    const absl::Time missed =
+        std::clamp(RunsSince(game), fault.start, fault.start + Seconds(10));
     spans.emplace_back(
         start, missed + to_meet + (with_grace ? Seconds(15) : Seconds(0)));
   }
