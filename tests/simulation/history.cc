@@ -87,6 +87,9 @@ Spans Excuses(const Scenario& scenario, const GameHistory& game,
     const absl::Time start =
         fault.start - Seconds(1) - 2 * scenario.SlowestCall();
     spans.emplace_back(start, fault.end + to_meet);
+    if (fault.kind == kClockStep && fault.amount > Seconds(0) &&
+        scenario.shared && with_grace)
+      spans.emplace_back(start, fault.end + to_meet + Seconds(15));
     if (!TakesAServerDown(fault)) continue;
     spans.emplace_back(start, after_grace(first_down, fault.end + to_meet));
     if (!scenario.shared) continue;

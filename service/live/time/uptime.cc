@@ -163,9 +163,13 @@ absl::Time Uptime::Observe() {
   // Another server may have followed the database's clock sooner, and been up
   // ever since, while this one still gave its games the old time.
   if (!has_gap()) jumped_ = absl::ZeroDuration();
-  if (jump > kLongestPause && observed_ != absl::UnixEpoch()) jumped_ += jump;
-  if (jump > kLongestPause && !just_started_)
-    unreported_.Add({Outage::kServiceDown, now - jump, now});
+  if (jump > kLongestPause && observed_ != absl::UnixEpoch()) {
+    jumped_ += jump;
+    if (!just_started_)
+      unreported_.Add({Outage::kServiceDown, now - jump, now});
+    // The jump has used up the silence of any server that has just failed.
+    if (store_.shared()) AddSilence(now, now + failover_);
+  }
   const bool heartbeat_failed = !outcome_.ok() && !beating_;
   if (now - observed_ > kLongestPause || !store_.healthy() ||
       heartbeat_failed) {
