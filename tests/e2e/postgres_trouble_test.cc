@@ -163,6 +163,9 @@ class CancelledWaitTest : public PostgresTroubleTest,
 
 TEST_P(CancelledWaitTest, AcknowledgesNothingUntilTheStandbyHasIt) {
   const Server other(flags_);
+  // Numbering the feed is a write too, and must not be the one that waits.
+  ASSERT_OK(client_.ListEvents({}));
+  ASSERT_OK(To(other).ListEvents({}));
   LoseTheStandby();
   {
     const std::jthread caller(

@@ -124,7 +124,8 @@ TEST_F(RequestsTest, ADeadlineThatIsSpentIsExceeded) {
 }
 
 TEST_F(RequestsTest, AnalyzeEstimatesWhatItCannotProve) {
-  EXPECT_HAS(client_.Analyze({}), "evaluation { estimate: 0.5 }");
+  EXPECT_HAS(client_.Analyze(Text("time_limit { seconds: 30 }")),
+             "evaluation { estimate: 0.5 }");
   const auto analysis = client_.Analyze(Text(
       "rules { variant: VARIANT_ULTIMATE } time_limit { nanos: 50000000 }"));
   ASSERT_OK(analysis);
@@ -133,10 +134,10 @@ TEST_F(RequestsTest, AnalyzeEstimatesWhatItCannotProve) {
 }
 
 TEST_F(RequestsTest, AnalyzeProvesEachMove) {
-  EXPECT_HAS(client_.Analyze({}),
+  EXPECT_HAS(client_.Analyze(Text("time_limit { seconds: 30 }")),
              "evaluation { outcome: OUTCOME_DRAW plies: 9 }");
-  EXPECT_HAS(client_.Analyze(Text(
-                 "each_move: true rules { rows: 1 cols: 4 win_length: 2 }")),
+  EXPECT_HAS(client_.Analyze(Text("each_move: true time_limit { seconds: 30 } "
+                                  "rules { rows: 1 cols: 4 win_length: 2 }")),
              R"(evaluation { outcome: OUTCOME_WIN plies: 3 } move_evaluations: [
                 { cell { row: 0 col: 0 } outcome: OUTCOME_DRAW plies: 4 }, { outcome: OUTCOME_WIN },
                 { outcome: OUTCOME_WIN }, { outcome: OUTCOME_DRAW }])");
@@ -152,7 +153,7 @@ TEST_F(RequestsTest, AnalyzeProvesEachMove) {
   EXPECT_EQ(client::ReasonOf(twice), v1::REASON_CELL_OCCUPIED);
   ASSERT_OK(client_.CreateGame(Text("game_id: 'g'")));
   ASSERT_OK(PlayAll(client_, "g", "00 10 01 11"));
-  EXPECT_HAS(client_.Analyze(Text("game_id: 'g'")),
+  EXPECT_HAS(client_.Analyze(Text("game_id: 'g' time_limit { seconds: 30 }")),
              "evaluation { cell { row: 0 col: 2 } plies: 1 }");
   ASSERT_OK(PlayAll(client_, "g", "02"));
   EXPECT_EQ(Verdict(client_.Analyze(Text("game_id: 'g'"))), "GAME_OVER");
