@@ -104,10 +104,6 @@ Task<absl::StatusOr<bool>> Access::Revoke(std::string_view label,
   if (!(co_await Refresh()).ok()) read_at_ = 0;
   if (!stored.ok()) co_return StoreFailure(stored.status());
   if (stored->subject != subject) co_return RevocationIdReused();
-  if (stored->repeated) {
-    const absl::Status confirmed = co_await store_.Confirm();
-    if (!confirmed.ok()) co_return StoreFailure(confirmed);
-  }
   co_return stored->repeated;
 }
 

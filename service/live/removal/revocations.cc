@@ -76,8 +76,13 @@ Task<absl::StatusOr<bool>> RevokeTokens(GameKeeper& keeper,
                                         std::string player_id,
                                         std::string request_id,
                                         const Caller& caller) {
-  if (target.wide())
-    co_return co_await keeper.access().Revoke(target.id, player_id, request_id);
+  if (target.wide()) {
+    CO_ASSIGN_OR_RETURN(
+        const bool repeated,
+        co_await keeper.access().Revoke(target.id, player_id, request_id));
+    if (repeated) CO_RETURN_IF_ERROR(co_await keeper.Confirm());
+    co_return repeated;
+  }
   Revocation wanted = {std::move(player_id),
                        IsRoundId(target.id) ? target.id : "",
                        std::move(request_id)};
