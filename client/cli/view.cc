@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
+#include "base/proto_time.h"
 #include "client/cli/board.h"
 #include "client/cli/convert.h"
 #include "client/cli/records/printable.h"
@@ -71,11 +72,6 @@ std::string TimeText(const google::protobuf::Timestamp& timestamp) {
   return absl::FormatTime(today ? "%H:%M:%S" : "%Y-%m-%d %H:%M:%S", time, zone);
 }
 
-absl::Duration DurationOf(const google::protobuf::Duration& duration) {
-  return absl::Seconds(duration.seconds()) +
-         absl::Nanoseconds(duration.nanos());
-}
-
 // In whole seconds, or in tenths below ten.
 std::string DurationText(absl::Duration time) {
   if (time < absl::Milliseconds(100)) return "less than 100ms";
@@ -89,9 +85,7 @@ std::string DurationText(absl::Duration time) {
 absl::Duration TurnLeft(const v1::Game& game) {
   const absl::Duration left = DurationOf(game.turn_left());
   if (!game.has_deadline()) return left;
-  return std::min(left, absl::FromUnixSeconds(game.deadline().seconds()) +
-                            absl::Nanoseconds(game.deadline().nanos()) -
-                            absl::Now());
+  return std::min(left, TimeOf(game.deadline()) - absl::Now());
 }
 
 std::string AdjustmentText(const v1::Event::ClockAdjusted& adjusted) {

@@ -42,11 +42,6 @@ absl::Status ToStatus(const grpc::Status& given) {
   return status;
 }
 
-absl::Duration FromProto(const google::protobuf::Duration& duration) {
-  return absl::Seconds(duration.seconds()) +
-         absl::Nanoseconds(duration.nanos());
-}
-
 google::protobuf::Duration ToProto(absl::Duration duration) {
   google::protobuf::Duration proto;
   proto.set_seconds(absl::IDivDuration(duration, absl::Seconds(1), &duration));
@@ -59,7 +54,7 @@ absl::Duration HeldBack(const v1::MoveRequest& request) {
 }
 
 absl::Duration HeldBack(const v1::AnalyzeRequest& request) {
-  return std::max(FromProto(request.time_limit()), absl::ZeroDuration()) +
+  return std::max(DurationOf(request.time_limit()), absl::ZeroDuration()) +
          absl::Seconds(1);
 }
 

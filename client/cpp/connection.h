@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "base/proto_time.h"
 #include "base/status_macros.h"
 #include "client/client.h"
 #include "client/cpp/attempts.h"
@@ -25,7 +26,6 @@ namespace tictactoe::client {
 using Stub = v1::GameService::Stub;
 
 absl::Status ToStatus(const grpc::Status& given);
-absl::Duration FromProto(const google::protobuf::Duration& duration);
 google::protobuf::Duration ToProto(absl::Duration duration);
 
 template <typename Request>
@@ -35,7 +35,7 @@ concept CanWait = requires(Request request) { request.wait(); };
 template <typename Request>
 absl::Duration HeldBack(const Request& request) {
   if constexpr (CanWait<Request>)
-    return std::max(FromProto(request.wait()), absl::ZeroDuration());
+    return std::max(DurationOf(request.wait()), absl::ZeroDuration());
   return absl::ZeroDuration();
 }
 absl::Duration HeldBack(const v1::MoveRequest& request);

@@ -22,7 +22,7 @@ constexpr absl::Duration kQuiet = absl::Seconds(5);
 class Heartbeats {
  public:
   explicit Heartbeats(google::protobuf::Duration& asked) {
-    const absl::Duration wanted = FromProto(asked);
+    const absl::Duration wanted = DurationOf(asked);
     if (wanted != absl::ZeroDuration()) {
       every_ = std::max<int64_t>(1, absl::Ceil(wanted, kQuiet) / kQuiet);
       interval_ = wanted / every_;

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 
+#include "base/proto_time.h"
+
 namespace tictactoe::client {
 namespace {
 
 // After a break, a server that is a little behind may send games that have
 // ended again.
 constexpr size_t kClosedKept = 10'000;
-
-absl::Time TimeOf(const google::protobuf::Timestamp& time) {
-  return absl::FromUnixSeconds(time.seconds()) +
-         absl::Nanoseconds(time.nanos());
-}
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/proto_time.h"
 #include "client/client.h"
 
 // Requests and expectations in Protobuf's text format.
@@ -39,11 +40,6 @@ template <typename Message>
 std::string Mismatch(const absl::StatusOr<Message>& result,
                      std::string_view expected) {
   return result.ok() ? Mismatch(*result, expected) : result.status().ToString();
-}
-
-inline absl::Time TimeOf(const google::protobuf::Timestamp& time) {
-  return absl::FromUnixSeconds(time.seconds()) +
-         absl::Nanoseconds(time.nanos());
 }
 
 client::Client Connect(const std::string& address,

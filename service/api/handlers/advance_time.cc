@@ -1,3 +1,4 @@
+#include "base/proto_time.h"
 #include "service/api/handlers.h"
 #include "service/referee/refusal.h"
 
@@ -6,9 +7,7 @@ namespace tictactoe {
 Handlers::Answer Handlers::Handle(Context /*context*/,
                                   const v1::AdvanceTimeRequest& request,
                                   v1::AdvanceTimeResponse& /*response*/) {
-  const google::protobuf::Duration& given = request.duration();
-  const absl::Duration time =
-      absl::Seconds(given.seconds()) + absl::Nanoseconds(given.nanos());
+  const absl::Duration time = DurationOf(request.duration());
   if (!request.has_duration() || time < absl::ZeroDuration() ||
       time > absl::Hours(100 * 366 * 24))
     co_return InvalidField("duration",

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/proto_time.h"
 #include "service/api/handlers.h"
 #include "service/live/following/games_watch.h"
 #include "service/live/following/watch.h"
@@ -27,8 +28,7 @@ Handlers::Answer Handlers::Handle(Context context,
   if (request.has_after_time()) {
     if (request.after_version() == 0)
       co_return InvalidField("after_time", "needs an after_version above 0");
-    start.after_time = absl::FromUnixSeconds(request.after_time().seconds()) +
-                       absl::Nanoseconds(request.after_time().nanos());
+    start.after_time = TimeOf(request.after_time());
   }
   CO_RETURN_IF_ERROR(co_await watch.Start(start));
   stream.Open();
