@@ -197,8 +197,8 @@ std::string StatusText(const v1::Game& game) {
     text = NameText(game, game.next_player_id()) + " to move";
     if (game.has_deadline()) text += " by " + TimeText(game.deadline());
     // A deadline that has passed is that of an earlier version.
-    if (TurnLeft(game) > absl::ZeroDuration())
-      absl::StrAppend(&text, ", with ", DurationText(TurnLeft(game)), " left");
+    if (const absl::Duration left = TurnLeft(game); left > absl::ZeroDuration())
+      absl::StrAppend(&text, ", with ", DurationText(left), " left");
     if (game.clock_paused()) text += "; the clock is paused";
   }
   if (!game.next_game_id().empty())
