@@ -92,9 +92,14 @@ absl::Status ReadRules(const GivenRules& given, Record& record) {
 absl::Status ReadTurns(Lines words, Record& record) {
   std::optional<int> number;
   for (std::string_view before; const auto& [line, word] : words) {
-    if (EndsGame(word)) record.statements.push_back({line, "result", word});
-    if (ParseNumber(word)) number = ParseNumber(word);
-    if (EndsGame(word) || ParseNumber(word)) continue;
+    if (EndsGame(word)) {
+      record.statements.push_back({line, "result", word});
+      continue;
+    }
+    if (const std::optional<int> parsed = ParseNumber(word)) {
+      number = parsed;
+      continue;
+    }
     const bool begins = record.steps.size() % 2 == 0;
     const std::vector<Written> cells = ParseJoined(word);
     Record::Step step = {.line = line, .number = std::exchange(number, {})};
