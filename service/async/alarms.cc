@@ -5,7 +5,7 @@
 namespace tictactoe {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using Steady = std::chrono::steady_clock;
 
 // Alarms that are close together ring in one batch.
 constexpr absl::Duration kShortestPause = absl::Milliseconds(10);
@@ -14,7 +14,7 @@ constexpr absl::Duration kShortestPause = absl::Milliseconds(10);
 
 Alarms::Alarm::Alarm(Alarms& alarms, Signal& signal, absl::Duration delay)
     : alarms_(alarms),
-      entry_(Clock::now() + absl::ToChronoMicroseconds(delay), &signal) {
+      entry_(Steady::now() + absl::ToChronoMicroseconds(delay), &signal) {
   MutexLock lock(alarms_.mu_);
   const auto place = alarms_.entries_.insert(entry_).first;
   if (place == alarms_.entries_.begin()) alarms_.ticker_.TickWithin(delay);
@@ -27,7 +27,7 @@ Alarms::Alarm::~Alarm() {
 
 absl::Duration Alarms::Ring() {
   MutexLock lock(mu_);
-  const Clock::time_point now = Clock::now();
+  const Steady::time_point now = Steady::now();
   while (!entries_.empty()) {
     const auto [time, signal] = *entries_.begin();
     if (time > now)

@@ -4,14 +4,6 @@ The files of a folder use much the same headers and templates, so together they 
 two thirds of the time. The plain build still compiles each by itself.
 """
 
-# These share a private name with a neighbour, so they cannot be joined with it.
-_ALONE = [
-    "engine/bot/gomoku/threat_prover.cc",
-    "service/async/alarms.cc",
-    "service/store/postgres/numbering.cc",
-    "service/store/postgres/schema.cc",
-]
-
 # Each test file's unnamed namespace goes inside one of its own, so tests may share names.
 _JOIN = r"""
 for file in "${@:2}"; do
@@ -36,9 +28,7 @@ def groups_of(paths):
     """
     groups = {}
     for path in paths:
-        if path in _ALONE:
-            groups[path] = [path]
-        elif path.endswith(".cc") and not path.endswith(".pb.cc"):
+        if path.endswith(".cc") and not path.endswith(".pb.cc"):
             name = "/all_test.cc" if path.endswith("_test.cc") else "/all.cc"
             groups.setdefault(path.rpartition("/")[0] + name, []).append(path)
     return groups

@@ -11,7 +11,7 @@ shift 5
 findings="$("${tidy[@]}" "$joined" -- "$@" 2>&1)" && exec touch "$stamp"
 echo "$parts" | xargs -I {} "${tidy[@]}" {} -- "$@" || exit
 echo "$findings"
-echo "These files pass only by themselves. Rename what they share, or see tools/build/joined.bzl."
+echo "These files pass only by themselves. Rename what they share."
 exit 1
 """
 

@@ -12,7 +12,7 @@ namespace {
 constexpr uint64_t kAttackSalt = Mix(-101);
 constexpr uint64_t kDefenceSalt = Mix(-102);
 
-struct Entry {
+struct Proof {
   int32_t cell = Position::kNoCell;  // What won, or what held.
   int16_t wins_in = 0;
   int16_t failed_effort = -1;
@@ -80,8 +80,8 @@ int ThreatProver::Attack(int effort, int* winning_cell) {
 }
 
 int ThreatProver::AttackWithChoice(int effort, int& cell) {
-  const Memo<Entry> memo(&table_, position_, kAttackSalt);
-  const Entry known = memo.Read();
+  const Memo<Proof> memo(&table_, position_, kAttackSalt);
+  const Proof known = memo.Read();
   cell = known.cell;
   if (known.wins_in > 0 || known.failed_effort >= effort) return known.wins_in;
 
@@ -126,8 +126,8 @@ int ThreatProver::Defend(int effort) {
     return fives > 1 || !position_.Allows(block) ? 1 : DefendAt(block, effort);
   }
 
-  const Memo<Entry> memo(&table_, position_, kDefenceSalt);
-  const Entry known = memo.Read();
+  const Memo<Proof> memo(&table_, position_, kDefenceSalt);
+  const Proof known = memo.Read();
   if (known.wins_in > 0 || known.failed_effort >= effort) return known.wins_in;
   MoveList& list = lists_[ply_];
   if (position_.FacesOpenFour() && !cramped) {

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kMostAStep = 100;  // Transactions.
 // So that a reader who keeps up costs a commit for many entries, not for each.
-constexpr absl::Duration kPause = absl::Milliseconds(20);
+constexpr absl::Duration kStepPause = absl::Milliseconds(20);
 
 }  // namespace
 
@@ -16,7 +16,7 @@ Task<absl::Status> Numbering::Run() {
   const int64_t arrival = ++arrivals_;
   co_await thread_.Enter();
   if (arrival > served_) {
-    absl::SleepFor(written_ + kPause - SteadyNow());
+    absl::SleepFor(written_ + kStepPause - SteadyNow());
     served_ = arrivals_;
     outcome_ = NumberAll();
   }

@@ -35,7 +35,7 @@ constexpr absl::Duration kMigrationTimeout = absl::Hours(1);
 
 // A migration gives up on a lock that it cannot get, and then tries again.
 constexpr int kAttempts = 5;
-constexpr absl::Duration kPause = absl::Seconds(1);
+constexpr absl::Duration kRetryPause = absl::Seconds(1);
 
 // Formats 2 to 4 kept their number in a column `migrated`.
 constexpr char kFormat[] =
@@ -104,7 +104,7 @@ absl::Status Migrate(PostgresConnection& db,
   absl::Status status = db.RunScript(script, kMigrationTimeout);
   for (int attempt = 1; attempt < kAttempts && absl::IsAborted(status);
        ++attempt) {
-    absl::SleepFor(kPause);
+    absl::SleepFor(kRetryPause);
     status = db.RunScript(script, kMigrationTimeout);
   }
   if (status.ok()) return status;
