@@ -19,14 +19,7 @@ class GamesTest : public testing::TestWithParam<std::string> {
     return client_.GetState(Text("game_id: 'g' ", fields));
   }
   std::vector<std::string> List(std::string_view filters) {
-    std::vector<std::string> ids;
-    v1::ListGamesRequest request = Text(filters);
-    do {
-      const v1::ListGamesResponse page = client_.ListGames(request).value();
-      for (const v1::Game& game : page.games()) ids.push_back(game.game_id());
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
-    return ids;
+    return ListedIds(client_, Text(filters));
   }
 
   Server server_{{"--store=" + NewStore(GetParam()), "--bot_think_time=100ms"}};

@@ -58,15 +58,11 @@ std::vector<std::string> FeedReader::Expected() const {
   if (feed_ == Feed::kResults)
     return ListedIds(patient_, Text("result_is_final: true"));
   std::vector<std::string> entries;
-  v1::ListGamesRequest request;
-  do {
-    const v1::ListGamesResponse page = patient_.ListGames(request).value();
-    for (const v1::Game& game : page.games()) {
-      for (int64_t version = 1; version <= game.version(); ++version)
-        entries.push_back(absl::StrCat(game.game_id(), " ", version));
-    }
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
+  const v1::ListGamesResponse all = Listed(patient_, {});
+  for (const v1::Game& game : all.games()) {
+    for (int64_t version = 1; version <= game.version(); ++version)
+      entries.push_back(absl::StrCat(game.game_id(), " ", version));
+  }
   return entries;
 }
 

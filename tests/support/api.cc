@@ -70,15 +70,20 @@ absl::StatusOr<v1::Game> FinalGame(const client::Client& client,
   return game;
 }
 
-std::vector<std::string> ListedIds(const client::Client& client,
-                                   v1::ListGamesRequest request) {
+v1::ListGamesResponse Listed(const client::Client& client,
+                             v1::ListGamesRequest request) {
   v1::ListGamesResponse all;
   do {
     const v1::ListGamesResponse page = client.ListGames(request).value();
     all.MergeFrom(page);
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
-  return IdsOf(all);
+  return all;
+}
+
+std::vector<std::string> ListedIds(const client::Client& client,
+                                   v1::ListGamesRequest request) {
+  return IdsOf(Listed(client, std::move(request)));
 }
 
 }  // namespace tictactoe::test

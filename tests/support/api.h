@@ -65,6 +65,8 @@ std::vector<std::string> IdsOf(const Response& page) {
 }
 
 // Of all the pages.
+v1::ListGamesResponse Listed(const client::Client& client,
+                             v1::ListGamesRequest request);
 std::vector<std::string> ListedIds(const client::Client& client,
                                    v1::ListGamesRequest request);
 
