@@ -100,7 +100,7 @@ struct GameState {
   bool result_is_final = false;
   std::optional<Offer> offer;
   std::array<uint8_t, engine::kMaxPlayers> illegal_moves = {};  // By seat.
-  SeatSet have_offered;  // Since the last move.
+  SeatSet have_offered;  // Since the last move or undo.
 };
 
 // Takes `state` to its next version. This is all that replay and recovery need.

@@ -37,9 +37,9 @@ class BotTurns final : public GameListener {
 
   // The turns that are owed, and those of them that BEST is thinking about.
   int size() const;
+  int thinking() const;
   // Whether a bot has yet to move in a game that has people in it.
   bool owes_people() const;
-  int thinking() const;
 
   void OnState(const GameState& state, bool on_duty) override;
   void OnDeleted(std::string_view game_id) override;

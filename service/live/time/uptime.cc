@@ -160,9 +160,9 @@ absl::Time Uptime::Observe() {
   const absl::Duration offset = clock_.offset();
   const absl::Duration jump = offset - std::exchange(clock_offset_, offset);
   const absl::Time now = Now();
+  if (!has_gap()) jumped_ = absl::ZeroDuration();
   // Another server may have followed the database's clock sooner, and been up
   // ever since, while this one still gave its games the old time.
-  if (!has_gap()) jumped_ = absl::ZeroDuration();
   if (jump > kLongestPause && observed_ != absl::UnixEpoch()) {
     jumped_ += jump;
     if (!just_started_)

@@ -1,5 +1,5 @@
 -- Every function that writes for a `writer` holds this until its commit has
--- returned, which is how `probe` knows of one that is still waiting.
+-- returned, which is how `probe_writes` knows of one that is still waiting.
 CREATE FUNCTION tictactoe.writing(writer bigint) RETURNS void LANGUAGE sql
   RETURN pg_advisory_xact_lock_shared(writer);
 
