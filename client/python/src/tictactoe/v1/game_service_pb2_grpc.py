@@ -223,8 +223,8 @@ class GameServiceServicer(object):
     def Undo(self, request, context):
         """Takes moves back, or asks the other players to allow that, depending on the
         game's `undo_policy`. It can reopen a game that a move has won or drawn, until
-        the result is final. It cannot take back a resignation, a timeout or one of the
-        game's `initial_moves`.
+        the result is final. It cannot bring back a player who is out, or take back one
+        of the game's `initial_moves`.
 
         In a game with a clock, the time that the players have used stays used, and the
         `per_move` limit starts again. Each player also loses the increments that their

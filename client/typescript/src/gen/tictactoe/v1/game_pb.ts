@@ -72,8 +72,8 @@ export const PlayedMoveSchema: GenMessage<PlayedMove> = /*@__PURE__*/
 /**
  * An offer of a draw or an undo. It takes effect when all the other players who are
  * still in the game have accepted it. It lapses if someone declines, moves, makes a
- * newer offer, resigns or runs out of time. Each player may make only one offer
- * until the next move or undo.
+ * newer offer or goes out of the game. Each player may make only one offer until the
+ * next move or undo.
  *
  * @generated from message tictactoe.v1.Offer
  */

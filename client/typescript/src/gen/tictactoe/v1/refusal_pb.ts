@@ -255,8 +255,8 @@ export enum Reason {
   NOT_YOUR_MOVE = 20,
 
   /**
-   * FAILED_PRECONDITION. Undo is disabled, or it would take back a resignation, a
-   * timeout or an initial move.
+   * FAILED_PRECONDITION. Undo is disabled, or it would bring back a player who is
+   * out, or take back an initial move.
    *
    * @generated from enum value: REASON_UNDO_NOT_ALLOWED = 21;
    */
