@@ -15,6 +15,8 @@
 namespace tictactoe {
 namespace {
 
+constexpr size_t kLongLog = 512;
+
 absl::Status Damaged(const StoredGame& stored, int64_t version) {
   return absl::DataLossError(absl::StrCat(
       "event ", version, " of game ", stored.key.game_id, " is unreadable"));
@@ -148,6 +150,12 @@ void GameLog::Remember(const Event& event, std::string_view record,
     entries_.reserve(RoomFor(entries_.size(), 1));
   entries_.push_back({records_->size(), HashOfRequest(event.request_id),
                       ResultOfLastMove(state_.game), changes_listing});
+  if (entries_.size() < kLongLog) return;
+  const bool is_new = request_hashes_ == nullptr;
+  if (is_new)
+    request_hashes_ = std::make_unique<absl::flat_hash_set<uint32_t>>();
+  for (const Entry& entry : std::span(entries_).last(is_new ? kLongLog : 1))
+    request_hashes_->insert(entry.request_hash);
 }
 
 void GameLog::ReserveRecords(size_t bytes) {
@@ -183,6 +191,8 @@ Event GameLog::EventAt(int64_t version) const {
 size_t GameLog::bytes() const {
   constexpr size_t kBytesACell = 13;
   return records_->size() + entries_.size() * sizeof(Entry) +
+         (request_hashes_ ? request_hashes_->capacity() * sizeof(uint32_t)
+                          : 0) +
          kBytesACell * state_.game.board().size();
 }
 
@@ -223,6 +233,7 @@ int64_t GameLog::FindRequest(std::string_view player_id,
                              std::string_view request_id) const {
   if (request_id.empty()) return 0;
   const uint32_t hash = HashOfRequest(request_id);
+  if (request_hashes_ && !request_hashes_->contains(hash)) return 0;
   for (int64_t version = state_.version; version > 0; --version) {
     if (entries_[version - 1].request_hash != hash) continue;
     const Event event = EventAt(version);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "service/referee/event.h"
@@ -107,6 +108,8 @@ class GameLog {
   std::vector<Revocation> revocations_;
   int64_t revocation_bytes_ = 0;
   std::vector<Entry> entries_;
+  // Only in a long log, where it spares a new request the search of `entries_`.
+  std::unique_ptr<absl::flat_hash_set<uint32_t>> request_hashes_;
   // A History may share it, so it is replaced when it is full and never moves.
   std::shared_ptr<std::vector<char>> records_;
 };
