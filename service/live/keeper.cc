@@ -26,6 +26,10 @@ bool IsTimed(const GameState& state) {
   return state.settings().HasClock() || state.Deadline();
 }
 
+bool IsMove(const Event& event) {
+  return std::holds_alternative<event::Moved>(event.change);
+}
+
 }  // namespace
 
 GameKeeper::GameKeeper(Store& store, Uptime& uptime, Access& access,
@@ -103,7 +107,8 @@ Task<absl::StatusOr<LockedGame>> GameKeeper::CreateFull(
 }
 
 Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Write(
-    std::string_view game_id, const Command& command, const Caller& caller) {
+    std::string_view game_id, const Command& command, const Caller& caller,
+    NextMove next) {
   if (caller.gone) co_return CallerGone();
   const Quota::Slot slot = writes_.TryTake();
   if (slot == nullptr) {
@@ -120,7 +125,7 @@ Task<absl::StatusOr<GameKeeper::Written>> GameKeeper::Write(
     {
       LockedGame game = co_await registry_.Lock(game_id);
       const auto outcome =
-          co_await Execute(game, command, arrival.time(), caller);
+          co_await Execute(game, command, arrival.time(), caller, next);
       if (!outcome.ok()) co_return failed(outcome.status());
       if (const Done* done = std::get_if<Done>(&*outcome)) {
         CO_RETURN_IF_ERROR(CheckNotRejected(game.log(), done->version));
@@ -149,7 +154,7 @@ Task<> GameKeeper::TurnedAway(std::string_view game_id, const Caller& caller) {
 // or a copy in memory that turned out to be behind the store.
 Task<absl::StatusOr<std::variant<GameKeeper::Done, GameKeeper::TooSoon>>>
 GameKeeper::Execute(LockedGame& game, const Command& command,
-                    absl::Time arrival, const Caller& caller) {
+                    absl::Time arrival, const Caller& caller, NextMove next) {
   while (true) {
     CO_RETURN_IF_ERROR(co_await Open(game, caller, Freshness::kCached));
     const GameState& state = game.state();
@@ -181,7 +186,7 @@ GameKeeper::Execute(LockedGame& game, const Command& command,
     if (decision.ok() && std::holds_alternative<Event>(*decision)) {
       CO_ASSIGN_OR_RETURN(const Outcome outcome,
                           co_await Record(game, std::get<Event>(*decision),
-                                          moment.given_back, caller.key_name));
+                                          moment.given_back, caller, next));
       if (outcome == Outcome::kStored)
         co_return Done{version + 1, /*repeated=*/false};
     } else if (!IsCurrent(game)) {
@@ -224,7 +229,7 @@ Task<absl::StatusOr<absl::Time>> GameKeeper::CheckClock(std::string game_id) {
       } else {
         const Event later = Postponement(state, {at, clock.given_back});
         CO_RETURN_IF_ERROR(
-            (co_await Record(game, later, clock.given_back)).status());
+            (co_await Record(game, later, clock.given_back, server)).status());
         continue;
       }
     }
@@ -241,8 +246,9 @@ Task<absl::Status> GameKeeper::RecordTimeout(LockedGame& game,
   const GameState& state = game.state();
   const Event timeout = Timeout(
       state, {std::max(uptime_.Now(), state.update_time), clock.given_back});
-  CO_ASSIGN_OR_RETURN(const Outcome outcome,
-                      co_await Record(game, timeout, clock.given_back));
+  CO_ASSIGN_OR_RETURN(
+      const Outcome outcome,
+      co_await Record(game, timeout, clock.given_back, Caller()));
   if (outcome == Outcome::kLostRace) co_return absl::OkStatus();
   for (GameListener* listener : listeners_)
     listener->OnDeadline(uptime_.Now() - clock.deadline);
@@ -281,15 +287,35 @@ Task<absl::StatusOr<bool>> GameKeeper::Revoke(Revoking revoking) {
 
 Task<absl::StatusOr<GameKeeper::Outcome>> GameKeeper::Record(
     LockedGame& game, const Event& event, absl::Duration given_back,
-    std::string_view key_name) {
+    const Caller& caller, NextMove next) {
   CHECK(game.loaded()->Append(event));
+  tictactoe::Write write = LastWrite(game.log());
+  if (IsMove(event)) write.sequels = PlayOn(*game.loaded(), caller, next);
   CO_ASSIGN_OR_RETURN(const Outcome outcome,
-                      co_await Commit(game, LastWrite(game.log())));
+                      co_await Commit(game, std::move(write)));
   if (outcome == Outcome::kLostRace) co_return outcome;
-  LogForOperator(event, game.state(), given_back, key_name);
+  LogForOperator(event, game.state(), given_back, caller.key_name);
   for (GameListener* listener : listeners_)
     listener->OnEvent(game.state(), given_back);
   co_return outcome;
+}
+
+std::vector<tictactoe::Write> GameKeeper::PlayOn(GameLog& log,
+                                                 const Caller& caller,
+                                                 NextMove next) const {
+  std::vector<tictactoe::Write> writes;
+  while (!IsTimed(log.state())) {
+    const std::optional<Command> move = next(log, std::ssize(writes));
+    if (!move) break;
+    const absl::StatusOr<Decision> decision =
+        Judge(log, *move, caller, {log.state().update_time}, max_events_);
+    const Event* event =
+        decision.ok() ? std::get_if<Event>(&*decision) : nullptr;
+    if (event == nullptr || !IsMove(*event)) break;
+    CHECK(log.Append(*event));
+    writes.push_back(LastWrite(log));
+  }
+  return writes;
 }
 
 tictactoe::Write GameKeeper::LastWrite(const GameLog& log) const {
@@ -309,6 +335,7 @@ Task<absl::StatusOr<GameKeeper::Outcome>> GameKeeper::Commit(
         Creation(NextRound(state, NewUid()), "", state.update_time));
     write.sequels.push_back(LastWrite(*next));
   }
+  const bool owes_bot_move = (next ? next->state() : state).BotToMove();
   absl::Status stored;
   if (IsTimed(state)) stored = uptime_.CheckTimeIsKnown();
   if (stored.ok()) stored = co_await store_.Append(write);
@@ -318,8 +345,7 @@ Task<absl::StatusOr<GameKeeper::Outcome>> GameKeeper::Commit(
     if (absl::IsAborted(stored)) co_return Outcome::kLostRace;
     // The write may have been stored after all, and then a bot's turn is
     // assigned to this server without its knowing.
-    if (!absl::IsFailedPrecondition(stored) &&
-        (write.bot_host || (next != nullptr && next->state().BotToMove())))
+    if (owes_bot_move && !absl::IsFailedPrecondition(stored))
       uptime_.ChangeBotHost();
     co_return StoreFailure(stored);
   }

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "base/random.h"
 #include "service/async/quota.h"
 #include "service/live/access.h"
@@ -32,8 +33,8 @@ class GameListener {
   // found the game due, and so must play its bots and watch its deadline.
   virtual void OnState(const GameState& state, bool on_duty) = 0;
   virtual void OnDeleted(std::string_view /*game_id*/) {}
-  // This server has stored the event that led to `state`. `given_back` is the
-  // time that the game was not charged because of outages.
+  // This server has stored the last event that led to `state`. `given_back` is
+  // the time that the game was not charged because of outages.
   virtual void OnEvent(const GameState& /*state*/,
                        absl::Duration /*given_back*/) {}
   // This server has stored the effect of a deadline, `delay` after it passed.
@@ -52,6 +53,13 @@ class GameKeeper {
     bool repeated;
   };
 
+  // Offers the move that follows in a batch. It is given the game after a move
+  // that is not stored yet, and how many of its offers were taken before that.
+  // After a lost race, the count starts again.
+  using NextMove =
+      absl::FunctionRef<std::optional<Command>(const GameLog&, int taken)>;
+  static std::optional<Command> NoNextMove(const GameLog&, int) { return {}; }
+
   GameKeeper(Store& store, Uptime& uptime, Access& access,
              const Limits& limits);
 
@@ -67,9 +75,12 @@ class GameKeeper {
                                               std::string_view request_id,
                                               std::span<const Command> joins);
   // The command is judged at the time of this call, however long it then waits.
+  // In a game without a clock, a move shares its commit with those of `next`,
+  // up to the first that is not a new and legal move.
   Task<absl::StatusOr<Written>> Write(std::string_view game_id,
                                       const Command& command,
-                                      const Caller& caller);
+                                      const Caller& caller,
+                                      NextMove next = &NoNextMove);
 
   enum class Freshness : uint8_t {
     kCurrent,  // Never older than anything that any server showed before.
@@ -134,7 +145,7 @@ class GameKeeper {
   }
   Task<absl::StatusOr<std::variant<Done, TooSoon>>> Execute(
       LockedGame& game, const Command& command, absl::Time arrival,
-      const Caller& caller);
+      const Caller& caller, NextMove next);
   // Refuses a late copy of the request that created a game which was deleted.
   Task<absl::Status> CheckNotSpent(const Event& creation);
   Task<absl::Status> RecordTimeout(LockedGame& game, Allowance clock);
@@ -144,7 +155,10 @@ class GameKeeper {
   Task<absl::Status> Fetch(LockedGame& game);
   Task<absl::StatusOr<Outcome>> Record(LockedGame& game, const Event& event,
                                        absl::Duration given_back,
-                                       std::string_view key_name = {});
+                                       const Caller& caller,
+                                       NextMove next = &NoNextMove);
+  std::vector<tictactoe::Write> PlayOn(GameLog& log, const Caller& caller,
+                                       NextMove next) const;
   tictactoe::Write LastWrite(const GameLog& log) const;
   Task<absl::StatusOr<Outcome>> Commit(LockedGame& game,
                                        tictactoe::Write write);

@@ -51,7 +51,7 @@ struct Write {
   std::vector<std::string> needs_free;
 
   // These are stored in the same transaction, and cannot fail if this one fits:
-  // a match's next round, or further events of a game that this one creates.
+  // a match's next round, or further events of the same game.
   std::vector<Write> sequels;
 };
 

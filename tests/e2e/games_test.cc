@@ -194,6 +194,23 @@ TEST_P(GamesTest, ABatchKeepsEachGamesOrderAndGoesOnAfterRefusals) {
             v1::REASON_GAME_NOT_FOUND);
 }
 
+TEST_P(GamesTest, ARoundThatOneBatchPlaysReachesBothFeedsAndStartsTheNext) {
+  ASSERT_OK(
+      client_.CreateMatch(Text("match_id: 'm' rounds: 3 undo_window {}")));
+  v1::BatchMoveRequest batch;
+  for (int move = 0; move < 5; ++move) {
+    *batch.add_moves() =
+        Text("game_id: 'm:1' player_id: '", move % 2 == 0 ? "X" : "O",
+             "' row: ", move % 2, " col: ", move / 2);
+  }
+  ASSERT_OK(client_.BatchMove(batch));
+  EXPECT_HAS(client_.ListResults(Text("wait { seconds: 30 }")),
+             R"(games: [{ game_id: "m:1" winner_id: "X" version: 6 }])");
+  EXPECT_HAS(client_.ListEvents({}), R"(events: [
+      { game { version: 1 } }, { game { version: 2 } }, { game { version: 3 } }, { game { version: 4 } },
+      { game { version: 5 } }, { game { version: 6 } }, { game { game_id: "m:2" version: 1 } }])");
+}
+
 INSTANTIATE_TEST_SUITE_P(All, GamesTest,
                          testing::Values("memory", "sqlite", "postgres"),
                          [](const auto& test) { return test.param; });

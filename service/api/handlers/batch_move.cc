@@ -1,3 +1,4 @@
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -35,6 +36,18 @@ void Render(const absl::Status& status, v1::Refusal& refusal) {
     (*refusal.mutable_facts())[name] = value;
 }
 
+void Render(const Batch& batch, int index, const GameLog& log, int64_t version,
+            bool repeated) {
+  v1::MoveResponse& response = *batch.results[index]->mutable_move();
+  response.Clear();
+  RenderBrief(log.state(), *response.mutable_game());
+  RenderOutages(batch.live.uptime, log.state(), *response.mutable_game());
+  response.set_repeated(repeated);
+  response.set_result(ToProto(log.ResultAt(version)));
+}
+
+// A result may be rendered before its move is stored. If the move then is not
+// stored, the loop comes to it again and replaces the result.
 Task<> PlayOneGame(const Batch& batch, int first) {
   absl::Status to_retry;
   for (int index = first; index != kLast; index = batch.next_in_game[index]) {
@@ -46,8 +59,19 @@ Task<> PlayOneGame(const Batch& batch, int first) {
              *result.mutable_refusal());
       continue;
     }
+    int played = index;
+    const auto next = [&](const GameLog& log,
+                          int taken) -> std::optional<Command> {
+      played = taken == 0 ? index : batch.next_in_game[played];
+      const int following = batch.next_in_game[played];
+      if (following == kLast) return std::nullopt;
+      Render(batch, played, log, log.state().version, /*repeated=*/false);
+      const absl::StatusOr<Command> parsed =
+          ParseBatched(batch.request.moves(following));
+      return parsed.ok() ? std::optional(*parsed) : std::nullopt;
+    };
     const auto written = co_await batch.live.keeper.Write(
-        move.game_id(), *command, batch.caller);
+        move.game_id(), *command, batch.caller, next);
     if (!written.ok()) {
       // This move will be retried, and the game's later ones must not pass it.
       if (absl::IsUnavailable(written.status()) ||
@@ -56,13 +80,11 @@ Task<> PlayOneGame(const Batch& batch, int first) {
       Render(written.status(), *result.mutable_refusal());
       continue;
     }
-    v1::MoveResponse& response = *result.mutable_move();
-    RenderBrief(written->game.state(), *response.mutable_game());
-    RenderOutages(batch.live.uptime, written->game.state(),
-                  *response.mutable_game());
-    response.set_repeated(written->repeated);
-    response.set_result(
-        ToProto(written->game.log().ResultAt(written->version)));
+    int64_t version = written->version;
+    for (; !written->repeated && version < written->game.state().version;
+         ++version)
+      index = batch.next_in_game[index];
+    Render(batch, index, written->game.log(), version, written->repeated);
   }
 }
 

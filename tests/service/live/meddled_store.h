@@ -15,6 +15,7 @@ class MeddledStore final : public ForwardingStore {
   MeddledStore() : ForwardingStore(NewMemoryStore(10'000)) {}
 
   Task<absl::Status> Append(const Write& write) override {
+    ++appends;
     if (away) co_return absl::UnavailableError("the store is away");
     if (full_once.exchange(false))
       co_return absl::ResourceExhaustedError("no room");
@@ -56,6 +57,7 @@ class MeddledStore final : public ForwardingStore {
   std::atomic<bool> full_once = false;
   Heartbeat last_beat;
   std::optional<ServerReport> other_server;
+  std::atomic<int> appends = 0;
   std::atomic<int> loads = 0;
   std::atomic<int> lists = 0;
   // The next load's answer, the next list, and appends to this game, wait for
