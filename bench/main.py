@@ -1,8 +1,10 @@
 """Runs the benchmarks and prints a Markdown table; docs/performance.md has the method."""
 
 import argparse
+import random
 
 from bench import bots, engines, events, gomocup, many, postgres, scale, service, strain, tokens
+from bench.interfaces import calls, command
 from bench.programs import SERVER
 from bench.report import row
 
@@ -24,6 +26,13 @@ PARTS = {
         tokens.token_cost,
         tokens.followers,
         tokens.idle_writes,
+        calls.cpp,
+        calls.python,
+        calls.asyncio,
+        calls.node,
+        calls.browser,
+        calls.gateway,
+        command.ttt,
         scale.loaded,
         scale.million,
         scale.scattered,
@@ -47,6 +56,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("parts", nargs="*", help="by default, all: " + ", ".join(PARTS))
     parser.add_argument("--rounds", type=int, default=5, help="runs of each side")
+    parser.add_argument(
+        "--seed",
+        type=int,
+        default=random.randrange(10**6),
+        help="for the games that the interfaces play",
+    )
+    parser.add_argument("--feature", help="times the interfaces on only this one, such as move")
     parser.add_argument("--plot", metavar="FILE", help="write the plot there, as SVG")
     parser.add_argument(
         "--baseline",
@@ -86,6 +102,7 @@ def main() -> None:
         parser.error(f"there is no part {min(unknown)}")
     row("Measure", "Result")
     row("---", "---")
+    row("Seed", str(options.seed))
     for name in options.parts or PARTS:
         PARTS[name](options)
 
