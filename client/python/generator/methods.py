@@ -26,7 +26,7 @@ CLASS = """
 
 class {name}(ABC):
     @abstractmethod
-    {define} _call(self, request: Message, timeout: float | None) -> Any: ...
+    def _call(self, request: Message, timeout: float | None) -> Any: ...
 
     @abstractmethod
     def _follow(self, request: Message) -> {stream}: ...
@@ -86,7 +86,6 @@ def methods(file: FileDescriptorProto) -> Iterator[str]:
     for is_async in (False, True):
         yield CLASS.format(
             name="AsyncMethods" if is_async else "Methods",
-            define="async def" if is_async else "def",
             stream=stream_type("Any", is_async),
         )
         for index, rpc in enumerate(file.service[0].method):

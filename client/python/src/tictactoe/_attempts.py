@@ -7,7 +7,7 @@ from tictactoe._refusal import Refusal, is_outage, was_not_sent
 
 
 class Attempts:
-    def __init__(self, timeout: float, *, writes: bool = False) -> None:
+    def __init__(self, timeout: float, writes: bool = False) -> None:
         self.end = time.monotonic() + timeout
         self.doubt: Refusal | None = None
         """The failure of the last attempt at a write that may have had its effect."""

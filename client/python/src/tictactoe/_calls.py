@@ -1,10 +1,11 @@
 """What single calls need beyond retries. A new RPC needs nothing here, unless it is like these."""
 
 import os
+from collections.abc import Awaitable, Callable
+from functools import cache
 from typing import Any
 
 from google.protobuf.duration_pb2 import Duration
-from google.protobuf.message import Message
 from grpc import StatusCode
 
 from tictactoe import v1
@@ -15,41 +16,30 @@ from tictactoe._refusal import Refusal, is_busy, is_outage, outcome
 _CODES = {code.value[0]: code for code in StatusCode}
 
 
-async def call(connection: Connection, request: Message, timeout: float) -> Any:
+def call(connection: Connection, request: Any, timeout: float) -> Awaitable[Any]:
     """Makes any call that is not a stream. It may change the request."""
-    match request:
-        case v1.BatchMoveRequest():
-            return await _send_batch(connection, request, Attempts(timeout, writes=True))
-        case v1.DeleteGameRequest() | v1.DeleteMatchRequest():
-            return await _delete(connection, request, Attempts(timeout))
-    held = _held_back(request)
-    attempts = Attempts(timeout + (held or 0), writes=_identify(request))
-    return await connection.call(request, attempts, held)
-
-
-def _identify(request: Any) -> bool:
-    """Gives a write a request id if it has none. Returns whether the request is a write."""
-    writes = hasattr(request, "request_id")
+    kind: Any = type(request)
+    if kind in _SPECIAL:
+        return _SPECIAL[kind](connection, request, Attempts(timeout))
+    held = _HELD_BACK[kind](request) if kind in _HELD_BACK else None
+    writes = _is_write(kind)
     if writes and not request.request_id:
         request.request_id = os.urandom(16).hex()
-    return writes
+    return connection.call(request, Attempts(timeout + (held or 0), writes), held)
 
 
-def _held_back(request: Message) -> float | None:
-    """The seconds for which the server may hold the reply back on purpose, or else None."""
-    match request:
-        case v1.MoveRequest(wait_for_bots=True):
-            return 2
-        case v1.AnalyzeRequest():
-            return _seconds(request.time_limit) + 1
-        case v1.GetStateRequest() | v1.ListEventsRequest() | v1.ListResultsRequest():
-            return _seconds(request.wait) or None
-    return None
+@cache
+def _is_write(kind: Any) -> bool:
+    return "request_id" in kind.DESCRIPTOR.fields_by_name
+
+
+def _wait_of(request: Any) -> float | None:
+    return _seconds(request.wait) or None if request.HasField("wait") else None
 
 
 def _seconds(duration: Duration) -> float:
     """Within bounds that gRPC can take as a timeout. The server judges the rest."""
-    return min(max(0, duration.ToNanoseconds() / 1e9), 86_400)
+    return min(max(0, duration.seconds + duration.nanos / 1e9), 86_400)
 
 
 async def _delete(
@@ -99,8 +89,9 @@ async def _send_batch(
     connection: Connection, request: v1.BatchMoveRequest, attempts: Attempts
 ) -> v1.BatchMoveResponse:
     """Sends a batch, and then again those of its moves that the service could not take."""
+    attempts.writes = True
     for move in request.moves:
-        _identify(move)
+        move.request_id = move.request_id or os.urandom(16).hex()
     response: v1.BatchMoveResponse = await connection.call(request, attempts)
     # The moves that were sent last, by their places, each with its doubt.
     pending: dict[int, Refusal | None] = dict.fromkeys(range(len(request.moves)))
@@ -127,3 +118,19 @@ async def _send_batch(
             results, attempts.repeats = [_result_of(refusal)] * len(pending), False
         for place, result in zip(pending, results, strict=True):
             response.results[place].CopyFrom(result)
+
+
+_SPECIAL: dict[type, Callable[[Connection, Any, Attempts], Awaitable[Any]]] = {
+    v1.BatchMoveRequest: _send_batch,
+    v1.DeleteGameRequest: _delete,
+    v1.DeleteMatchRequest: _delete,
+}
+
+# The seconds for which the server may hold a reply back on purpose, or else None.
+_HELD_BACK: dict[type, Callable[[Any], float | None]] = {
+    v1.MoveRequest: lambda request: 2 if request.wait_for_bots else None,
+    v1.AnalyzeRequest: lambda request: _seconds(request.time_limit) + 1,
+    v1.GetStateRequest: _wait_of,
+    v1.ListEventsRequest: _wait_of,
+    v1.ListResultsRequest: _wait_of,
+}

@@ -20,6 +20,9 @@ _OPTIONS = {
     # Which of these two limits a ping depends on the version of gRPC.
     "grpc.keepalive_timeout_ms": 3000,
     "grpc.http2.ping_timeout_ms": 3000,
+    # Both cost time in every call, and the library does its own retries.
+    "grpc.enable_retries": 0,
+    "grpc.enable_channelz": 0,
     "grpc.max_receive_message_length": 64 << 20,
 }
 

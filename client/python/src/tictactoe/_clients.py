@@ -126,8 +126,8 @@ class AsyncClient(AsyncMethods):
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    async def _call(self, request: Message, timeout: float | None) -> Any:
-        return await _call(self._connection, request, timeout)
+    def _call(self, request: Message, timeout: float | None) -> Any:
+        return _call(self._connection, request, timeout)
 
     def _follow(self, request: Message) -> AsyncGenerator[Any, None]:
         return follow(self._connection, request)

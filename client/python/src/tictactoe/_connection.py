@@ -23,6 +23,8 @@ T = TypeVar("T")
 Token = str | Callable[[], str | Awaitable[str]] | None
 Transport = BlockingTransport | AsyncTransport
 
+_NOT_SENT = "LIMIT_REACHED: the service is too busy, so the call was not sent"
+
 
 def metadata_for(token: object) -> Metadata:
     if not isinstance(token, str) or not re.fullmatch("[!-~]*", token):
@@ -66,20 +68,59 @@ class Connection:
 
         If the server may hold the reply back for `held` seconds, the call takes no slot.
         """
-        transport, slot = await self._transport(), Slot()
+        transport = self._transport() or await self._open()
+        slots, slot, renewed, patience = transport.slots, Slot(), False, 0.0
         try:
-            return await self._repeat(transport, slot, request, attempts, held)
-        except Refusal as refusal:
-            raise outcome(refusal, attempts.doubt) from None
+            while True:
+                metadata = self._metadata
+                if metadata is None:
+                    metadata = await self._authorize()
+                began = time.monotonic()
+                # A call that is sent has half its time left, so that it can succeed.
+                if held is None and not await slots.take(slot, (began + attempts.end) / 2):
+                    raise Refusal(StatusCode.RESOURCE_EXHAUSTED, "LIMIT_REACHED", _NOT_SENT)
+                self._check_open()
+                patience = max(patience, slots.patience if attempts.repeats else math.inf)
+                try:
+                    seconds = min(attempts.left(), (held or 0) + patience)
+                    reply = await transport.call(request, metadata, seconds)
+                    self._has_reached_service = True
+                    if held is None:
+                        slots.note(slot, answered=True)
+                    return reply
+                except Refusal as error:
+                    refusal = error
+                attempts.note(refusal)
+                if refusal.code == StatusCode.DEADLINE_EXCEEDED:
+                    patience *= 2
+                    if held is None:
+                        slots.note(slot, answered=False)
+                # The retry of an attempt that hung takes its place, and so adds no load.
+                if time.monotonic() - slot.sent < 1:
+                    slots.release(slot)
+                if self._drop_refused_token(refusal, metadata) and not renewed:
+                    renewed = True
+                else:
+                    passing = is_outage(refusal) or is_busy(refusal)
+                    if not (
+                        passing and await self.pause(attempts, reconnecting=was_not_sent(refusal))
+                    ):
+                        raise refusal
+                if held:
+                    held = max(0, held - (time.monotonic() - began))
+                    _shorten_wait(request, time.monotonic() - began)
+        except Refusal as last:
+            raise outcome(last, attempts.doubt) from None
         finally:
-            transport.slots.release(slot)
+            slots.release(slot)
 
     async def pause(self, attempts: Attempts, *, reconnecting: bool = False) -> bool:
         """Returns False at once if no time would be left for another attempt."""
         self._check_open()
         if (seconds := attempts.next_pause()) is None:
             return False
-        await (await self._transport()).sleep(seconds, reconnecting=reconnecting)
+        transport = self._transport() or await self._open()
+        await transport.sleep(seconds, reconnecting=reconnecting)
         return True
 
     async def reopening(
@@ -93,7 +134,8 @@ class Connection:
         attempts = Attempts(self.timeout)
         begun = renewed = False
         while True:
-            transport, metadata = await self._transport(), await self._authorize()
+            transport = self._transport() or await self._open()
+            metadata = await self._authorize()
             opened = time.monotonic()
             try:
                 async with aclosing(open_stream(transport, metadata)) as messages:
@@ -117,59 +159,17 @@ class Connection:
             if not await self.pause(attempts, reconnecting=was_not_sent(refusal)):
                 raise refusal
 
-    async def _repeat(
-        self,
-        transport: Transport,
-        slot: Slot,
-        request: Message,
-        attempts: Attempts,
-        held: float | None,
-    ) -> Any:
-        slots, renewed, patience = transport.slots, False, 0.0
-        while True:
-            metadata, began = await self._authorize(), time.monotonic()
-            # A call that is sent has half its time left, so that it can succeed.
-            if held is None and not await slots.take(slot, attempts.left() / 2):
-                message = "LIMIT_REACHED: the service is too busy, so the call was not sent"
-                raise Refusal(StatusCode.RESOURCE_EXHAUSTED, "LIMIT_REACHED", message)
-            self._check_open()
-            patience = max(patience, slots.patience if attempts.repeats else math.inf)
-            try:
-                seconds = min(attempts.left(), (held or 0) + patience)
-                reply = await transport.call(request, metadata, seconds)
-                self._has_reached_service = True
-                if held is None:
-                    slots.note(slot, answered=True)
-                return reply
-            except Refusal as error:
-                refusal = error
-            attempts.note(refusal)
-            if refusal.code == StatusCode.DEADLINE_EXCEEDED:
-                patience *= 2
-                if held is None:
-                    slots.note(slot, answered=False)
-            # The retry of an attempt that hung takes its place, and so adds nothing to the load.
-            if time.monotonic() - slot.sent < 1:
-                slots.release(slot)
-            if self._drop_refused_token(refusal, metadata) and not renewed:
-                renewed = True
-            else:
-                passing = is_outage(refusal) or is_busy(refusal)
-                if not (passing and await self.pause(attempts, reconnecting=was_not_sent(refusal))):
-                    raise refusal
-            if held:
-                held = max(0, held - (time.monotonic() - began))
-                _shorten_wait(request, time.monotonic() - began)
+    def _transport(self) -> Transport | None:
+        check_process()
+        return self._transports.get(self._kind.current_loop())
 
-    async def _transport(self) -> Transport:
+    async def _open(self) -> Transport:
         """Opens a channel at the first call, so that a client may be made before a fork.
 
         A channel for asyncio belongs to the event loop that opened it, so each loop gets its own.
         """
-        check_process()
+        await self._close_transports(lambda other: other is not None and other.is_closed())
         loop = self._kind.current_loop()
-        if loop not in self._transports:
-            await self._close_transports(lambda other: other is not None and other.is_closed())
         with self._lock:
             self._check_open()
             if loop not in self._transports:

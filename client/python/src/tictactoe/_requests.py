@@ -3,31 +3,46 @@
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.timestamp_pb2 import Timestamp
 
 T = TypeVar("T")
 
+_TIMES = ("google.protobuf.Duration", "google.protobuf.Timestamp")
+
+
+class _Parts(NamedTuple):
+    """The fields of a message that need preparing."""
+
+    nested: dict[str, "_Parts"]
+    oneofs: list[list[str]]
+    names: frozenset[str]
+
 
 def build(request_type: Callable[..., T], **fields: object) -> T:
-    return request_type(**_prepare(request_type.DESCRIPTOR, fields))  # type: ignore[attr-defined]
+    parts = _parts(request_type.DESCRIPTOR)  # type: ignore[attr-defined]
+    return request_type(**_prepare_fields(parts, fields))
 
 
-def _prepare(descriptor: Any, given: Any) -> Any:
+def _prepare_fields(parts: _Parts, fields: dict[str, Any]) -> dict[str, Any]:
+    for names in parts.oneofs:
+        _choose_one(fields, names)
+    for name, inner in parts.nested.items():
+        if fields.get(name) is not None:
+            fields[name] = _prepare(inner, fields[name])
+    return fields
+
+
+def _prepare(parts: _Parts, given: Any) -> Any:
     """Returns what to give the constructor for a message, or for a list of them."""
-    nested, oneofs = _parts(descriptor)
-    if not nested and not oneofs and not isinstance(given, timedelta | datetime):
+    if type(given) is dict and parts.names.isdisjoint(given):
         return given
     if isinstance(given, Mapping):
-        fields = dict(given)
-        for names in oneofs:
-            _choose_one(fields, names)
-        for name, part in nested.items():
-            if fields.get(name) is not None:
-                fields[name] = _prepare(part, fields[name])
-        return fields
+        return _prepare_fields(parts, dict(given))
+    if hasattr(given, "__iter__") and not isinstance(given, (str, bytes)):
+        return [_prepare(parts, item) for item in given]
     # Protobuf converts these two itself only from version 5.
     if isinstance(given, timedelta):
         duration = Duration()
@@ -37,8 +52,6 @@ def _prepare(descriptor: Any, given: Any) -> Any:
         timestamp = Timestamp()
         timestamp.FromDatetime(given)
         return timestamp
-    if hasattr(given, "__iter__") and not isinstance(given, str | bytes):
-        return [_prepare(descriptor, item) for item in given]
     return given
 
 
@@ -52,13 +65,14 @@ def _choose_one(fields: dict[str, Any], names: list[str]) -> None:
 
 
 @cache
-def _parts(descriptor: Any) -> tuple[dict[str, Any], list[list[str]]]:
-    """The message's fields that hold messages, and the members of each of its oneofs."""
+def _parts(descriptor: Any) -> _Parts:
     nested = {
-        field.name: field.message_type
+        field.name: _parts(inner)
         for field in descriptor.fields
-        if field.message_type and not field.message_type.GetOptions().map_entry
+        if (inner := field.message_type) and (inner.full_name in _TIMES or _parts(inner).names)
     }
-    oneofs = [[field.name for field in oneof.fields] for oneof in descriptor.oneofs]
     # An `optional` field is a oneof with one member.
-    return nested, [names for names in oneofs if len(names) > 1]
+    oneofs = [
+        [field.name for field in one.fields] for one in descriptor.oneofs if len(one.fields) > 1
+    ]
+    return _Parts(nested, oneofs, frozenset(nested).union(*oneofs))

@@ -39,44 +39,42 @@ class Slots:
         self._queue: OrderedDict[Slot, Signal] = OrderedDict()
         self._newest_answered = 0.0
         self._latency = 0.0
-
-    @property
-    def patience(self) -> float:
+        self.patience: float = SILENCE_SECONDS
         """The seconds for an attempt. They grow when all calls are slow, as retries add load."""
-        return max(SILENCE_SECONDS, 3 * self._latency)
 
-    async def take(self, slot: Slot, seconds: float) -> bool:
-        """Waits for up to that long, unless the slot is held. Call `release` even if it fails."""
+    async def take(self, slot: Slot, end: float) -> bool:
+        """Waits until `end` at most, unless the slot is held. Call `release` even if it fails."""
         with self._lock:
             if slot in self._holders or len(self._holders) < self._count:
                 self._hold(slot)
                 return True
             signal = self._queue[slot] = self._new_signal()
-        end = time.monotonic() + seconds
-        while True:
-            with self._lock:
-                self._hand_out()
-                if slot not in self._queue:
-                    return True
-                # Those who wait look for stuck calls, each less often in a long queue.
-                interval = _STUCK_SECONDS * (1 + len(self._queue) / self._count)
+            self._hand_out()
+        while slot in self._queue:
             if (left := end - time.monotonic()) <= 0:
                 return False
-            await signal.wait(min(left, interval))
+            # Those who wait look for stuck calls, each less often in a long queue.
+            await signal.wait(min(left, _STUCK_SECONDS * (1 + len(self._queue) / self._count)))
+            if slot in self._queue:
+                with self._lock:
+                    self._hand_out()
+        return True
 
     def note(self, slot: Slot, *, answered: bool) -> None:
         """Learns from an attempt that was answered, or that ran out of time."""
         with self._lock:
             if slot.sent >= self._newest_answered:
                 self._latency = time.monotonic() - slot.sent
+                self.patience = max(SILENCE_SECONDS, 3 * self._latency)
                 if answered:
                     self._newest_answered = slot.sent
 
     def release(self, slot: Slot) -> None:
         with self._lock:
             self._holders.pop(slot, None)
-            self._queue.pop(slot, None)
-            self._hand_out()
+            if self._queue:
+                self._queue.pop(slot, None)
+                self._hand_out()
 
     def _hold(self, slot: Slot) -> None:
         slot.sent = time.monotonic()
@@ -87,10 +85,12 @@ class Slots:
         while self._queue:
             if len(self._holders) >= self._count:
                 oldest = next(iter(self._holders))
-                overdue = time.monotonic() - max(_STUCK_SECONDS, 3 * self._latency)
-                if oldest.sent >= min(self._newest_answered, overdue):
+                if oldest.sent >= self._newest_answered:
+                    return
+                if time.monotonic() - oldest.sent <= max(_STUCK_SECONDS, 3 * self._latency):
                     return
                 del self._holders[oldest]
-            slot, signal = self._queue.popitem(last=False)
+            # In this order, because a caller that is no longer queued goes on without the lock.
+            slot = next(iter(self._queue))
             self._hold(slot)
-            signal.set()
+            self._queue.pop(slot).set()

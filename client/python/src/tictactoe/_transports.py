@@ -10,11 +10,13 @@ import threading
 import time
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import grpc
 from google.protobuf.message import Message
 
+from tictactoe import v1
 from tictactoe._channel import Tls, open_channel
 from tictactoe._refusal import Refusal, refusal_from
 from tictactoe._slots import Slots
@@ -23,9 +25,10 @@ from tictactoe.v1.game_service_pb2_grpc import GameServiceStub
 Metadata = tuple[tuple[str, str], ...]
 
 
-def _rpc(stub: GameServiceStub, request: Message) -> Callable[..., Any]:
-    rpc: Callable[..., Any] = getattr(stub, type(request).__name__.removesuffix("Request"))
-    return rpc
+def _rpcs(channel: grpc.Channel) -> dict[type, Callable[..., Any]]:
+    """The stub's methods, by the types of their requests."""
+    stub = GameServiceStub(channel)
+    return {getattr(v1, f"{name}Request"): rpc for name, rpc in vars(stub).items()}
 
 
 def _silence() -> Refusal:
@@ -65,20 +68,20 @@ class BlockingTransport:
 
     def __init__(self, address: str, tls: Tls | None, max_calls: int) -> None:
         self._channel = open_channel(grpc, address, tls)
-        self._stub = GameServiceStub(self._channel)
+        self._rpcs = _rpcs(self._channel)
         self.slots = Slots(max_calls, _BlockingSignal)
 
     async def close(self) -> None:
         self._channel.close()
 
     async def call(self, request: Message, metadata: Metadata, timeout: float) -> Any:
-        return self._start(request, metadata=metadata, timeout=timeout)
+        return self._start(request, metadata, timeout)
 
     async def stream(
         self, request: Message, metadata: Metadata, silence: float
     ) -> AsyncGenerator[Any, None]:
         """Fails if the server says nothing for `silence` seconds."""
-        call = self._start(request, metadata=metadata)
+        call = self._start(request, metadata, None)
         watchdog = _Watchdog(call, silence)
         try:
             for message in call:
@@ -101,9 +104,9 @@ class BlockingTransport:
                 check(b"", timeout=seconds, wait_for_ready=True)
         time.sleep(max(0, end - time.monotonic()))
 
-    def _start(self, request: Message, **options: object) -> Any:
+    def _start(self, request: Message, metadata: Metadata, timeout: float | None) -> Any:
         try:
-            return _rpc(self._stub, request)(request, **options)
+            return self._rpcs[type(request)](request, timeout, metadata)
         except grpc.RpcError as error:
             raise refusal_from(error) from None
         except ValueError as error:
@@ -113,17 +116,39 @@ class BlockingTransport:
 
 # Before Python 3.12, `asyncio.wait_for` can swallow a cancellation, so nothing here uses it.
 class _AsyncSignal:
-    def __init__(self) -> None:
-        self._event = asyncio.Event()
-        self.set = self._event.set
+    """Waits that end in the same hundredth of a second share a timer, because timers are slow."""
 
-    async def wait(self, seconds: float) -> None:
-        timer = asyncio.get_running_loop().call_later(seconds, self.set)
-        try:
-            await self._event.wait()
-        finally:
-            timer.cancel()
-            self._event.clear()
+    def __init__(
+        self, loop: asyncio.AbstractEventLoop, by_tick: dict[int, list["_AsyncSignal"]]
+    ) -> None:
+        self._loop = loop
+        self._by_tick = by_tick
+        self._future: asyncio.Future[None] | None = None
+
+    def set(self) -> None:
+        if self._future and not self._future.done():
+            self._future.set_result(None)
+
+    def wait(self, seconds: float) -> asyncio.Future[None]:
+        tick = math.ceil((self._loop.time() + seconds) * 100)
+        if tick not in self._by_tick:
+            self._by_tick[tick] = []
+            self._loop.call_at(tick / 100, self._wake_all, tick)
+        self._by_tick[tick].append(self)
+        self._future = self._loop.create_future()
+        return self._future
+
+    def _wake_all(self, tick: int) -> None:
+        for signal in self._by_tick.pop(tick):
+            signal.set()
+
+
+async def _read_into(inbox: asyncio.Queue[Any], call: Any) -> None:
+    async for message in call:
+        inbox.put_nowait(message)
+        # A slow reader must hold the server back, or messages would pile up here.
+        if inbox.qsize() > 1:
+            await inbox.join()
 
 
 class AsyncTransport:
@@ -132,8 +157,8 @@ class AsyncTransport:
     def __init__(self, address: str, tls: Tls | None, max_calls: int) -> None:
         self._loop = asyncio.get_running_loop()
         self._channel = open_channel(grpc.aio, address, tls)
-        self._stub = GameServiceStub(self._channel)
-        self.slots = Slots(max_calls, _AsyncSignal)
+        self._rpcs = _rpcs(self._channel)
+        self.slots = Slots(max_calls, partial(_AsyncSignal, self._loop, {}))
         self._has_streamed = False
         self._lifetime = self._close_with_loop()
         with suppress(StopIteration):
@@ -157,25 +182,33 @@ class AsyncTransport:
 
     async def call(self, request: Message, metadata: Metadata, timeout: float) -> Any:
         try:
-            return await _rpc(self._stub, request)(request, metadata=metadata, timeout=timeout)
+            return await self._rpcs[type(request)](request, metadata=metadata, timeout=timeout)
         except grpc.RpcError as error:
             raise refusal_from(error) from None
 
     async def stream(
         self, request: Message, metadata: Metadata, silence: float
     ) -> AsyncGenerator[Any, None]:
-        call = _rpc(self._stub, request)(request, metadata=metadata)
+        call = self._rpcs[type(request)](request, metadata=metadata)
         self._has_streamed = True
-        reading = asyncio.create_task(call.read())
+        # It gets the messages and then the task that has read them, or None after a silence.
+        inbox: asyncio.Queue[Any] = asyncio.Queue()
+        reading = asyncio.create_task(_read_into(inbox, call))
+        reading.add_done_callback(inbox.put_nowait)
         try:
             while True:
-                await asyncio.wait([reading], timeout=silence)
-                if not reading.done():
+                alarm = self._loop.call_later(silence, inbox.put_nowait, None)
+                try:
+                    item = await inbox.get()
+                finally:
+                    alarm.cancel()
+                if item is None:
                     raise _silence()
-                if (message := reading.result()) is grpc.aio.EOF:
+                if item is reading:
+                    reading.result()
                     return
-                yield message
-                reading = asyncio.create_task(call.read())
+                inbox.task_done()
+                yield item
         except grpc.RpcError as error:
             raise refusal_from(error) from None
         finally:
