@@ -64,11 +64,11 @@ def test_a_token_function_replaces_a_token_that_expires(server, backend, connect
     assert mover.start("GetState", game_id="g").outcome() == "BAD_CREDENTIALS"
 
 
-def certificate(path):
+def certificate(path, name="DNS:localhost"):
     """Returns the files of a certificate that is its own authority, and of its key."""
     cert, key = path.with_suffix(".pem"), path.with_suffix(".key")
     options = "-x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc"
-    names = ["-subj", f"/CN={path.name}", "-addext", "subjectAltName=DNS:localhost"]
+    names = ["-subj", f"/CN={path.name}", "-addext", f"subjectAltName={name}"]
     command = ["openssl", "req", *options.split(), *names, "-out", cert, "-keyout", key]
     subprocess.run(command, check=True, capture_output=True)
     return cert, key
@@ -88,6 +88,14 @@ def test_connects_with_tls(serve, connect, tmp_path, mutual):
         right, wrong = {"ca_file": served}, {"ca_file": own}
     assert connect(address, **right).start("CreateGame").outcome() == "OK"
     assert connect(address, timeout=1, **wrong).start("CreateGame").outcome() != "OK"
+
+
+@pytest.mark.parametrize(("name", "fits"), [("IP:127.0.0.1", True), ("DNS:ip.invalid", False)])
+def test_a_server_at_an_ip_address_needs_a_certificate_for_it(serve, connect, tmp_path, name, fits):
+    cert, key = certificate(tmp_path / "server", name)
+    server = serve(f"--tls_cert_file={cert}", f"--tls_key_file={key}")
+    client = connect(f"127.0.0.1:{server.port}", ca_file=cert, timeout=30 if fits else 1)
+    assert (client.start("CreateGame").outcome() == "OK") == fits
 
 
 def test_a_players_token_learns_of_a_game_that_was_deleted_in_a_break(serve, connect):

@@ -1,5 +1,6 @@
 import time
 
+import pytest
 from network import eventually
 
 
@@ -45,3 +46,11 @@ def test_leaves_a_frozen_server_and_connects_again(server, relay, backend, conne
     backend.resign(game_id="g", player_id="O")
     assert [watch.next().game.version for _ in range(2)] == [2, 3]
     assert watch.end().code == 0
+
+
+@pytest.mark.parametrize("library", ["typescript"])
+def test_gives_up_a_connection_whose_handshake_hangs(relay, connect):
+    with relay.hanging():
+        call = connect(relay.address, timeout=60).start("CreateGame")
+        eventually(lambda: len(relay.connections) > 1)
+    assert call.outcome() == "OK"

@@ -52,7 +52,8 @@ def test_the_packages_hold_the_licence():
 
 def test_the_typescript_package_asks_for_the_node_that_its_dependencies_need():
     def oldest_node(manifest):
-        return float(json.loads(manifest.read_text()).get("engines", {}).get("node", ">=0")[2:])
+        wanted = json.loads(manifest.read_text()).get("engines", {}).get("node", ">=0")
+        return int(wanted[2:].partition(".")[0])
 
     modules = INSTALLED / "node/node_modules"
     needed = max(map(oldest_node, modules.glob("@*/*/package.json")))

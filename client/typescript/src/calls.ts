@@ -7,6 +7,7 @@ import { Attempts } from "./attempts.js";
 import type { CallOptions, Connection } from "./connection.js";
 import * as api from "./gen/index.js";
 import { isBusy, isOutage, outcome, Refusal } from "./refusal.js";
+import { newRequestId } from "./request-id.js";
 
 type Request =
   | api.AnalyzeRequest
@@ -41,7 +42,7 @@ export async function unary(
   switch (request.$typeName) {
     case "tictactoe.v1.BatchMoveRequest":
       attempts.writes = true;
-      request.moves.forEach(addRequestId);
+      for (const move of request.moves) move.requestId ||= newRequestId();
       return sendBatch(request.moves, attempts, signal, (moves) =>
         call((sending) => stub.batchMove({ moves }, sending)),
       );
@@ -66,20 +67,13 @@ export async function unary(
       });
     default:
       attempts.writes = "requestId" in request;
-      addRequestId(request);
+      if ("requestId" in request) request.requestId ||= newRequestId();
       return call((sending, stillHeldMs) => {
         // A retry waits only for what is left of the request's `wait`.
         if ("wait" in request && stillHeldMs < heldMs) request.wait = durationFromMs(stillHeldMs);
         return rpc(request, sending);
       });
   }
-}
-
-function addRequestId(request: Request): void {
-  if (!("requestId" in request) || request.requestId) return;
-  // Browsers offer randomUUID only to pages that came over TLS.
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  request.requestId = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** The time for which the server may hold the reply back on purpose. */

@@ -1,15 +1,9 @@
 // One call, with its retries.
 
-import {
-  type Client,
-  Code,
-  createClient,
-  type CallOptions as SendOptions,
-  type Transport,
-} from "@connectrpc/connect";
+import { type Client, Code, type CallOptions as SendOptions } from "@connectrpc/connect";
 import type { Attempts } from "./attempts.js";
 import { Credentials, type Token } from "./credentials.js";
-import { GameService } from "./gen/index.js";
+import type { GameService } from "./gen/index.js";
 import { isBusy, isOutage, outcome, Refusal } from "./refusal.js";
 import { type Slot, Slots } from "./slots.js";
 
@@ -43,7 +37,6 @@ function positive(name: string, value: number): number {
 }
 
 export class Connection {
-  readonly stub: Client<typeof GameService>;
   readonly credentials: Credentials;
   /** Whether the service has ever answered, which shows that the address is right. */
   hasReachedService = false;
@@ -52,8 +45,10 @@ export class Connection {
   private readonly underWay = new Set<() => void>();
   private closed = false;
 
-  constructor(transport: Transport, { token, timeoutMs = 10_000, maxCalls = 64 }: Options) {
-    this.stub = createClient(GameService, transport);
+  constructor(
+    readonly stub: Client<typeof GameService>,
+    { token, timeoutMs = 10_000, maxCalls = 64 }: Options,
+  ) {
     this.credentials = new Credentials(token);
     this.timeoutMs = positive("timeoutMs", timeoutMs);
     this.slots = new Slots(positive("maxCalls", maxCalls));

@@ -6,8 +6,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { parseArgs } from "node:util";
+import { createGrpcTransport } from "@connectrpc/connect-node";
+import { checkAddress } from "./address.js";
 import { gateway } from "./gateway.js";
-import { openTransport } from "./transport.js";
+import { CONNECT_MS, PING_MS, SILENCE_MS } from "./slots.js";
 
 const USAGE = `Serves the referee's calls as JSON over HTTP.
 
@@ -26,7 +28,13 @@ async function main(): Promise<void> {
   const [, host, port] = /^(.+):(\d+)$/.exec(values.listen) ?? [];
   if (!host) throw new Error(`--listen must look like 127.0.0.1:8081, but is "${values.listen}"`);
   const { address } = await lookup(host.replace(/^\[(.*)\]$/, "$1"));
-  const [transport] = openTransport(values.server);
+  checkAddress(values.server);
+  const transport = createGrpcTransport({
+    baseUrl: values.server,
+    pingIntervalMs: PING_MS,
+    pingTimeoutMs: SILENCE_MS,
+    connectTimeoutMs: CONNECT_MS,
+  });
   const server = createServer(gateway(transport, address === "::1" || address.startsWith("127.")));
   await once(server.listen(Number(port), address), "listening");
   console.log(`listening on ${host}:${(server.address() as AddressInfo).port}`);

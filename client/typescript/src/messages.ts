@@ -4,6 +4,7 @@ import {
   create,
   type DescField,
   type DescMessage,
+  type DescOneof,
   fromBinary,
   isMessage,
   type Message,
@@ -53,12 +54,46 @@ function wrongField(schema: DescMessage, message: Message): string {
 // With these, the JSON has the values that the message has, apart from bigints, times and oneofs.
 const AS_IT_IS = { alwaysEmitImplicit: true, enumAsInteger: true };
 
+type Marker<Value = Message> = (value: Value) => void;
+const markers = new Map<DescMessage, Marker>();
+
+/** What marks the messages in the value of a field or a oneof, if it can hold any. */
+function markerWithin(member: DescField | DescOneof): Marker<never> | undefined {
+  if (member.kind === "oneof") {
+    const cases = new Map(member.fields.map((field) => [field.localName, markerWithin(field)]));
+    return (chosen: { case: string; value: never }) => cases.get(chosen.case)?.(chosen.value);
+  }
+  const mark = member.message && markerFor(member.message);
+  return mark && member.fieldKind === "list" ? (list: Message[]) => list.forEach(mark) : mark;
+}
+
+/** Made once for each type, because a page has thousands of parts. No type contains itself. */
+function markerFor(schema: DescMessage): Marker {
+  const known = markers.get(schema);
+  if (known) return known;
+  const parts = schema.members.flatMap((member) => {
+    const mark = markerWithin(member);
+    return mark ? { key: member.localName, mark } : [];
+  });
+  const toJSON = {
+    configurable: true,
+    value(this: Message) {
+      return toJson(schema, this, AS_IT_IS);
+    },
+  };
+  const marker: Marker = (message) => {
+    for (const { key, mark } of parts) {
+      const value = (message as Record<string, unknown>)[key];
+      if (value !== undefined) mark(value as never);
+    }
+    Object.defineProperty(message, "toJSON", toJSON);
+  };
+  markers.set(schema, marker);
+  return marker;
+}
+
 /** Lets `JSON.stringify` take the message and each of its parts, in spite of their bigints. */
 export function withJson<Shape extends Message>(schema: DescMessage, message: Shape): Shape {
-  for (const field of schema.fields) {
-    if (!field.message) continue;
-    for (const part of valuesOf(field, message)) if (isMessage(part)) withJson(field.message, part);
-  }
-  const value = () => toJson(schema, message, AS_IT_IS);
-  return Object.defineProperty(message, "toJSON", { value, configurable: true });
+  markerFor(schema)(message);
+  return message;
 }

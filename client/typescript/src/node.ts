@@ -1,7 +1,9 @@
 import type { SecureContextOptions } from "node:tls";
+import { Channel } from "./channel.js";
 import { Connection, type Options } from "./connection.js";
+import { GameService } from "./gen/index.js";
+import { createStub } from "./grpc-stub.js";
 import { createReferee, type Referee } from "./referee.js";
-import { openTransport } from "./transport.js";
 
 export * from "./index.js";
 
@@ -15,6 +17,7 @@ export interface NodeOptions extends Options {
 
 /** A client that speaks gRPC to an address like "http://localhost:50051". It connects on first use. */
 export function connect(address: string, options: NodeOptions = {}): Referee {
-  const [transport, disconnect] = openTransport(address, options.tls);
-  return createReferee(new Connection(transport, options), disconnect);
+  const channel = new Channel(address, options.tls);
+  const connection = new Connection(createStub(GameService, channel), options);
+  return createReferee(connection, () => channel.close());
 }

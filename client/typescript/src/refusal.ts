@@ -64,10 +64,9 @@ export function isBusy({ facts }: Status): boolean {
   return facts.limit === "max_calls" || facts.limit === "max_queued_writes";
 }
 
-/** Whether there was no connection to send the call on. Only Node can tell. */
-export function wasNotSent({ cause }: Refusal): boolean {
-  const { code } = ((cause as Error | undefined)?.cause ?? {}) as { code?: unknown };
-  return code === "ECONNREFUSED" || code === "ENOTFOUND";
+/** Whether there was no connection to send the call on. Only grpc-js can tell, and only in words. */
+export function wasNotSent({ reason, message }: Refusal): boolean {
+  return !reason && /^(No connection established|Name resolution failed)/.test(message);
 }
 
 /**

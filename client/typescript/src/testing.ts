@@ -4,11 +4,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { durationFromMs } from "@bufbuild/protobuf/wkt";
-import { Code, createClient } from "@connectrpc/connect";
+import { Code } from "@connectrpc/connect";
+import { Channel } from "./channel.js";
 import { Credentials } from "./credentials.js";
 import { TestService } from "./gen/index.js";
+import { createStub } from "./grpc-stub.js";
 import { Refusal } from "./refusal.js";
-import { openTransport } from "./transport.js";
 
 export interface ServerOptions {
   /** More flags for the server, such as "--retention=24h". */
@@ -45,8 +46,8 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   }
   const headers = await new Credentials(token).headers();
   const { address, stop } = given ? { address: given, stop: async () => {} } : await run(flags);
-  const [transport, disconnect] = openTransport(address);
-  const stub = createClient(TestService, transport);
+  const channel = new Channel(address);
+  const stub = createStub(TestService, channel);
   return {
     address,
     async advanceTime(ms) {
@@ -61,7 +62,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
         });
     },
     close() {
-      disconnect();
+      channel.close();
       return stop();
     },
   };
