@@ -39,6 +39,14 @@ constexpr char kEarlierKeys[] = R"sql(
   ORDER BY create_time DESC, game_id DESC LIMIT ?
 )sql";
 
+absl::Status UpdateGame(SqliteConnection& db, int64_t id, const Write& write) {
+  return db.Run(
+      "UPDATE games SET version = ?, touched = ?2, retouched = ?2, due = ?,"
+      " bot_host = ? WHERE id = ?",
+      {write.version, Micros(write.touched), Micros(write.due), write.bot_host,
+       id});
+}
+
 // These two give the id of the game's row, or 0 if the write does not fit.
 absl::StatusOr<int64_t> InsertGame(SqliteConnection& db, const Write& write) {
   RETURN_IF_ERROR(db.Run(
@@ -72,27 +80,13 @@ absl::StatusOr<int64_t> AdvanceGame(SqliteConnection& db, const Write& write) {
       same_keys
           ? db.Run("UPDATE games SET version = ?, retouched = ? WHERE id = ?",
                    {write.version, Micros(write.touched), id})
-          : db.Run("UPDATE games SET version = ?, touched = ?2, retouched = "
-                   "?2, due = ?, bot_host = ? WHERE id = ?",
-                   {write.version, Micros(write.touched), Micros(write.due),
-                    write.bot_host, id}));
+          : UpdateGame(db, id, write));
   return id;
 }
 
-// False, having changed nothing, if the write is to be ABORTED.
-absl::StatusOr<bool> Put(SqliteConnection& db, FeedWriter& feed,
-                         const Write& write) {
-  for (const auto* names : {&write.claims, &write.needs_free}) {
-    for (const std::string& name : *names) {
-      ASSIGN_OR_RETURN(const int64_t taken,
-                       db.Int("SELECT 1 FROM claims WHERE name = ?", {name}));
-      if (taken != 0) return false;
-    }
-  }
-  ASSIGN_OR_RETURN(const int64_t id, write.version == 1
-                                         ? InsertGame(db, write)
-                                         : AdvanceGame(db, write));
-  if (id == 0) return false;
+// Stores all of the write but what goes into the game's own row.
+absl::Status PutEvent(SqliteConnection& db, FeedWriter& feed, int64_t id,
+                      const Write& write) {
   absl::Status status = db.Run("INSERT INTO events VALUES (?, ?, ?)",
                                {id, write.version, Blob{write.record}});
   if (write.listing) {
@@ -123,7 +117,41 @@ absl::StatusOr<bool> Put(SqliteConnection& db, FeedWriter& feed,
     RETURN_IF_ERROR(db.Run("INSERT INTO results VALUES (?, ?, ?, ?)",
                            {place.number, id, write.label, place.epoch}));
   }
-  return true;
+  return absl::OkStatus();
+}
+
+// Gives the id of the game's row, or 0, having changed nothing, if the write is
+// to be ABORTED.
+absl::StatusOr<int64_t> Put(SqliteConnection& db, FeedWriter& feed,
+                            const Write& write) {
+  for (const auto* names : {&write.claims, &write.needs_free}) {
+    for (const std::string& name : *names) {
+      ASSIGN_OR_RETURN(const int64_t taken,
+                       db.Int("SELECT 1 FROM claims WHERE name = ?", {name}));
+      if (taken != 0) return 0;
+    }
+  }
+  ASSIGN_OR_RETURN(const int64_t id, write.version == 1
+                                         ? InsertGame(db, write)
+                                         : AdvanceGame(db, write));
+  if (id != 0) RETURN_IF_ERROR(PutEvent(db, feed, id, write));
+  return id;
+}
+
+// However many events follow in the game that has the row `id`, that row
+// changes once.
+absl::Status PutSequels(SqliteConnection& db, FeedWriter& feed, int64_t id,
+                        const Write& write) {
+  const Write* last = nullptr;
+  for (const Write& sequel : write.sequels) {
+    if (sequel.game_id == write.game_id) {
+      RETURN_IF_ERROR(PutEvent(db, feed, id, sequel));
+      last = &sequel;
+    } else {
+      RETURN_IF_ERROR(Put(db, feed, sequel).status());
+    }
+  }
+  return last == nullptr ? absl::OkStatus() : UpdateGame(db, id, *last);
 }
 
 absl::Status EraseRange(SqliteConnection& db, const IdRange& range,
@@ -165,12 +193,10 @@ absl::Status PutAll(SqliteConnection& db, int64_t epoch,
                     GroupCommit::Batch batch) {
   FeedWriter feed(db, epoch);
   for (PendingWrite* pending : batch) {
-    ASSIGN_OR_RETURN(const bool stored, Put(db, feed, pending->write));
+    ASSIGN_OR_RETURN(const int64_t id, Put(db, feed, pending->write));
     pending->result =
-        stored ? absl::OkStatus() : absl::AbortedError("the log has moved on");
-    if (!stored) continue;
-    for (const Write& sequel : pending->write.sequels)
-      RETURN_IF_ERROR(Put(db, feed, sequel).status());
+        id != 0 ? absl::OkStatus() : absl::AbortedError("the log has moved on");
+    if (id != 0) RETURN_IF_ERROR(PutSequels(db, feed, id, pending->write));
   }
   return feed.Finish();
 }
