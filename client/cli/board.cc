@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdlib>
-#include <set>
+#include <map>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -48,11 +49,15 @@ std::string Centred(std::string_view text, size_t width) {
 // any.
 class Drawing {
  public:
-  Drawing(const v1::Game& game, const Notes& notes)
-      : game_(game), notes_(notes) {
+  Drawing(const v1::Game& game, const Notes& notes) : game_(game) {
     for (const auto& [cell, note] : notes.cells)
       width_ = std::max(width_, (note.size() + 2) | 1);
-    for (const v1::Cell& cell : game.winning_line()) line_.insert(CellOf(cell));
+    for (const auto& [cell, note] : notes.cells)
+      special_[cell] =
+          Painted(note.starts_with('W') ? "32" : "", Centred(note, width_));
+    if (game.has_last_move()) Frame(CellOf(game.last_move()), "[", "]", "");
+    for (const v1::Cell& cell : game.winning_line())
+      Frame(CellOf(cell), "*", "*", ";7");
   }
 
   // `piece` gives each column's text.
@@ -66,21 +71,14 @@ class Drawing {
     return text;
   }
 
-  std::string Cell(engine::Cell cell) const {
-    const std::string& row = game_.board(cell.row);
-    const char mark = cell.col < std::ssize(row) ? row[cell.col] : '?';
-    std::string shown = Printable(std::string(1, mark));
-    std::string style(StyleOf(mark));
-    if (line_.contains(cell)) {
-      shown = absl::StrCat("*", shown, "*");
-      style += ";7";
-    } else if (game_.has_last_move() && CellOf(game_.last_move()) == cell) {
-      shown = absl::StrCat("[", shown, "]");
-    } else if (notes_.cells.contains(cell)) {
-      shown = notes_.cells.at(cell);
-      style = shown.starts_with('W') ? "32" : "";
-    }
-    return Painted(style, Centred(shown, width_));
+  const std::string& Cell(engine::Cell cell) {
+    if (const auto found = special_.find(cell); found != special_.end())
+      return found->second;
+    const char mark = MarkAt(cell);
+    std::string& text = plain_[static_cast<uint8_t>(mark)];
+    if (text.empty())
+      text = Painted(StyleOf(mark), Centred(Printable({&mark, 1}), width_));
+    return text;
   }
 
   // Of a row or a column, but for the first.
@@ -90,10 +88,25 @@ class Drawing {
   }
 
  private:
+  char MarkAt(engine::Cell cell) const {
+    const bool on_board = cell.row >= 0 && cell.row < game_.board_size() &&
+                          cell.col >= 0 &&
+                          cell.col < std::ssize(game_.board(cell.row));
+    return on_board ? game_.board(cell.row)[cell.col] : '?';
+  }
+
+  void Frame(engine::Cell cell, std::string_view left, std::string_view right,
+             std::string_view more_style) {
+    const char mark = MarkAt(cell);
+    special_[cell] = Painted(
+        absl::StrCat(StyleOf(mark), more_style),
+        Centred(absl::StrCat(left, Printable({&mark, 1}), right), width_));
+  }
+
   const v1::Game& game_;
-  const Notes& notes_;
   size_t width_ = 3;
-  std::set<engine::Cell> line_;
+  std::map<engine::Cell, std::string> special_;
+  std::array<std::string, 256> plain_;  // By mark, made when it is first met.
 };
 
 }  // namespace
@@ -118,7 +131,7 @@ Notes NotesOnLegalMoves(const v1::GetStateResponse& state) {
 
 std::string BoardText(const v1::Game& game, const Notation& notation,
                       const Notes& notes) {
-  const Drawing drawing(game, notes);
+  Drawing drawing(game, notes);
   std::string text = "    " + drawing.Across(" ", [&](int col, size_t width) {
     return Centred(notation.ColumnLabel(col), width);
   });
@@ -128,11 +141,11 @@ std::string BoardText(const v1::Game& game, const Notation& notation,
         return Painted(kFaint, std::string(width, '-'));
       });
     }
-    absl::StrAppendFormat(&text, "\n%3s %s",
-                          notation.RowLabel(row, game.board_size()),
-                          drawing.Across("|", [&](int col, size_t /*width*/) {
-                            return drawing.Cell({row, col});
-                          }));
+    absl::StrAppendFormat(
+        &text, "\n%3s %s", notation.RowLabel(row, game.board_size()),
+        drawing.Across("|", [&](int col, size_t /*width*/) -> std::string_view {
+          return drawing.Cell({row, col});
+        }));
     if (row >= game.small_boards_size()) continue;
     text += "   ";
     for (const char mark : game.small_boards(row))
