@@ -41,6 +41,16 @@ TEST(PsqTest, TheHeaderSaysWhichOfTheNamedPlayersBegan) {
               ElementsAre("ann", "bob"));
 }
 
+TEST(TextTest, ASpreadsheetKeepsTheSpaceAfterACommaInAName) {
+  EXPECT_THAT(FileOf(R"(rules: rows=3,
+"player: ""Lee"," Ann"""
+player: bob,
+row,col
+1,1)")
+                  .player_ids,
+              ElementsAre("Lee, Ann", "bob"));
+}
+
 TEST(PsqTest, ASpreadsheetMayQuoteAndPadEveryField) {
   EXPECT_EQ(FileOf(R"("Piskvorky 15x15";" 0:0";" 0"
 "1";"1";"0"

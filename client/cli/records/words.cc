@@ -34,7 +34,6 @@ Words Split(std::string_view row, std::string_view separators, bool& quoted) {
       begun |= c != ' ';
     }
   }
-  for (std::string& field : fields) absl::StripAsciiWhitespace(&field);
   return fields;
 }
 
@@ -82,7 +81,10 @@ Line ConsumeRow(Lines& lines) {
 
 Words SplitFields(std::string_view row, char separator) {
   bool quoted = false;
-  return Split(row, separator == ' ' ? " \t" : std::string{separator}, quoted);
+  Words fields =
+      Split(row, separator == ' ' ? " \t" : std::string{separator}, quoted);
+  for (std::string& field : fields) absl::StripAsciiWhitespace(&field);
+  return fields;
 }
 
 std::string Unpadded(std::string_view line) {
