@@ -74,6 +74,7 @@ def test_a_wait_of_centuries_is_refused_at_once(server, connect):
 
 def test_a_retry_waits_for_what_is_left_of_the_wait(proxy, backend, connect):
     backend.create_game(game_id="g")
-    proxy.script = [failing(StatusCode.UNAVAILABLE)]
+    proxy.script = [failing(StatusCode.UNAVAILABLE)] * 6
     assert connect(proxy.address).start("GetState", game_id="g", wait={"seconds": 60}).next()
-    assert 0 < proxy.requests[1].wait.seconds < 60
+    waits = [request.wait.ToMilliseconds() for request in proxy.requests]
+    assert len(waits) == 7 and waits == sorted(set(waits), reverse=True)

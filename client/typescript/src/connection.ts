@@ -129,7 +129,7 @@ export class Connection {
         if (!renewed && this.credentials.renew(refusal, credentials)) renewed = true;
         else if (!isOutage(refusal) && !isBusy(refusal)) throw refusal;
         else if (!(await attempts.pause(signal))) throw refusal;
-        stillHeldMs = Math.max(0, began + heldMs - performance.now());
+        stillHeldMs = Math.max(0, Math.floor(began + heldMs - performance.now()));
       }
     } catch (error) {
       throw error instanceof Refusal ? outcome(error, attempts.doubt) : error;

@@ -54,7 +54,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
       if (!Number.isFinite(ms)) throw new TypeError(`ms must be a number, but is ${ms}`);
       // There is one attempt, because a second could move the time twice.
       await stub
-        .advanceTime({ duration: durationFromMs(ms) }, { headers, timeoutMs: 60_000 })
+        .advanceTime({ duration: durationFromMs(Math.round(ms)) }, { headers, timeoutMs: 60_000 })
         .catch((error) => {
           const refusal = Refusal.from(error);
           if (refusal.code !== Code.Unimplemented) throw refusal;
