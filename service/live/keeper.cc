@@ -290,7 +290,8 @@ Task<absl::StatusOr<GameKeeper::Outcome>> GameKeeper::Record(
     const Caller& caller, NextMove next) {
   CHECK(game.loaded()->Append(event));
   tictactoe::Write write = LastWrite(game.log());
-  if (IsMove(event)) write.sequels = PlayOn(*game.loaded(), caller, next);
+  std::vector<Quota::Slot> followers;
+  if (IsMove(event)) followers = PlayOn(*game.loaded(), caller, next, write);
   CO_ASSIGN_OR_RETURN(const Outcome outcome,
                       co_await Commit(game, std::move(write)));
   if (outcome == Outcome::kLostRace) co_return outcome;
@@ -300,22 +301,24 @@ Task<absl::StatusOr<GameKeeper::Outcome>> GameKeeper::Record(
   co_return outcome;
 }
 
-std::vector<tictactoe::Write> GameKeeper::PlayOn(GameLog& log,
-                                                 const Caller& caller,
-                                                 NextMove next) const {
-  std::vector<tictactoe::Write> writes;
+std::vector<Quota::Slot> GameKeeper::PlayOn(GameLog& log, const Caller& caller,
+                                            NextMove next,
+                                            tictactoe::Write& write) {
+  std::vector<Quota::Slot> slots;
   while (!IsTimed(log.state())) {
-    const std::optional<Command> move = next(log, std::ssize(writes));
-    if (!move) break;
+    const std::optional<Command> move = next(log, std::ssize(slots));
+    Quota::Slot slot = move ? followers_.TryTake() : nullptr;
+    if (slot == nullptr) break;
     const absl::StatusOr<Decision> decision =
         Judge(log, *move, caller, {log.state().update_time}, max_events_);
     const Event* event =
         decision.ok() ? std::get_if<Event>(&*decision) : nullptr;
     if (event == nullptr || !IsMove(*event)) break;
     CHECK(log.Append(*event));
-    writes.push_back(LastWrite(log));
+    write.sequels.push_back(LastWrite(log));
+    slots.push_back(std::move(slot));
   }
-  return writes;
+  return slots;
 }
 
 tictactoe::Write GameKeeper::LastWrite(const GameLog& log) const {

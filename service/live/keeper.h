@@ -75,8 +75,8 @@ class GameKeeper {
                                               std::string_view request_id,
                                               std::span<const Command> joins);
   // The command is judged at the time of this call, however long it then waits.
-  // In a game without a clock, a move shares its commit with those of `next`,
-  // up to the first that is not a new and legal move.
+  // In a game without a clock, a move may share its commit with those of
+  // `next`, up to the first that is not a new and legal move.
   Task<absl::StatusOr<Written>> Write(std::string_view game_id,
                                       const Command& command,
                                       const Caller& caller,
@@ -157,8 +157,10 @@ class GameKeeper {
                                        absl::Duration given_back,
                                        const Caller& caller,
                                        NextMove next = &NoNextMove);
-  std::vector<tictactoe::Write> PlayOn(GameLog& log, const Caller& caller,
-                                       NextMove next) const;
+  // Adds moves to the log, and their writes to `write`. Keep the slots until
+  // that is stored.
+  std::vector<Quota::Slot> PlayOn(GameLog& log, const Caller& caller,
+                                  NextMove next, tictactoe::Write& write);
   tictactoe::Write LastWrite(const GameLog& log) const;
   Task<absl::StatusOr<Outcome>> Commit(LockedGame& game,
                                        tictactoe::Write write);
@@ -170,6 +172,8 @@ class GameKeeper {
   Access& access_;
   const int64_t max_events_;
   Quota writes_;
+  // For the moves that share a commit, so that they cannot hold up other games.
+  Quota followers_{1000};
   GameRegistry registry_;
   std::vector<GameListener*> listeners_;
 };

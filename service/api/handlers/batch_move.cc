@@ -3,7 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
+#include "absl/container/node_hash_map.h"
 #include "service/api/handlers.h"
 #include "service/api/parse.h"
 #include "service/api/render.h"
@@ -13,14 +14,15 @@ namespace tictactoe {
 namespace {
 
 constexpr int kMaxMoves = 1000;
-constexpr int kLast = -1;
+
+// The places in the batch of one game's moves.
+using Places = absl::InlinedVector<int, 4>;
 
 struct Batch {
   LiveService& live;
   const Caller& caller;
   const v1::BatchMoveRequest& request;
   std::vector<v1::BatchMoveResult*> results;
-  std::vector<int> next_in_game;  // For each move; kLast if there is none.
 };
 
 absl::StatusOr<Command> ParseBatched(const v1::MoveRequest& move) {
@@ -48,26 +50,24 @@ void Render(const Batch& batch, int index, const GameLog& log, int64_t version,
 
 // A result may be rendered before its move is stored. If the move then is not
 // stored, the loop comes to it again and replaces the result.
-Task<> PlayOneGame(const Batch& batch, int first) {
+Task<> PlayOneGame(const Batch& batch, const Places& places) {
   absl::Status to_retry;
-  for (int index = first; index != kLast; index = batch.next_in_game[index]) {
-    const v1::MoveRequest& move = batch.request.moves(index);
-    v1::BatchMoveResult& result = *batch.results[index];
+  for (size_t at = 0; at < places.size(); ++at) {
+    const v1::MoveRequest& move = batch.request.moves(places[at]);
+    v1::BatchMoveResult& result = *batch.results[places[at]];
     const absl::StatusOr<Command> command = ParseBatched(move);
     if (!command.ok() || !to_retry.ok()) {
       Render(command.ok() ? to_retry : command.status(),
              *result.mutable_refusal());
       continue;
     }
-    int played = index;
     const auto next = [&](const GameLog& log,
                           int taken) -> std::optional<Command> {
-      played = taken == 0 ? index : batch.next_in_game[played];
-      const int following = batch.next_in_game[played];
-      if (following == kLast) return std::nullopt;
-      Render(batch, played, log, log.state().version, /*repeated=*/false);
+      if (at + taken + 1 == places.size()) return std::nullopt;
+      Render(batch, places[at + taken], log, log.state().version,
+             /*repeated=*/false);
       const absl::StatusOr<Command> parsed =
-          ParseBatched(batch.request.moves(following));
+          ParseBatched(batch.request.moves(places[at + taken + 1]));
       return parsed.ok() ? std::optional(*parsed) : std::nullopt;
     };
     const auto written = co_await batch.live.keeper.Write(
@@ -80,11 +80,12 @@ Task<> PlayOneGame(const Batch& batch, int first) {
       Render(written.status(), *result.mutable_refusal());
       continue;
     }
-    int64_t version = written->version;
-    for (; !written->repeated && version < written->game.state().version;
-         ++version)
-      index = batch.next_in_game[index];
-    Render(batch, index, written->game.log(), version, written->repeated);
+    const int64_t taken =
+        written->repeated ? 0
+                          : written->game.state().version - written->version;
+    at += taken;
+    Render(batch, places[at], written->game.log(), written->version + taken,
+           written->repeated);
   }
 }
 
@@ -99,21 +100,16 @@ Handlers::Answer Handlers::Handle(Context context,
         "moves", absl::StrCat("must be 1 to ", kMaxMoves, ", not ", count));
   }
   Batch batch = {live_, context.caller, request,
-                 std::vector<v1::BatchMoveResult*>(count),
-                 std::vector<int>(count, kLast)};
-  absl::flat_hash_map<std::string_view, int> last_of_game(count);
+                 std::vector<v1::BatchMoveResult*>(count)};
+  absl::node_hash_map<std::string_view, Places> by_game(count);
   std::vector<Task<>> plays;
   plays.reserve(count);
   response.mutable_results()->Reserve(count);
   for (int index = 0; index < count; ++index) {
     batch.results[index] = response.add_results();
-    const auto [last, is_first] =
-        last_of_game.emplace(request.moves(index).game_id(), index);
-    if (is_first) {
-      plays.push_back(PlayOneGame(batch, index));
-    } else {
-      batch.next_in_game[std::exchange(last->second, index)] = index;
-    }
+    Places& places = by_game[request.moves(index).game_id()];
+    if (places.empty()) plays.push_back(PlayOneGame(batch, places));
+    places.push_back(index);
   }
   co_await WhenAll(std::move(plays));
   co_return absl::OkStatus();

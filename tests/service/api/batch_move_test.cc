@@ -24,6 +24,11 @@ class BatchMoveTest : public LiveTest {
     move.set_col(col);
     move.set_request_id(request_id);
   }
+  void CreateLongGame() {
+    Settings settings = Between({"X", "O"});
+    settings.rules.rows = settings.rules.cols = settings.rules.win_length = 41;
+    Create(settings);
+  }
   void AddThreeMoves() {
     for (int col = 0; col < 3; ++col)
       Add(col == 1 ? "O" : "X", 0, col, absl::StrCat("request-", col));
@@ -123,12 +128,34 @@ TEST_F(BatchMoveTest, ABatchAnswersAsItsMovesWouldOneByOne) {
   }
 }
 
+TEST_F(BatchMoveTest, AtMostAThousandMovesWaitBehindOthersInAllGames) {
+  CreateLongGame();
+  meddled_.held_id = id_;
+  const auto next = [](const GameLog& log, int) -> std::optional<Command> {
+    const int move = log.state().game.move_count();
+    return Command{move % 2 == 0 ? "X" : "O",
+                   action::Move{move / 41, move % 41}};
+  };
+  const Command first = {"X", action::Move{0, 0}};
+  std::optional<std::string> verdict;
+  Begin(VerdictOf(keeper().Write(meddled_.held_id, first, caller_, next)),
+        verdict);
+
+  id_ = "other";
+  Create();
+  AddThreeMoves();
+  meddled_.appends = 0;
+  EXPECT_THAT(Verdicts(), ElementsAre("2", "3", "4"));
+  EXPECT_EQ(meddled_.appends, 3);
+  meddled_.release.Notify();
+  background_.Join();
+  EXPECT_EQ(Find(meddled_.held_id)->version, 1002);
+}
+
 TEST_F(BatchMoveTest, ALongGameStillKnowsEveryRequest) {
-  Settings settings = Between({"X", "O"});
-  settings.rules.rows = settings.rules.cols = settings.rules.win_length = 31;
-  Create(settings);
+  CreateLongGame();
   for (int move = 0; move < 900; ++move)
-    Add(move % 2 == 0 ? "X" : "O", move / 31, move % 31,
+    Add(move % 2 == 0 ? "X" : "O", move / 41, move % 41,
         absl::StrCat("request-", move));
   EXPECT_EQ(Verdicts().back(), "901");
   EXPECT_THAT(Verdicts(), AllOf(SizeIs(900), Each("REPEATED")));
