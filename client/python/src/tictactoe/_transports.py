@@ -197,7 +197,9 @@ class AsyncTransport:
         reading.add_done_callback(inbox.put_nowait)
         try:
             while True:
-                alarm = self._loop.call_later(silence, inbox.put_nowait, None)
+                alarm = self._loop.call_later(
+                    silence, lambda: inbox.qsize() or inbox.put_nowait(None)
+                )
                 try:
                     item = await inbox.get()
                 finally:
