@@ -54,3 +54,15 @@ def test_gives_up_a_connection_whose_handshake_hangs(relay, connect):
         call = connect(relay.address, timeout=60).start("CreateGame")
         eventually(lambda: len(relay.connections) > 1)
     assert call.outcome() == "OK"
+
+
+def test_calls_and_watches_go_on_when_connections_grow_old(serve, connect):
+    client = connect(serve("--max_connection_age=1s").address)
+    client.start("CreateGame", game_id="g").next()
+    watch = client.start("WatchGame", game_id="g")
+    assert watch.next().game.version == 1
+    # This lasts until a ping is due on the first connection.
+    assert client.start("GetState", game_id="g", after_version=1, wait={"seconds": 7}).next()
+    assert client.start("Resign", game_id="g", player_id="X").outcome() == "OK"
+    assert watch.next().game.version == 2
+    assert watch.end().code == 0

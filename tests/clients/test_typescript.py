@@ -74,3 +74,29 @@ def test_a_quiet_watch_tells_when_its_connection_is_lost_and_back(server, backen
         assert watcher.stdout.readline() == "true\n"
         backend.resign(game_id="g", player_id="X")
         assert watcher.stdout.read() == "message\n"
+
+
+def test_a_watch_that_is_stopped_gives_no_more_messages(run, backend):
+    backend.create_game(game_id="g")
+    backend.move(game_id="g", player_id="X", row=0, col=0)
+    backend.resign(game_id="g", player_id="O")
+    assert run("""
+        const stop = new AbortController();
+        try {
+          const watch = referee.watchGame({ gameId: "g", afterVersion: 0n }, stop);
+          for await (const { game } of watch) {
+            console.log(Number(game.version));
+            await referee.listGames({});
+            stop.abort("stopped");
+          }
+        } catch (reason) { console.log(JSON.stringify(reason)); }""") == [1, "stopped"]
+
+
+def test_a_program_ends_although_a_tls_handshake_hangs(relay):
+    with relay.hanging():
+        said = node(f"""
+            import {{ connect }} from "@tictactoe/client/node";
+            const referee = connect("https://{relay.address}", {{ timeoutMs: 500 }});
+            await referee.createGame({{}}).catch((error) => console.log(error.name));
+            referee.close();""")
+    assert said == "Refusal\n"

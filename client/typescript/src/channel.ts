@@ -2,9 +2,15 @@
 
 import { isIP } from "node:net";
 import { checkServerIdentity, createSecureContext, type SecureContextOptions } from "node:tls";
-import { type ChannelOptions, Client, connectivityState, credentials } from "@grpc/grpc-js";
-import { checkAddress } from "./address.js";
-import { CONNECT_MS, PING_MS, SILENCE_MS } from "./slots.js";
+import {
+  type ChannelCredentials,
+  type ChannelOptions,
+  Client,
+  connectivityState,
+  credentials,
+} from "@grpc/grpc-js";
+import { CONNECT_MS, checkAddress, PING_MS } from "./address.js";
+import { SILENCE_MS } from "./slots.js";
 
 const OPTIONS: ChannelOptions = {
   "grpc.initial_reconnect_backoff_ms": 100,
@@ -22,6 +28,20 @@ const OPTIONS: ChannelOptions = {
   "grpc.enable_retries": 0,
   "grpc.enable_channelz": 0,
 };
+
+/** grpc-js never closes a socket whose server says nothing, and has no option for that. */
+function closeSilentSockets(security: ChannelCredentials): void {
+  const createConnector = security._createSecureConnector.bind(security);
+  security._createSecureConnector = (...given) => {
+    const connector = createConnector(...given);
+    const connect = connector.connect.bind(connector);
+    connector.connect = (socket) => {
+      setTimeout(() => socket.bytesRead || socket.destroy(), CONNECT_MS).unref();
+      return connect(socket);
+    };
+    return connector;
+  };
+}
 
 export class Channel {
   /** What comes before each call's path, if the address has a path of its own. */
@@ -41,6 +61,7 @@ export class Channel {
           checkServerIdentity: (_, certificate) => checkServerIdentity(host, certificate),
         })
       : credentials.createInsecure();
+    closeSilentSockets(security);
     // grpc-js always tells the server a name, and Node refuses an IP address as one.
     const name = isSecure && isIP(host) ? { "grpc.ssl_target_name_override": "ip.invalid" } : {};
     this.prefix = pathname.replace(/\/$/, "");
@@ -48,7 +69,7 @@ export class Channel {
     this.client = this.open();
   }
 
-  /** The client for the next call. grpc-js would wait for ever for a frozen server's handshake. */
+  /** The client for the next call. grpc-js would wait minutes for a host that drops its packets. */
   next(): Client {
     if (this.client.getChannel().getConnectivityState(false) === connectivityState.READY) {
       this.unreadySince = undefined;

@@ -7,9 +7,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { parseArgs } from "node:util";
 import { createGrpcTransport } from "@connectrpc/connect-node";
-import { checkAddress } from "./address.js";
+import { CONNECT_MS, checkAddress, PING_MS } from "./address.js";
 import { gateway } from "./gateway.js";
-import { CONNECT_MS, PING_MS, SILENCE_MS } from "./slots.js";
+import { SILENCE_MS } from "./slots.js";
 
 const USAGE = `Serves the referee's calls as JSON over HTTP.
 

@@ -5,12 +5,6 @@ import { wait } from "./attempts.js";
 /** How long a healthy server may take to answer. */
 export const SILENCE_MS = 3000;
 
-/** How long it may take to accept a connection. */
-export const CONNECT_MS = 5000;
-
-/** The time between pings. The server drops a client that pings more often than every five seconds. */
-export const PING_MS = 5500;
-
 const STUCK_MS = 250;
 
 /** One call's claim. */

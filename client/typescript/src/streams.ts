@@ -78,6 +78,7 @@ export async function* reopening<Message>(
           reportBack();
           [begun, renewed] = [true, false];
           yield message;
+          stop.throwIfAborted();
           silence = setTimeout(giveUp, silenceMs);
         }
         return;
