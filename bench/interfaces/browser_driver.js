@@ -47,7 +47,7 @@ await session.send("Performance.enable");
 
 async function cpu() {
   const { metrics } = await session.send("Performance.getMetrics");
-  return metrics.find(({ name }) => name === "ProcessTime").value;
+  return metrics.find(({ name }) => name === "ThreadTime").value;
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

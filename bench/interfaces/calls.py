@@ -86,10 +86,10 @@ def node(options: argparse.Namespace) -> None:
 
 
 def browser(options: argparse.Namespace) -> None:
-    """It needs Chromium on the PATH, and counts the CPU of the page's process."""
+    """It needs Chromium on the PATH, and counts the CPU of the page's main thread."""
     traefik = programs.output("tools/environment", "tools/demo.yml").strip()
     compare(
-        "Chromium ÷ Connect", options, 0.25, "node", f"{HERE}/browser_driver.js", f"{traefik}/bin"
+        "Chromium ÷ Connect", options, 0.5, "node", f"{HERE}/browser_driver.js", f"{traefik}/bin"
     )
 
 

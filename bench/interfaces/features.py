@@ -119,7 +119,8 @@ class Scene:
 
     def _batch(self, scale: int, share: float) -> Plan:
         size = 100 * scale
-        moves = self._turns(size, square(1024), int(100 * share) // scale)
+        sets = range(max(1, int(10 * share) // scale))
+        moves = [move for _ in sets for move in self._turns(size, square(100), 10)]
         batches = [{"moves": moves[first : first + size]} for first in range(0, len(moves), size)]
         return Plan("BatchMove", batches, writes=True, lanes=1)
 
