@@ -62,6 +62,7 @@ class FormatsTest : public testing::TestWithParam<std::string> {
                       const std::string& retention = "0") {
     Arguments flags = FlagsFor(format + "." + GetParam());
     flags.push_back("--retention=" + retention);
+    flags.emplace_back("--event_retention=0");
     server_.emplace(flags);
     return Holder("");
   }
@@ -126,9 +127,10 @@ TEST_P(FormatsTest, Three) {
              "game { players: [{ player_id: 'cy' }, { player_id: 'di' }] }");
 }
 
-// A token or a cursor that release 1.2 gave out.
-std::string Issued(const std::string& name) {
-  return ValuesByKey("format4.issued", ' ').at(name).front();
+// A token or a cursor that the format's release gave out.
+std::string Issued(const std::string& name,
+                   const std::string& format = "format4") {
+  return ValuesByKey(format + ".issued", ' ').at(name).front();
 }
 
 TEST_P(FormatsTest, FourKeepsItsGamesAndEveryKindOfEvent) {
@@ -275,6 +277,56 @@ TEST_P(FormatsTest, FourKeepsItsTokensAndRevocations) {
   }
 }
 
+TEST_P(FormatsTest, FiveKeepsItsFeedOfEventsAndItsIllegalMoves) {
+  const client::Client client = Open("format5");
+  // What follows these is RunningGamesTest's.
+  EXPECT_HAS(client.ListGames(Text("page_size: 4")), Fixture("format5.txtpb"));
+  // The page also passes over the creation of the deleted game.
+  EXPECT_HAS(client.ListEvents(Text("page_size: 11")),
+             Fixture("format5.events"));
+  EXPECT_HAS(client.ListEvents(Text("page_size: 1 cursor: '",
+                                    Issued("cursor", "format5"), "'")),
+             "events: [{ game { game_id: 'timed' version: 1 } }]");
+  EXPECT_THAT(IdsOf(client.ListResults({}).value()),
+              testing::AllOf(testing::Contains("timed"),
+                             testing::Not(testing::Contains("imported"))));
+  EXPECT_EQ(Verdict(client.CreateGame(
+                Text("game_id: 'deleted' request_id: 'once' label: 'cup'"))),
+            "GAME_NOT_FOUND");
+
+  // Bob has made one illegal move of two, and its retry does not count.
+  for (const char* request_id : {"foul", "foul", "second"}) {
+    EXPECT_HAS(client.GetState(Text("game_id: 'strikes'")),
+               "game { version: 3 }");
+    EXPECT_EQ(
+        Verdict(client.Move(Text(
+            "game_id: 'strikes' player_id: 'bob' row: 1 col: 1 request_id: '",
+            request_id, "'"))),
+        "CELL_OCCUPIED");
+  }
+  EXPECT_HAS(client.GetState(Text("game_id: 'strikes'")),
+             "game { winner_id: 'ann' }");
+}
+
+TEST_P(FormatsTest, FiveKeepsItsWideTokensAndRevocations) {
+  const client::Client client = Open("format5");
+  const auto read = [&](const std::string& name, const std::string& game_id) {
+    return Said(Holder(Issued(name, "format5"))
+                    .GetState(Text("game_id: '", game_id, "'")));
+  };
+  EXPECT_HAS(client.RevokeTokens(
+                 Text("all_games: true player_id: 'bob' request_id: 'revoke'")),
+             "repeated: true");
+  EXPECT_THAT(read("game_revoked", "open"), HasSubstr("revoked"));
+  EXPECT_THAT(read("spectator_revoked", "strikes"), HasSubstr("revoked"));
+  EXPECT_EQ(read("game", "open"), "OK");
+  // These last 30 days at most. Only a server that can read them knows that
+  // they have expired.
+  for (const char* name : {"all_games", "label"})
+    EXPECT_THAT(read(name, "strikes"),
+                testing::AnyOf("OK", HasSubstr("has expired")));
+}
+
 // A store whose server was killed while clocks ran and a bot was thinking.
 struct KilledStore {
   std::string fixture;
@@ -304,6 +356,10 @@ INSTANTIATE_TEST_SUITE_P(
          {{"restarted", 41.8}, {"running", 47.2}, {"refused", 50.2}}},
         {"format4.sql",
          {{"restarted", 38.3}, {"running", 43.8}, {"refused", 47.4}}},
+        {"format5.db",
+         {{"restarted", 43.7}, {"running", 49.1}, {"refused", 52.1}}},
+        {"format5.sql",
+         {{"restarted", 40.6}, {"running", 46.1}, {"refused", 49.7}}},
     }),
     [](const auto& test) {
       return absl::StrReplaceAll(test.param.fixture, {{".", "_"}});
