@@ -195,11 +195,14 @@ class AsyncTransport:
         inbox: asyncio.Queue[Any] = asyncio.Queue()
         reading = asyncio.create_task(_read_into(inbox, call))
         reading.add_done_callback(inbox.put_nowait)
+
+        def report_silence() -> None:
+            if inbox.empty():
+                inbox.put_nowait(None)
+
         try:
             while True:
-                alarm = self._loop.call_later(
-                    silence, lambda: inbox.qsize() or inbox.put_nowait(None)
-                )
+                alarm = self._loop.call_later(silence, report_silence)
                 try:
                     item = await inbox.get()
                 finally:
