@@ -306,7 +306,8 @@ std::vector<Quota::Slot> GameKeeper::PlayOn(GameLog& log, const Caller& caller,
                                             tictactoe::Write& write) {
   std::vector<Quota::Slot> slots;
   while (!IsTimed(log.state())) {
-    const std::optional<Command> move = next(log, std::ssize(slots));
+    const std::optional<Command> move =
+        next(log, static_cast<int>(slots.size()));
     Quota::Slot slot = move ? followers_.TryTake() : nullptr;
     if (slot == nullptr) break;
     const absl::StatusOr<Decision> decision =
