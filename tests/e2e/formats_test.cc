@@ -69,6 +69,9 @@ class FormatsTest : public testing::TestWithParam<std::string> {
   client::Client Holder(const std::string& token) const {
     return Connect(server_->address(), {.credential = token});
   }
+  std::string Read(const std::string& token, const std::string& game_id) const {
+    return Said(Holder(token).GetState(Text("game_id: '", game_id, "'")));
+  }
 
  private:
   std::optional<Server> server_;
@@ -235,16 +238,13 @@ TEST_P(FormatsTest, FourKeepsItsRequestIdsAndCursors) {
 
 TEST_P(FormatsTest, FourKeepsItsTokensAndRevocations) {
   const client::Client client = Open("format4");
-  const auto read = [&](const std::string& token, const std::string& game_id) {
-    return Said(Holder(token).GetState(Text("game_id: '", game_id, "'")));
-  };
-  EXPECT_THAT(read(Issued("expired"), "open"), HasSubstr("has expired"));
-  EXPECT_THAT(read(Issued("deleted"), "deleted"), HasSubstr("been deleted"));
-  EXPECT_THAT(read(Issued("left"), "left"), HasSubstr("has left"));
-  EXPECT_EQ(read(Issued("came_back"), "left"), "OK");
+  EXPECT_THAT(Read(Issued("expired"), "open"), HasSubstr("has expired"));
+  EXPECT_THAT(Read(Issued("deleted"), "deleted"), HasSubstr("been deleted"));
+  EXPECT_THAT(Read(Issued("left"), "left"), HasSubstr("has left"));
+  EXPECT_EQ(Read(Issued("came_back"), "left"), "OK");
   // This one was revoked along with the match's.
-  EXPECT_THAT(read(Issued("round_o_revoked"), "match:2"), HasSubstr("revoked"));
-  EXPECT_EQ(read(Issued("round_o"), "match:2"), "OK");
+  EXPECT_THAT(Read(Issued("round_o_revoked"), "match:2"), HasSubstr("revoked"));
+  EXPECT_EQ(Read(Issued("round_o"), "match:2"), "OK");
 
   // In each, the tokens of O and of the spectators were revoked and made anew.
   for (const auto& [kind, scope, game_id] :
@@ -258,9 +258,9 @@ TEST_P(FormatsTest, FourKeepsItsTokensAndRevocations) {
                    Text(scope, " player_id: 'O' request_id: 'revoke'")),
                "repeated: true");
     for (const char* name : {"_o_revoked", "_spectator_revoked"})
-      EXPECT_THAT(read(Issued(kind + name), game_id), HasSubstr("revoked"));
+      EXPECT_THAT(Read(Issued(kind + name), game_id), HasSubstr("revoked"));
     for (const std::string& token : {x, o, spectator})
-      EXPECT_EQ(read(token, game_id), "OK");
+      EXPECT_EQ(Read(token, game_id), "OK");
     EXPECT_EQ(Verdict(Play(Holder(x), game_id, "O", 3, 3)), "WRONG_SEAT");
     EXPECT_EQ(Verdict(Play(Holder(spectator), game_id, "O", 3, 3)),
               "WRONG_SEAT");
@@ -270,10 +270,10 @@ TEST_P(FormatsTest, FourKeepsItsTokensAndRevocations) {
     // An old revocation spares a new token, and a new one reaches an old token.
     const std::string fresh =
         client.GetSeatToken(Text(scope, " player_id: 'O'"))->seat_token();
-    EXPECT_EQ(read(fresh, game_id), "OK");
+    EXPECT_EQ(Read(fresh, game_id), "OK");
     ASSERT_OK(client.RevokeTokens(Text(scope, " player_id: 'O'")));
-    EXPECT_THAT(read(o, game_id), HasSubstr("revoked"));
-    EXPECT_EQ(read(x, game_id), "OK");
+    EXPECT_THAT(Read(o, game_id), HasSubstr("revoked"));
+    EXPECT_EQ(Read(x, game_id), "OK");
   }
 }
 
@@ -310,20 +310,18 @@ TEST_P(FormatsTest, FiveKeepsItsFeedOfEventsAndItsIllegalMoves) {
 
 TEST_P(FormatsTest, FiveKeepsItsWideTokensAndRevocations) {
   const client::Client client = Open("format5");
-  const auto read = [&](const std::string& name, const std::string& game_id) {
-    return Said(Holder(Issued(name, "format5"))
-                    .GetState(Text("game_id: '", game_id, "'")));
-  };
   EXPECT_HAS(client.RevokeTokens(
                  Text("all_games: true player_id: 'bob' request_id: 'revoke'")),
              "repeated: true");
-  EXPECT_THAT(read("game_revoked", "open"), HasSubstr("revoked"));
-  EXPECT_THAT(read("spectator_revoked", "strikes"), HasSubstr("revoked"));
-  EXPECT_EQ(read("game", "open"), "OK");
+  EXPECT_THAT(Read(Issued("game_revoked", "format5"), "open"),
+              HasSubstr("revoked"));
+  EXPECT_THAT(Read(Issued("spectator_revoked", "format5"), "strikes"),
+              HasSubstr("revoked"));
+  EXPECT_EQ(Read(Issued("game", "format5"), "open"), "OK");
   // These last 30 days at most. Only a server that can read them knows that
   // they have expired.
   for (const char* name : {"all_games", "label"})
-    EXPECT_THAT(read(name, "strikes"),
+    EXPECT_THAT(Read(Issued(name, "format5"), "strikes"),
                 testing::AnyOf("OK", HasSubstr("has expired")));
 }
 
